@@ -1,0 +1,105 @@
+"""A circuit as its author wrote it: named gates of any kind."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from enum import Enum
+from functools import cached_property
+from typing import NamedTuple
+
+from nandnet.exact import Number
+from nandnet.function import BlockPath, BooleanFunction
+from nandnet.source import Position
+from nandnet.text import count
+
+
+class Kind(Enum):
+    """The six gates from AND to XNOR take one operand or more. A wide XOR is parity."""
+
+    AND = "and"
+    NAND = "nand"
+    OR = "or"
+    NOR = "nor"
+    XOR = "xor"
+    XNOR = "xnor"
+    NOT = "not"
+    WIRE = "wire"  # another name for its one operand
+    ZERO = "0"
+    ONE = "1"
+    MUX = "mux"  # operands (s, a, b) mean s ? a : b
+    STEP = "step"  # a perceptron
+
+    # Members are singletons, and Enum's own hash is a slow Python call in every pass over a circuit.
+    __hash__ = object.__hash__
+
+
+class Perceptron(NamedTuple):
+    """The numbers of a STEP gate: one weight for each operand."""
+
+    weights: tuple[Number, ...]
+    bias: Number
+
+
+class Gate(NamedTuple):
+    kind: Kind
+    operands: tuple[int, ...]
+    name: str | None = None
+    block: BlockPath = ()
+    position: Position | None = None
+    perceptron: Perceptron | None = None
+
+
+class Instance(NamedTuple):
+    """One use of a block. The gates inside it have `block` paths that start with `path`."""
+
+    path: BlockPath
+    block: str
+
+
+@dataclass(frozen=True, repr=False)
+class Circuit(BooleanFunction):
+    """Gate k drives signal `len(inputs) + k`. Blocks are already expanded.
+
+    `dont_cares` is empty, or has for each output the signal that is 1 on the rows where that output
+    may be anything (None where there are no such rows).
+    """
+
+    gates: tuple[Gate, ...]
+    dont_cares: tuple[int | None, ...] = ()
+    instances: tuple[Instance, ...] = ()
+    title: str = field(default="", compare=False)
+
+    @cached_property
+    def names(self) -> tuple[str | None, ...]:
+        return self.inputs + tuple([gate.name for gate in self.gates])
+
+    @cached_property
+    def gate_count(self) -> int:
+        """The gates that do something: wires and constants do not count."""
+        idle = (Kind.WIRE, Kind.ZERO, Kind.ONE)
+        return sum(gate.kind not in idle for gate in self.gates)
+
+    @cached_property
+    def is_nand_only(self) -> bool:
+        """Whether it is written wholly in two-input NANDs and NOTs."""
+        return all(
+            gate.kind in (Kind.NOT, Kind.WIRE) or (gate.kind is Kind.NAND and len(gate.operands) <= 2)
+            for gate in self.gates
+        )
+
+    @cached_property
+    def is_step_only(self) -> bool:
+        """Whether it is written wholly in perceptrons."""
+        return all(gate.kind in (Kind.STEP, Kind.WIRE) for gate in self.gates)
+
+    def to_circuit(self) -> Circuit:
+        return self
+
+    def __str__(self) -> str:
+        from nandnet.listing import circuit_lines
+
+        return "\n".join(circuit_lines(self))
+
+    def __repr__(self) -> str:
+        ports = f"{count(len(self.inputs), 'input')}, {count(len(self.outputs), 'output')}"
+        return f"<Circuit: {ports}, {count(self.gate_count, 'gate')}>"

@@ -1,0 +1,107 @@
+"""What circuits, NAND graphs and networks have in common: ports, and a value for every row.
+
+The methods here are the convenient way into the features, so they import them late. The features
+themselves depend on the core types, and never the other way round.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from nandnet.errors import NandnetError, did_you_mean
+from nandnet.text import list_names
+
+if TYPE_CHECKING:
+    from nandnet.circuit import Circuit
+    from nandnet.files import StrPath
+    from nandnet.simulation.evaluator import Evaluator
+    from nandnet.simulation.table import TruthTable
+
+# The block instances that hold a gate, outermost first. Empty at the top level.
+BlockPath = tuple[str, ...]
+
+
+@dataclasses.dataclass(frozen=True, repr=False)
+class BooleanFunction:
+    """Ordered ports around numbered signals.
+
+    Signals 0 to len(inputs) - 1 are the inputs. Each later signal is a gate or a neuron, and reads
+    only signals before it. Output k is called `outputs[k]` and reads `output_signals[k]`.
+    """
+
+    inputs: tuple[str, ...]
+    outputs: tuple[str, ...]
+    output_signals: tuple[int, ...]
+
+    @property
+    def names(self) -> Sequence[str | None]:
+        """The name of each signal, or None where it has none."""
+        raise NotImplementedError
+
+    def to_circuit(self) -> Circuit:
+        raise NotImplementedError
+
+    def __call__(self, row: Mapping[str, int] | None = None, /, **values: int) -> dict[str, int]:
+        """The outputs for one row: `f(a=1, b=0)`, or `f({"a[3]": 1})` for other names."""
+        bits = self.evaluator.program.run(self.row_bits(row, values))
+        return dict(zip(self.outputs, bits, strict=True))
+
+    def evaluate(self, rows: ArrayLike) -> NDArray[np.uint8]:
+        """The outputs for a 0/1 array of shape (rows, inputs), with shape (rows, outputs)."""
+        from nandnet.simulation.rows import evaluate_rows
+
+        return evaluate_rows(self.evaluator, rows)
+
+    def evaluate_packed(self, words: ArrayLike) -> NDArray[np.uint64]:
+        """The outputs for uint64 words of shape (inputs, n), with shape (outputs, n): 64 rows to a word."""
+        return self.evaluator.run(words)
+
+    def truth_table(self) -> TruthTable:
+        """Every row, with the first input as the high bit."""
+        from nandnet.simulation.table import truth_table
+
+        return truth_table(self)
+
+    def save(self, path: StrPath, **options: Any) -> None:
+        """Write a file in the format that its extension names."""
+        from nandnet.writers import save
+
+        save(self, path, **options)
+
+    @cached_property
+    def evaluator(self) -> Evaluator:
+        from nandnet.simulation.encode import to_program
+        from nandnet.simulation.evaluator import Evaluator
+
+        return Evaluator(to_program(self))
+
+    def row_bits(self, row: Mapping[str, int] | None, more: Mapping[str, int]) -> list[int]:
+        """One checked bit for each input, in order."""
+        if not isinstance(row, Mapping | None):
+            raise NandnetError("a row maps input names to 0 or 1", hint="use evaluate() for arrays")
+        values = {**row, **more} if row else more
+        if unknown := sorted(map(str, values.keys() - self.inputs)):
+            hint = did_you_mean(unknown[0], self.inputs) or f"the inputs are {list_names(self.inputs)}"
+            raise NandnetError(f"there is no input {unknown[0]}", hint=hint)
+        if len(values) < len(self.inputs):
+            missing = (name for name in self.inputs if name not in values)
+            raise NandnetError(f"no value was given for {list_names(missing)}")
+        for name, value in values.items():
+            if not isinstance(value, int | float | np.number | np.bool_) or value not in (0, 1):
+                raise NandnetError(f"{name} must be 0 or 1, not {value!r}")
+        return [int(values[name]) for name in self.inputs]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The fields alone: caches are large, and native code cannot travel."""
+        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+
+    def _repr_svg_(self) -> str | None:
+        from nandnet.drawing import notebook_svg
+
+        return notebook_svg(self)

@@ -1,0 +1,138 @@
+"""A network of perceptrons with exact weights."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from nandnet.circuit import Circuit, Gate, Kind, Perceptron
+from nandnet.exact import Number
+from nandnet.function import BlockPath, BooleanFunction
+from nandnet.text import count
+
+if TYPE_CHECKING:
+    import networkx
+
+    from nandnet.proof.verdict import Verdict
+    from nandnet.simulation.trace import Trace
+
+NAND_WEIGHT = -2
+NAND_BIAS = 3
+
+
+class Neuron(NamedTuple):
+    """Fires when its bias plus the weights of its active sources is more than 0.
+
+    An edge is a (source signal, weight) pair. A source may have several until edges are merged.
+    """
+
+    name: str
+    bias: Number
+    edges: tuple[tuple[int, Number], ...]
+    block: BlockPath = ()
+
+    @property
+    def nand_pins(self) -> tuple[int, ...] | None:
+        """The two pins of the NAND that this neuron spells, none for the constant 1, else None."""
+        if self.bias == NAND_BIAS:
+            match self.edges:
+                case ((a, weight_a), (b, weight_b)) if weight_a == weight_b == NAND_WEIGHT:
+                    return a, b
+                case ((a, weight),) if weight == 2 * NAND_WEIGHT:
+                    return a, a
+                case ():
+                    return ()
+        return None
+
+
+@dataclass(frozen=True, repr=False)
+class Network(BooleanFunction):
+    """Neuron k drives signal `len(inputs) + k`. Names are unique across inputs and neurons.
+
+    `check` is the verdict against the source, on a network that comes straight from the compiler.
+    """
+
+    neurons: tuple[Neuron, ...]
+    check: Verdict | None = field(default=None, compare=False)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return self.inputs + tuple([neuron.name for neuron in self.neurons])
+
+    @cached_property
+    def levels(self) -> tuple[int, ...]:
+        """For each signal, the most neurons on any path that ends in it."""
+        levels = [0] * len(self.inputs)
+        for neuron in self.neurons:
+            deepest = 0
+            for source, _ in neuron.edges:
+                if levels[source] > deepest:
+                    deepest = levels[source]
+            levels.append(deepest + 1)
+        return tuple(levels)
+
+    @property
+    def depth(self) -> int:
+        """The most neurons on any path to an output."""
+        return max((self.levels[signal] for signal in self.output_signals), default=0)
+
+    @property
+    def edge_count(self) -> int:
+        return sum(len(neuron.edges) for neuron in self.neurons)
+
+    @cached_property
+    def is_nand_only(self) -> bool:
+        return all(neuron.nand_pins is not None for neuron in self.neurons)
+
+    def weights(self, neuron: Neuron) -> dict[str, Number]:
+        """The neuron's total weight on each source, by name."""
+        totals: dict[str, Number] = {}
+        for source, weight in neuron.edges:
+            name = self.names[source]
+            totals[name] = totals.get(name, 0) + weight
+        return totals
+
+    def trace(self, row: Mapping[str, int] | None = None, /, **values: int) -> Trace:
+        """Each neuron's arithmetic on one row."""
+        from nandnet.simulation.trace import trace
+
+        return trace(self, self.row_bits(row, values))
+
+    def to_circuit(self) -> Circuit:
+        """The same function as gates: a NAND where a neuron spells one, else a STEP."""
+        return Circuit(self.inputs, self.outputs, self.output_signals, tuple(map(_as_gate, self.neurons)))
+
+    def to_networkx(self) -> networkx.DiGraph[str]:
+        """Nodes are names, with `kind`, `layer`, `outputs` and, on neurons, `bias`. Edges have `weight`."""
+        import networkx
+
+        graph: Any = networkx.DiGraph()
+        for name in self.inputs:
+            graph.add_node(name, kind="input", layer=0, outputs=[])
+        for neuron, layer in zip(self.neurons, self.levels[len(self.inputs) :], strict=True):
+            graph.add_node(neuron.name, kind="neuron", layer=layer, outputs=[], bias=neuron.bias)
+            for source, weight in self.weights(neuron).items():
+                graph.add_edge(source, neuron.name, weight=weight)
+        for output, signal in zip(self.outputs, self.output_signals, strict=True):
+            graph.nodes[self.names[signal]]["outputs"].append(output)
+        return graph
+
+    def __str__(self) -> str:
+        from nandnet.listing import network_lines
+
+        return "\n".join(network_lines(self))
+
+    def __repr__(self) -> str:
+        ports = f"{count(len(self.inputs), 'input')}, {count(len(self.outputs), 'output')}"
+        return f"<Network: {ports}, {count(len(self.neurons), 'neuron')}, depth {self.depth}>"
+
+
+def _as_gate(neuron: Neuron) -> Gate:
+    pins = neuron.nand_pins
+    if pins is not None:
+        return Gate(Kind.NAND if pins else Kind.ONE, pins, neuron.name, neuron.block)
+    sources = tuple([source for source, _ in neuron.edges])
+    perceptron = Perceptron(tuple([weight for _, weight in neuron.edges]), neuron.bias)
+    return Gate(Kind.STEP, sources, neuron.name, neuron.block, perceptron=perceptron)

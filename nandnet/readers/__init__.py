@@ -1,0 +1,51 @@
+"""Readers. A format is one module with a `read(source, options)` function, and one row of FORMATS."""
+
+from __future__ import annotations
+
+import importlib
+import re
+from typing import NamedTuple
+
+from nandnet.circuit import Circuit
+from nandnet.errors import NandnetError
+from nandnet.network import Network
+from nandnet.options import ReadOptions
+from nandnet.source import Source
+
+
+class Format(NamedTuple):
+    module: str
+    extensions: tuple[str, ...]
+
+
+FORMATS = {
+    "logic": Format("logic", (".logic",)),
+    "bench": Format("bench", (".bench",)),
+    "aiger": Format("aiger", (".aig", ".aag")),
+    "json": Format("saved", (".json",)),
+}
+EXTENSIONS = {extension: name for name, format in FORMATS.items() for extension in format.extensions}
+
+
+def read(source: Source, options: ReadOptions) -> Circuit | Network:
+    module = importlib.import_module(f"{__name__}.{FORMATS[format_of(source, options)].module}")
+    result: Circuit | Network = module.read(source, options)
+    return result
+
+
+def format_of(source: Source, options: ReadOptions) -> str:
+    """The format that was asked for, or else the one that the magic word or the extension gives."""
+    known = ", ".join(FORMATS)
+    if options.format is not None:
+        asked = options.format.lower().removeprefix(".")
+        if (name := EXTENSIONS.get(f".{asked}", asked)) not in FORMATS:
+            raise NandnetError(f"there is no format called {options.format}", hint=f"the formats are {known}")
+        return name
+    if re.match(rb"a[ai]g \d+ \d", source.data):
+        return "aiger"
+    if source.path is None:
+        return "json" if re.match(r'\s*\{\s*"', source.text) else "logic"
+    if source.path.suffix.lower() not in EXTENSIONS:
+        hint = f"name it with --format: {known}"
+        raise NandnetError(f"the name of {source.name} does not say which format it has", hint=hint)
+    return EXTENSIONS[source.path.suffix.lower()]

@@ -1,0 +1,112 @@
+"""ISCAS `.bench` netlists, with ABC's additions: `vdd`, `gnd`, `MUX` and `LUT`."""
+
+from __future__ import annotations
+
+import re
+
+from lark import Token
+
+from nandnet.circuit import Circuit, Kind
+from nandnet.errors import NandnetError, did_you_mean
+from nandnet.options import ReadOptions
+from nandnet.readers.elaborate import elaborate
+from nandnet.readers.module import Module, Net
+from nandnet.readers.parsing import located_errors, offset_of, parser, refuse_undecodable
+from nandnet.source import Position, Source
+from nandnet.text import count
+
+KINDS = {
+    **{kind.name: kind for kind in (Kind.AND, Kind.NAND, Kind.OR, Kind.NOR, Kind.XOR, Kind.XNOR)},
+    "NXOR": Kind.XNOR,
+    "NOT": Kind.NOT,
+    "INV": Kind.NOT,
+    "BUF": Kind.WIRE,
+    "BUFF": Kind.WIRE,
+    "MUX": Kind.MUX,
+    "VDD": Kind.ONE,
+    "GND": Kind.ZERO,
+}
+PIN_COUNTS = {Kind.NOT: 1, Kind.WIRE: 1, Kind.MUX: 3, Kind.ONE: 0, Kind.ZERO: 0}
+MAX_LUT_PINS = 16
+
+
+def read(source: Source, options: ReadOptions) -> Circuit:
+    with located_errors(source):
+        statements: list[Token] = parser("bench", _Statements).parse(source.text)  # type: ignore[assignment]
+    module = Module(position=source.at(0))
+    for statement in statements:
+        position = Position(source, offset_of(statement))
+        head, _, rest = statement.partition("(")
+        if statement.type == "GATE":
+            _add_gate(module, head, rest.replace(",", " ").replace(")", " ").split(), position)
+        elif statement.type == "PORT":
+            add_port = module.add_input if head.strip().upper() == "INPUT" else module.add_output
+            add_port(rest[:-1].strip(), position)
+        else:
+            raise _unreadable(str(statement), position)
+    if not module.outputs:
+        raise NandnetError("the netlist has no outputs", source.at(0), "declare one with OUTPUT(name)")
+    return elaborate(module, {}, options.max_gates, source.name)
+
+
+class _Statements:
+    """Makes the parse a plain list of the statements' tokens."""
+
+    start = staticmethod(list[Token])
+    port = gate = unreadable = staticmethod(list.pop)
+
+
+def _add_gate(module: Module, head: str, pins: list[str], position: Position) -> None:
+    target, _, written = head.partition("=")
+    target, word = target.strip(), written.strip().upper()
+    kind = KINDS.get(word)
+    if kind is not None and PIN_COUNTS.get(kind, len(pins)) == len(pins):
+        module.add_gate(kind, pins, position, target)
+        return
+    at_word = position.source.at(position.offset + len(head) - len(written.lstrip()))
+    if kind is not None:
+        raise NandnetError(f"{word} takes {count(PIN_COUNTS[kind], 'input')}, not {len(pins)}", at_word)
+    if lut := re.fullmatch(r"LUT\s+(0X\w+)", word):
+        _add_lut(module, target, int(lut[1], 16), pins, at_word)
+    elif "DFF" in word or "LATCH" in word:
+        hint = "a network has no state: make its output an INPUT and its input an OUTPUT"
+        raise NandnetError(
+            f"{target} is a {'flip-flop' if 'DFF' in word else 'latch'} ({word})", at_word, hint
+        )
+    else:
+        hint = did_you_mean(word, KINDS) or f"the gates are {', '.join(KINDS)} and LUT"
+        raise NandnetError(f"unknown gate {written.strip()}", at_word, hint)
+
+
+def _add_lut(module: Module, target: str, table: int, pins: list[str], position: Position) -> None:
+    """A tree of choices in which the first pin is the low bit of the table's index."""
+    if len(pins) > MAX_LUT_PINS:
+        raise NandnetError(f"a LUT has at most {MAX_LUT_PINS} inputs", position)
+    if table >> 2 ** len(pins):
+        raise NandnetError(f"the table is too long for {count(len(pins), 'input')}", position)
+    constants = [module.add_gate(kind, (), position) for kind in (Kind.ZERO, Kind.ONE)]
+    choices: list[Net] = [constants[table >> row & 1] for row in range(2 ** len(pins))]
+    for pin in pins:
+        pairs = list(zip(choices[1::2], choices[::2], strict=True))
+        made = {
+            (high, low): low if high == low else module.add_gate(Kind.MUX, (pin, high, low), position)
+            for high, low in dict.fromkeys(pairs)
+        }
+        choices = [made[pair] for pair in pairs]
+    module.add_gate(Kind.WIRE, choices, position, target)
+
+
+def _unreadable(line: str, position: Position) -> NandnetError:
+    source, line = position.source, line.rstrip()
+    refuse_undecodable(source, line, position.offset)
+    end = source.at(position.offset + len(line))
+    hint = "a line is INPUT(a), OUTPUT(y) or y = NAND(a, b)"
+    if not source.text[end.offset :].strip() and not line.endswith(")"):
+        return NandnetError("the file ends in the middle of a statement", end, "it may have been cut short")
+    if line.count("(") > line.count(")"):
+        return NandnetError("missing ')'", end, hint)
+    if gap := re.search(r"(?<=[(,])\s*(?=[,)])", line):
+        return NandnetError("missing signal name", source.at(position.offset + gap.end()), hint)
+    if "=" in line and (gap := re.search(r"\([^()]*?[^\s,(]\s+(?=[^\s,)])", line)):
+        return NandnetError("missing ',' between two signals", source.at(position.offset + gap.end()), hint)
+    return NandnetError("this is neither a port nor a gate", position, hint)

@@ -1,0 +1,133 @@
+"""Saved networks: the JSON format that `Network.save` writes."""
+
+from __future__ import annotations
+
+import json
+from fractions import Fraction
+from typing import Any
+
+from nandnet.errors import NandnetError
+from nandnet.exact import Number, parse_number
+from nandnet.network import Network, Neuron
+from nandnet.options import ReadOptions
+from nandnet.readers.elaborate import refuse_past_gate_limit
+from nandnet.readers.parsing import REPLACEMENT, refuse_undecodable
+from nandnet.source import Position, Source
+from nandnet.writers.saved import FORMAT, VERSION
+
+
+def read(source: Source, options: ReadOptions) -> Network:
+    document = _parse(source)
+    if not isinstance(document, dict) or document.get("format") != FORMAT:
+        hint = f'a saved network has "format": "{FORMAT}"'
+        raise NandnetError("this JSON is not a saved network", source.at(0), hint)
+    reader = _NetworkReader(source)
+    version = reader.field(document, "version", int, "the network")
+    if version != VERSION:
+        hint = f"this release reads version {VERSION}; a later one may read it"
+        raise NandnetError(f"the network has format version {version}", reader.find("version"), hint)
+    inputs, neurons, outputs = (
+        reader.field(document, key, list, "the network") for key in ("inputs", "neurons", "outputs")
+    )
+    refuse_past_gate_limit(len(neurons), options.max_gates, source.at(0))
+    return reader.network(inputs, neurons, outputs)
+
+
+def _parse(source: Source) -> Any:
+    def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        entries = dict(pairs)
+        if len(entries) < len(pairs):
+            seen: set[str] = set()
+            key = next(key for key, _ in pairs if key in seen or seen.add(key))  # type: ignore[func-returns-value]
+            raise NandnetError(
+                f'"{key}" stands twice in one object', hint="keep one, or add the two weights up"
+            )
+        return entries
+
+    try:
+        return json.loads(
+            source.text,
+            parse_int=lambda text: int(text) if len(text) < 20 else parse_number(text),
+            parse_float=parse_number,
+            parse_constant=parse_number,
+            object_pairs_hook=without_repeats,
+        )
+    except json.JSONDecodeError as error:
+        refuse_undecodable(source, source.text[error.pos : error.pos + 1], error.pos)
+        is_cut = not source.text.rstrip().endswith("}")
+        hint = "the file may have been cut short" if is_cut else None
+        raise NandnetError(f"this is not valid JSON: {error.msg}", source.at(error.pos), hint) from None
+    except RecursionError:
+        raise NandnetError("this JSON is nested too deeply to be a saved network", source.at(0)) from None
+    except NandnetError as error:
+        raise type(error)(f"{source.name}: {error.message}", hint=error.hint) from None
+
+
+class _NetworkReader:
+    """Checks a parsed document. JSON keeps no positions, so errors point at a name's first mention."""
+
+    KINDS = {int: "a whole number", list: "a list", dict: "an object", str: "text"}  # noqa: RUF012
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._signals: dict[str, int] = {}
+
+    def network(self, inputs: list[Any], entries: list[Any], outputs: list[Any]) -> Network:
+        for name in inputs:
+            self._define(name)
+        neurons = tuple([self._neuron(entry, number) for number, entry in enumerate(entries, 1)])
+        names = [self._checked_name(self.field(entry, "name", str, "an output")) for entry in outputs]
+        signals = [
+            self._signal(self.field(entry, "source", str, "an output"), "an output") for entry in outputs
+        ]
+        signal_of = dict(zip(names, signals, strict=True))
+        for name, signal in zip(names, signals, strict=True):
+            if signal_of[name] != signal:
+                raise NandnetError(f"two different outputs are called {name}", self.find("outputs"))
+        return Network(tuple(inputs), tuple(names), tuple(signals), neurons)
+
+    def _neuron(self, entry: Any, number: int) -> Neuron:
+        name = self.field(entry, "name", str, f"neuron {number}")
+        weights = self.field(entry, "weights", dict, name)
+        edges = [
+            (self._signal(source, name), self._number(w, name, "weight")) for source, w in weights.items()
+        ]
+        bias = self._number(entry.get("bias"), name, "bias")
+        block = entry.get("block", ())
+        if block != () and not (isinstance(block, list) and all(isinstance(part, str) for part in block)):
+            raise NandnetError(f'the "block" of {name} must be a list of names', self.find(name))
+        self._define(name)
+        return Neuron(name, bias, tuple(edges), tuple(map(self._checked_name, block)))
+
+    def field(self, entry: Any, key: str, kind: type, owner: str) -> Any:
+        if not isinstance(entry, dict) or type(entry.get(key)) is not kind:
+            raise NandnetError(f'{owner} needs "{key}", which is {self.KINDS[kind]}', self.find(owner))
+        return entry[key]
+
+    def _number(self, value: Any, neuron: str, role: str) -> Number:
+        if type(value) is int or type(value) is Fraction:
+            return value
+        raise NandnetError(f"{neuron} needs a number as its {role}", self.find(neuron))
+
+    def _checked_name(self, name: Any) -> str:
+        if not isinstance(name, str) or not name:
+            raise NandnetError("every name must be text, and not empty", self._source.at(0))
+        if not name.isascii() and (REPLACEMENT in name or name.encode(errors="ignore").decode() != name):
+            raise NandnetError("this name is not UTF-8 text", self.find(name), "save the file as UTF-8")
+        return name
+
+    def _define(self, name: Any) -> None:
+        if self._checked_name(name) in self._signals:
+            hint = "names are unique across inputs and neurons"
+            raise NandnetError(f"{name} is defined twice", self.find(name), hint)
+        self._signals[name] = len(self._signals)
+
+    def _signal(self, name: str, reader: str) -> int:
+        if name not in self._signals:
+            hint = "list each neuron after those that it reads; a network has no loops"
+            message = f"{reader} reads {name}, which is not an input or an earlier neuron"
+            raise NandnetError(message, self.find(name), hint)
+        return self._signals[name]
+
+    def find(self, name: str) -> Position:
+        return self._source.at(max(0, self._source.text.find(json.dumps(name, ensure_ascii=False))))

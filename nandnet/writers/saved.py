@@ -1,0 +1,61 @@
+"""Saved networks: JSON with exact numbers, one neuron to a line."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from nandnet.errors import NandnetError
+from nandnet.exact import decimal_places, format_number, scale_to_integers
+from nandnet.files import write_file
+from nandnet.function import BooleanFunction
+from nandnet.network import Network, Neuron
+from nandnet.perceptrons import merge_parallel_edges
+
+FORMAT = "nandnet"
+VERSION = 1
+
+_to_json = json.JSONEncoder(ensure_ascii=False).encode
+
+
+def write(function: BooleanFunction, path: Path) -> None:
+    if not isinstance(function, Network):
+        raise NandnetError("only a network can be saved as .json", hint="compile the circuit first")
+    write_file(path, network_json(function))
+
+
+def network_json(network: Network) -> Iterator[str]:
+    """The saved form, in pieces."""
+    names = list(map(_to_json, network.names))
+    neurons = zip(names[len(network.inputs) :], merge_parallel_edges(network).neurons, strict=True)
+    outputs = zip(network.outputs, network.output_signals, strict=True)
+    yield f'{{"format": "{FORMAT}", "version": {VERSION},\n'
+    yield f' "inputs": {_to_json(network.inputs)},\n "neurons": '
+    yield from _one_to_a_line(_neuron_json(name, neuron, names) for name, neuron in neurons)
+    yield ',\n "outputs": '
+    yield from _one_to_a_line(f'{{"name": {_to_json(name)}, "source": {names[at]}}}' for name, at in outputs)
+    yield "}\n"
+
+
+def _one_to_a_line(items: Iterable[str]) -> Iterator[str]:
+    yield "["
+    separator = "\n  "
+    for item in items:
+        yield separator + item
+        separator = ",\n  "
+    yield "]"
+
+
+def _neuron_json(name: str, neuron: Neuron, names: list[str]) -> str:
+    bias: object = neuron.bias
+    edges: Iterable[tuple[int, object]] = neuron.edges
+    numbers = [neuron.bias, *dict(neuron.edges).values()]
+    if type(sum(numbers)) is not int:
+        if None in map(decimal_places, numbers):  # JSON cannot say 1/3, but a multiple fires on the same rows
+            numbers[:] = scale_to_integers(numbers)
+        bias, *texts = map(format_number, numbers)
+        edges = zip(dict(neuron.edges), texts, strict=True)
+    weights = ", ".join([f"{names[source]}: {weight}" for source, weight in edges])
+    block = f', "block": {_to_json(neuron.block)}' if neuron.block else ""
+    return f'{{"name": {name}, "bias": {bias}, "weights": {{{weights}}}{block}}}'

@@ -1,0 +1,1 @@
+"""What tests share: a naive evaluator, random circuits, and the outside judges."""

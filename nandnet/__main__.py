@@ -1,0 +1,3 @@
+from nandnet.cli.main import main
+
+main()

@@ -1,0 +1,93 @@
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from nandnet.cli.options import JsonFlag, SourceArgument, ThresholdsFlag
+from nandnet.cli.output import print_json, print_section, refuse_to_overwrite, report_written
+from nandnet.compiler import Stages, run_stages
+from nandnet.listing import circuit_lines, network_lines
+from nandnet.loading import load_with
+from nandnet.network import Network
+from nandnet.options import CompileOptions, ReadOptions
+from nandnet.text import count
+from nandnet.writers import WRITERS, writer_of
+
+MOST_LISTED_GATES = 5_000  # past this, even working out the names for a listing is a waste
+
+
+def command(
+    source: SourceArgument,
+    *,
+    output: Annotated[
+        Path | None,
+        typer.Option("-o", metavar="FILE", help=f"Write the network as one of: {' '.join(WRITERS)}"),
+    ] = None,
+    compiling: CompileOptions,
+    show_stages: Annotated[
+        bool, typer.Option("--stages", help="Also show the NAND gates and the unmerged perceptrons.")
+    ] = False,
+    whole: Annotated[bool, typer.Option("--all", help="Do not cut long listings short.")] = False,
+    thresholds: ThresholdsFlag = False,
+    as_json: JsonFlag = False,
+    reading: ReadOptions,
+) -> None:
+    """Compile a circuit to a network of perceptrons, and check it."""
+    if output is not None:
+        writer_of(output)
+        refuse_to_overwrite(output, source)
+    stages = run_stages(load_with(source, reading), compiling)
+    if output is not None:
+        stages.network.save(output)
+    if as_json:
+        print_json(_summary(stages))
+    else:
+        _report(stages, show_stages, whole, thresholds)
+    if output is not None:
+        report_written(output)
+
+
+def _report(stages: Stages, show_stages: bool, whole: bool, thresholds: bool) -> None:
+    circuit, network = stages.circuit, stages.network
+    is_listed = whole or max(len(circuit.gates), len(network.neurons)) <= MOST_LISTED_GATES
+
+    def section(heading: str, lines: Any) -> None:
+        print_section(heading, lines if is_listed else ["(--all lists them)"], whole)
+
+    ports = f"{count(len(circuit.inputs), 'input')}, {count(len(circuit.outputs), 'output')}"
+    section(f"Read as {ports}, {count(circuit.gate_count, 'gate')}:", circuit_lines(circuit))
+    if show_stages and stages.nands is not None:
+        section(
+            f"As {count(stages.nands.gate_count, 'NAND gate')}:", circuit_lines(stages.nands.to_circuit())
+        )
+        section("As perceptrons, before merging:", network_lines(stages.perceptrons, thresholds))
+    how = "kept as written" if stages.effort is None else f"-O{stages.effort}"
+    section(f"Network of {_size(network)} ({how}):", network_lines(network, thresholds))
+    print(f"Check against the source: {stages.check.explanation}.")
+
+
+def _size(network: Network) -> str:
+    size = (
+        f"{count(len(network.neurons), 'neuron')}, {count(network.edge_count, 'edge')}, depth {network.depth}"
+    )
+    if network.is_nand_only:
+        return size
+    fanin = max(len(neuron.edges) for neuron in network.neurons)
+    return f"{size}, fan-in up to {fanin}"
+
+
+def _summary(stages: Stages) -> dict[str, Any]:
+    network = stages.network
+    return {
+        "inputs": network.inputs,
+        "outputs": network.outputs,
+        "gates": stages.circuit.gate_count,
+        "neurons": len(network.neurons),
+        "edges": network.edge_count,
+        "depth": network.depth,
+        "optimize": stages.effort,
+        "proved": bool(stages.check),
+        "check": stages.check.as_dict(),
+    }

@@ -1,0 +1,27 @@
+from __future__ import annotations
+
+from typing import Annotated
+
+import typer
+
+from nandnet.cli.options import JsonFlag
+from nandnet.cli.output import print_json
+from nandnet.examples import example_source, example_summaries
+from nandnet.text import columns
+
+
+def command(
+    name: Annotated[
+        str | None, typer.Argument(metavar="[NAME]", help="Print this built-in's source.")
+    ] = None,
+    *,
+    as_json: JsonFlag = False,
+) -> None:
+    """List the built-in circuits, or print one's source."""
+    if name is not None:
+        text = example_source(name).text
+        print_json({"name": name, "source": text}) if as_json else print(text, end="")
+    elif as_json:
+        print_json([{"name": name, "summary": summary} for name, summary in example_summaries().items()])
+    else:
+        print(*columns(list(example_summaries().items())), sep="\n")

@@ -1,0 +1,54 @@
+"""What commands print, and how they end."""
+
+from __future__ import annotations
+
+import json
+import os
+import sys
+from collections.abc import Iterable
+from enum import IntEnum
+from itertools import islice
+from typing import Any
+
+from nandnet.errors import NandnetError
+from nandnet.files import StrPath
+from nandnet.text import printable
+
+MOST_LISTED = 40
+
+
+class Exit(IntEnum):
+    DONE = 0
+    DIFFERENT = 1
+    BAD_INPUT = 2
+    UNDECIDED = 3
+    INTERRUPTED = 130
+    CLOSED_PIPE = 141
+
+
+def print_json(document: Any) -> None:
+    """Exact fractions become the nearest floats here; a saved network keeps them exact."""
+    print(json.dumps(document, indent=2, default=float))
+
+
+def print_section(heading: str, lines: Iterable[str], whole: bool = False) -> None:
+    """A heading and its indented lines, of which a long listing shows only the first."""
+    print(heading)
+    remaining = iter(lines)
+    for line in islice(remaining, None if whole else MOST_LISTED):
+        print(f"  {line if whole or len(line) < 400 else line[:400] + ' ...'}")
+    if next(remaining, None) is not None:
+        print("  ... (--all shows the rest)")
+    print()
+
+
+def report_written(path: StrPath) -> None:
+    sys.stdout.flush()
+    print(f"wrote {printable(os.fspath(path))}", file=sys.stderr)
+
+
+def refuse_to_overwrite(target: StrPath, *sources: StrPath) -> None:
+    for source in sources:
+        if os.path.isfile(source) and os.path.isfile(target) and os.path.samefile(source, target):
+            message = f"{os.fspath(target)} is this command's own input"
+            raise NandnetError(message, hint="write the result under another name")

@@ -1,0 +1,1 @@
+"""Deciding whether two circuits or networks compute the same function."""

@@ -1,0 +1,5 @@
+"""Neurons with any integer weights: what one can do, and how few a circuit needs."""
+
+from nandnet.threshold.single import SingleNeuron, single_neuron
+
+__all__ = ["SingleNeuron", "single_neuron"]

@@ -1,0 +1,154 @@
+"""Separating a truth table's 1-rows from its 0-rows with one plane, or showing that no plane does.
+
+No plane does exactly when some 1-rows, and as many 0-rows, add up to the same vector: the neuron's
+sums on the first would total more than 0, and on the second the same total would be at most 0.
+HiGHS looks for either answer in floating point, and each is then checked in integers.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from itertools import combinations
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nandnet.errors import CheckError
+
+Column = NDArray[np.uint8]  # for each row 0, 1, or 2 for a don't-care; the first input is the high bit
+Integers = NDArray[np.int64]
+
+ROWS_PER_ROUND = 64
+
+
+class Plane(NamedTuple):
+    weights: tuple[int, ...]
+    bias: int
+
+
+class Clash(NamedTuple):
+    """Row numbers, which may repeat, whose inputs add up alike."""
+
+    ones: tuple[int, ...]
+    zeros: tuple[int, ...]
+
+
+def separate(column: Column) -> Plane | Clash:
+    """The integer weights with the least total size, and the bias nearest 0; or else a clash."""
+    answer = _opposite_steps(column) or _solve(column)
+    if not _holds(answer, column):
+        raise CheckError("the solver's answer about one neuron failed the exact check")
+    return answer
+
+
+def _width(column: Column) -> int:
+    return len(column).bit_length() - 1
+
+
+def _bits(rows: Any, width: int) -> Integers:
+    return np.asarray(rows, np.int64)[:, None] >> np.arange(width - 1, -1, -1) & 1
+
+
+def _sums(weights: Any) -> Any:
+    """The weighted sum on every row."""
+    sums = np.zeros(1, np.asarray(weights).dtype if len(weights) else np.int64)
+    for weight in reversed(weights):
+        sums = np.concatenate([sums, sums + weight])
+    return sums
+
+
+def _holds(answer: Plane | Clash, column: Column) -> bool:
+    if isinstance(answer, Plane):
+        return not np.any(column == (_sums(answer.weights) + answer.bias <= 0))
+    ones, zeros = (_bits(rows, _width(column)).sum(axis=0).tolist() for rows in answer)
+    values = [column[list(rows)].tolist() for rows in answer]
+    return ones == zeros and values == [[1] * len(answer.zeros), [0] * len(answer.ones)] and all(answer)
+
+
+def _steps(width: int) -> Iterator[tuple[int, int]]:
+    """Changes of one input, then of two: the bits that change, and their values beforehand."""
+    bits = [1 << place for place in reversed(range(width))]
+    yield from ((bit, 0) for bit in bits)
+    for high, low in combinations(bits, 2):
+        yield from ((high | low, 0), (high | low, low))
+
+
+def _opposite_steps(column: Column) -> Clash | None:
+    """The usual reason: one change of the inputs raises the output here and lowers it there."""
+    ones = np.flatnonzero(column == 1)
+    for changed, before in _steps(_width(column)):
+        edge = ones[column[ones ^ changed] == 0]
+        lowered, raised = edge[edge & changed == before], edge[edge & changed == before ^ changed]
+        if len(lowered) and len(raised):
+            a, b = sorted([int(lowered[0]), int(raised[0])])
+            return Clash((a, b), tuple(sorted([a ^ changed, b ^ changed])))
+    return None
+
+
+def _solve(column: Column) -> Plane | Clash:
+    """Solve for a few rows, add those that come out most wrong, and repeat: first in fractions."""
+    width = _width(column)
+    if not (column == 0).any() or not (column == 1).any():
+        return Plane((0,) * width, int((column == 1).any()))
+    rows = np.flatnonzero(column < 2)[:ROWS_PER_ROUND]
+    whole = False
+    while True:
+        # The unknowns are the weights' positive parts, their negative parts, and the bias's two parts.
+        bits, fires = _bits(rows, width), column[rows] == 1
+        matrix = np.hstack([bits, -bits, np.tile([1, -1], (len(rows), 1))])
+        limits = np.where(fires, 1, -np.inf), np.where(fires, np.inf, 0)
+        parts = _minimise([1] * 2 * width + [0, 0], matrix, *limits, whole)
+        if parts is None:
+            return _fewest_rows(column, rows)
+        weights = parts[:width] - parts[width:-2]
+        sums = _sums(weights) + parts[-2] - parts[-1]
+        shortfall = np.select([column == 1, column == 0], [1 - sums, sums])
+        shortfall[rows] = 0
+        wrong = np.flatnonzero(shortfall > 1e-6)
+        if len(wrong):
+            rows = np.append(rows, wrong[np.argsort(-shortfall[wrong], kind="stable")[:ROWS_PER_ROUND]])
+        elif whole or np.abs(weights - weights.round()).max() < 1e-6:
+            return _with_least_bias(weights.round().astype(np.int64), column)
+        else:
+            whole = True
+
+
+def _with_least_bias(weights: Integers, column: Column) -> Plane:
+    sums = _sums(weights)
+    lowest, highest = 1 - int(sums[column == 1].min()), -int(sums[column == 0].max())
+    return Plane(tuple(weights.tolist()), min(max(0, lowest), highest))
+
+
+def _fewest_rows(column: Column, rows: Integers) -> Clash:
+    """The smallest clash among rows that no plane separates."""
+    fires = column[rows] == 1
+    signed = np.vstack([_bits(rows, _width(column)).T, np.ones(len(rows))]) * np.where(fires, 1, -1)
+    balance = [0] * len(signed)
+    uses = _minimise([1] * len(rows), np.vstack([signed, fires]), [*balance, 1], [*balance, np.inf], True)
+    times = Counter() if uses is None else Counter(dict(zip(rows.tolist(), map(round, uses), strict=True)))
+    ones, zeros = (sorted(row for row in times.elements() if column[row] == value) for value in (1, 0))
+    return Clash(tuple(ones), tuple(zeros))
+
+
+def _minimise(costs: list[int], matrix: Any, low: Any, high: Any, whole: bool) -> NDArray[np.float64] | None:
+    """The cheapest x >= 0 with `low <= matrix @ x <= high`, if there is one."""
+    import highspy
+
+    solver = highspy.Highs()
+    for option, value in {"output_flag": False, "threads": 1, "mip_rel_gap": 0.0}.items():
+        solver.setOptionValue(option, value)
+    height, width = matrix.shape
+    unknowns = np.arange(width)
+    solver.addVars(width, np.zeros(width), np.full(width, np.inf))
+    solver.changeColsCost(width, unknowns, costs)
+    if whole:
+        solver.changeColsIntegrality(width, unknowns, np.ones(width, np.uint8))
+    at_row, at_column = np.nonzero(matrix)
+    starts = np.searchsorted(at_row, np.arange(height))
+    solver.addRows(height, low, high, len(at_row), starts, at_column, matrix[at_row, at_column])
+    solver.run()
+    if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
+        return None
+    return np.array(solver.getSolution().col_value)

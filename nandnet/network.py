@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from nandnet.circuit import Circuit, Gate, Kind, Perceptron
+from nandnet.errors import import_extra
 from nandnet.exact import Number
 from nandnet.function import BlockPath, BooleanFunction
 from nandnet.text import count
@@ -15,6 +16,8 @@ from nandnet.text import count
 if TYPE_CHECKING:
     import networkx
 
+    from nandnet.export.layers import Layers
+    from nandnet.export.torch_module import NetworkModule
     from nandnet.proof.verdict import Verdict
     from nandnet.simulation.trace import Trace
 
@@ -118,6 +121,35 @@ class Network(BooleanFunction):
         for output, signal in zip(self.outputs, self.output_signals, strict=True):
             graph.nodes[self.names[signal]]["outputs"].append(output)
         return graph
+
+    def layers(self, activation: str = "step", gain: float | None = None) -> Layers:
+        """A strict multilayer perceptron: float32 (weights, bias) pairs, with weights of shape (out, in).
+
+        Each layer is `x = activation(x @ weights.T + bias)`, with "step", "relu" or "sigmoid". The
+        sigmoid's gain is one at which rounding the outputs is proved right, unless another is given.
+        """
+        from nandnet.export.layers import dense_layers
+        from nandnet.export.scaling import scale
+
+        return dense_layers(scale(self, activation, gain))
+
+    def to_torch(self, activation: str = "step", gain: float | None = None) -> NetworkModule:
+        """An `nn.Module` with a parameter for each edge. With "sigmoid" or "relu" it can be trained."""
+        import_extra("torch", "torch", "to_torch()")
+        from nandnet.export.scaling import scale
+        from nandnet.export.torch_module import NetworkModule
+
+        return NetworkModule(scale(self, activation, gain))
+
+    def __getstate__(self) -> dict[str, Any]:
+        from nandnet.export.packing import pack
+
+        return super().__getstate__() | {"neurons": pack(self.neurons, len(self.inputs))}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        from nandnet.export.packing import unpack
+
+        vars(self).update(state, neurons=unpack(state["neurons"], len(state["inputs"])))
 
     def __str__(self) -> str:
         from nandnet.listing import network_lines

@@ -8,6 +8,7 @@ import typer
 from nandnet.cli.options import JsonFlag, SourceArgument, ThresholdsFlag
 from nandnet.cli.output import print_json, print_section, refuse_to_overwrite, report_written
 from nandnet.compiler import Stages, run_stages
+from nandnet.errors import NandnetError
 from nandnet.listing import circuit_lines, network_lines
 from nandnet.loading import load_with
 from nandnet.network import Network
@@ -16,6 +17,7 @@ from nandnet.text import count
 from nandnet.writers import WRITERS, writer_of
 
 MOST_LISTED_GATES = 5_000  # past this, even working out the names for a listing is a waste
+EXPORT_OPTIONS = {"activation": ("npz", "onnx"), "gain": ("npz", "onnx"), "dense": ("onnx",)}
 
 
 def command(
@@ -24,6 +26,22 @@ def command(
     output: Annotated[
         Path | None,
         typer.Option("-o", metavar="FILE", help=f"Write the network as one of: {' '.join(WRITERS)}"),
+    ] = None,
+    activation: Annotated[
+        str | None,
+        typer.Option(
+            "--activation",
+            metavar="step|relu|sigmoid",
+            help="For .npz, where the default is step, and for .onnx, where it is relu.",
+        ),
+    ] = None,
+    gain: Annotated[
+        float | None,
+        typer.Option("--gain", metavar="G", help="The sigmoid's steepness. The default is proved right."),
+    ] = None,
+    dense: Annotated[
+        bool | None,
+        typer.Option("--dense/--sparse", help="For .onnx: plain Gemm layers, or only the edges."),
     ] = None,
     compiling: CompileOptions,
     show_stages: Annotated[
@@ -35,18 +53,33 @@ def command(
     reading: ReadOptions,
 ) -> None:
     """Compile a circuit to a network of perceptrons, and check it."""
+    exporting = _export_options(output, activation=activation, gain=gain, dense=dense)
     if output is not None:
-        writer_of(output)
         refuse_to_overwrite(output, source)
     stages = run_stages(load_with(source, reading), compiling)
     if output is not None:
-        stages.network.save(output)
+        stages.network.save(output, **exporting)
     if as_json:
         print_json(_summary(stages))
     else:
         _report(stages, show_stages, whole, thresholds)
     if output is not None:
         report_written(output)
+
+
+def _export_options(output: Path | None, **options: Any) -> dict[str, Any]:
+    """The options that were given, checked before any time is spent on compiling."""
+    writer = None if output is None else writer_of(output)
+    given = {name: value for name, value in options.items() if value is not None}
+    for name, value in given.items():
+        if writer not in EXPORT_OPTIONS[name]:
+            files = " or ".join(f"-o FILE.{extension}" for extension in EXPORT_OPTIONS[name])
+            raise NandnetError(f"--{'sparse' if value is False else name} applies only with {files}")
+    if given:
+        from nandnet.export.scaling import checked_activation
+
+        checked_activation(given.get("activation", "step"), given.get("gain"))
+    return given
 
 
 def _report(stages: Stages, show_stages: bool, whole: bool, thresholds: bool) -> None:

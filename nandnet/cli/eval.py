@@ -5,9 +5,11 @@ from typing import Annotated
 
 import numpy as np
 import typer
+from numpy.typing import NDArray
 
 from nandnet.circuit import Circuit
-from nandnet.cli.options import JsonFlag, SourceArgument, ThresholdsFlag, parse_row
+from nandnet.cli.handout import HandoutOption, LatexFlag, MarkdownFlag, destination
+from nandnet.cli.options import CsvFlag, JsonFlag, SourceArgument, ThresholdsFlag, parse_row
 from nandnet.cli.output import print_json
 from nandnet.compiler import run_stages
 from nandnet.errors import NandnetError
@@ -16,7 +18,6 @@ from nandnet.function import BooleanFunction
 from nandnet.loading import load_with
 from nandnet.options import CompileOptions, ReadOptions
 from nandnet.simulation.sheet import ChosenRows
-from nandnet.simulation.trace import Trace
 from nandnet.source import Source
 from nandnet.text import assignments
 
@@ -36,6 +37,10 @@ def command(
     ] = None,
     trace: Annotated[bool, typer.Option("--trace", help="Show each neuron's arithmetic.")] = False,
     thresholds: ThresholdsFlag = False,
+    output: HandoutOption = None,
+    as_csv: CsvFlag = False,
+    as_markdown: MarkdownFlag = False,
+    as_latex: LatexFlag = False,
     as_json: JsonFlag = False,
     compiling: CompileOptions,
     reading: ReadOptions,
@@ -43,36 +48,34 @@ def command(
     """Evaluate one row, or a file of rows."""
     if rows is not None and (settings or trace):
         raise NandnetError("--rows cannot be combined with NAME=VALUE or --trace, which are for one row")
+    forms = {"csv": as_csv, "markdown": as_markdown, "latex": as_latex, "json": as_json}
+    target = destination(output, source, rows or source, **forms)
     row = parse_row(settings or [])
     function = load_with(source, reading)
     if rows is None:
         function.row_bits(row, {})  # a mistake in the row should not wait for a long compile
     if trace:
-        _print_trace(run_stages(function, compiling).network.trace(row), thresholds, as_json)
+        target.show(run_stages(function, compiling).network.trace(row), thresholds=thresholds)
         return
     # Compiling cannot change a value, except where the source leaves it open.
     if compiling != CompileOptions() or (isinstance(function, Circuit) and function.dont_cares):
         function = run_stages(function, compiling).network
     if rows is not None:
-        _print_rows(function, rows, as_json)
-    elif as_json:
+        target.show(_evaluated(function, _read_rows(function, rows)), usual_form="csv")
+    elif target == (None, None):
+        print(assignments(function(row)))
+    elif target == ("json", None):
         print_json({"inputs": row, "outputs": function(row)})
     else:
-        print(assignments(function(row)))
+        target.show(_evaluated(function, np.array([function.row_bits(row, {})], np.uint8)))
 
 
-def _print_trace(trace: Trace, thresholds: bool, as_json: bool) -> None:
-    if as_json:
-        steps = [step._asdict() | {"terms": [term._asdict() for term in step.terms]} for step in trace]
-        print_json({"inputs": trace.inputs, "outputs": trace.outputs, "trace": steps})
-    else:
-        print(trace.as_text(thresholds))
-
-
-def _print_rows(function: BooleanFunction, path: str, as_json: bool) -> None:
+def _read_rows(function: BooleanFunction, path: str) -> NDArray[np.uint8]:
     from nandnet.readers.rows import read_rows
 
     source = Source("<stdin>", sys.stdin.buffer.read()) if path == "-" else read_file(path)
-    inputs = read_rows(source, function.inputs)
-    sheet = ChosenRows(function.inputs, function.outputs, np.hstack([inputs, function.evaluate(inputs)]))
-    sys.stdout.writelines(sheet.as_json() if as_json else sheet.as_csv())
+    return read_rows(source, function.inputs)
+
+
+def _evaluated(function: BooleanFunction, inputs: NDArray[np.uint8]) -> ChosenRows:
+    return ChosenRows(function.inputs, function.outputs, np.hstack([inputs, function.evaluate(inputs)]))

@@ -1,7 +1,6 @@
 from __future__ import annotations
 
-import sys
-
+from nandnet.cli.handout import HandoutOption, LatexFlag, MarkdownFlag, destination
 from nandnet.cli.options import CsvFlag, JsonFlag, SourceArgument
 from nandnet.compiler import run_stages
 from nandnet.loading import load_with
@@ -11,7 +10,10 @@ from nandnet.options import CompileOptions, ReadOptions
 def command(
     source: SourceArgument,
     *,
+    output: HandoutOption = None,
     as_csv: CsvFlag = False,
+    as_markdown: MarkdownFlag = False,
+    as_latex: LatexFlag = False,
     as_json: JsonFlag = False,
     compiling: CompileOptions,
     reading: ReadOptions,
@@ -20,8 +22,8 @@ def command(
 
     This is the source's table, with - for a don't-care. With -O or --basis it is the compiled network's.
     """
+    target = destination(output, source, csv=as_csv, markdown=as_markdown, latex=as_latex, json=as_json)
     function = load_with(source, reading)
     if compiling != CompileOptions():
         function = run_stages(function, compiling).network
-    table = function.truth_table()
-    sys.stdout.writelines(table.as_json() if as_json else table.as_csv() if as_csv else table.as_text())
+    target.show(function.truth_table())

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import csv
-import io
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,13 +9,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from nandnet.simulation import handout
 from nandnet.text import printable, spreadsheet_text
 
 DONT_CARE = 2
 CELL = "\0"  # where a cell goes in a line pattern
 
 
-class Sheet:
+class Sheet(handout.Handout):
     """Cells are 0, 1 or DONT_CARE: the input columns, then the output columns."""
 
     inputs: tuple[str, ...]
@@ -42,10 +41,20 @@ class Sheet:
         yield from self.lines(" ".join(cells).rstrip(" ") + "\n")
 
     def as_csv(self) -> Iterator[str]:
-        header = io.StringIO()
-        csv.writer(header, lineterminator="\n").writerow(map(spreadsheet_text, self.inputs + self.outputs))
-        yield header.getvalue()
+        yield handout.csv_line(map(spreadsheet_text, self.inputs + self.outputs))
         yield from self.lines(",".join(CELL * (len(self.inputs) + len(self.outputs))) + "\n")
+
+    def as_markdown(self) -> Iterator[str]:
+        names = [handout.markdown_text(name).ljust(3) for name in self.inputs + self.outputs]
+        yield handout.markdown_line(names)
+        yield handout.markdown_line("-" * len(name) for name in names)
+        yield from self.lines(handout.markdown_line(CELL.ljust(len(name)) for name in names))
+
+    def as_latex(self) -> Iterator[str]:
+        names = [*map(handout.latex_text, self.inputs + self.outputs)]
+        pieces = self.lines(handout.latex_line(CELL * len(names)))
+        lines = (line for piece in pieces for line in piece.splitlines(keepends=True))
+        return handout.latex_tabulars(f"{'c' * len(self.inputs)}|{'c' * len(self.outputs)}", names, lines)
 
     def as_json(self) -> Iterator[str]:
         """`rows` holds each row's inputs and then its outputs, with null for a don't-care."""

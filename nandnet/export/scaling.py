@@ -1,0 +1,146 @@
+"""Making a network safe for float32: whole weights, no ties, and a sigmoid gain that is proved.
+
+Every neuron is scaled so that its sum z is a whole number other than 0. Then z >= 1 where it fires and
+z <= -1 where it does not, and float32 adds such numbers exactly, in any order, up to 2^24.
+"""
+
+from __future__ import annotations
+
+import logging
+import math
+from collections.abc import Iterable
+from functools import lru_cache
+from numbers import Real
+from typing import NamedTuple
+
+from nandnet.activations import activation_named
+from nandnet.errors import LimitError, NandnetError
+from nandnet.exact import Number, scale_to_integers
+from nandnet.function import BooleanFunction
+from nandnet.network import Network, Neuron
+from nandnet.perceptrons import merge_parallel_edges
+
+EXPORT_ACTIVATIONS = ("step", "relu", "sigmoid")
+LARGEST_EXACT_SUM = 2**24 - 1  # the ReLU form adds 1
+SIGMOID_ERROR = 2**-21  # allowed to the consumer's own sigmoid; the tests hold three libraries to it
+PASS_WEIGHT, PASS_BIAS = 2, -1  # a neuron that copies its one input
+LARGEST_GAIN = 1e30  # times the largest sum, still a float32
+
+_SMALLER_WEIGHTS = (
+    "use weights with fewer digits, or compile it again with --basis nand or a low --max-weight"
+)
+
+
+class Scaled(NamedTuple):
+    """A network of whole numbers in which every neuron reaches an output, and how to activate it."""
+
+    network: Network
+    activation: str
+    gain: float  # multiplies every weight and bias; 1 except for the sigmoid
+
+    @property
+    def levels(self) -> list[list[int]]:
+        """The signals of each level. Level 0 holds the inputs."""
+        levels: list[list[int]] = [[] for _ in range(self.network.depth + 1)]
+        for signal, level in enumerate(self.network.levels):
+            levels[level].append(signal)
+        return levels
+
+    def neuron(self, signal: int) -> Neuron:
+        return self.network.neurons[signal - len(self.network.inputs)]
+
+
+def scale(function: BooleanFunction, activation: str, gain: float | None = None) -> Scaled:
+    if not isinstance(function, Network):
+        raise NandnetError("only a network has weights to export", hint="compile the circuit first")
+    activation = checked_activation(activation, gain)
+    network = _in_whole_numbers(merge_parallel_edges(function))
+    if activation != "sigmoid":
+        return Scaled(network, activation, 1.0)
+    if gain is None:
+        return Scaled(network, activation, proved_gain(network))
+    if not _is_proved(network, gain):
+        logging.getLogger("nandnet").warning(f"warning: at gain {gain:g}, rounding is not proved to be right")
+    return Scaled(network, activation, float(gain))
+
+
+def checked_activation(activation: str, gain: float | None) -> str:
+    name = activation_named(activation, EXPORT_ACTIVATIONS).name
+    if gain is not None and name != "sigmoid":
+        raise NandnetError("only the sigmoid has a gain", hint="add --activation sigmoid")
+    if gain is not None and not (isinstance(gain, Real) and 0 < gain <= LARGEST_GAIN):
+        raise NandnetError(f"the gain is a number above 0 and at most {LARGEST_GAIN:g}, not {gain!r}")
+    return name
+
+
+def _in_whole_numbers(network: Network) -> Network:
+    first = len(network.inputs)
+    needed = {*range(first), *network.output_signals}
+    for signal in reversed(range(first, len(network.names))):
+        if signal in needed:
+            needed.update([source for source, weight in network.neurons[signal - first].edges if weight])
+    kept = sorted(needed)
+    renumbered = {signal: number for number, signal in enumerate(kept)}
+    neurons = []
+    for signal in kept[first:]:
+        name, bias, edges, block = network.neurons[signal - first]
+        weights, bias = whole_numbers(tuple([weight for _, weight in edges if weight]), bias)
+        if (reach := _reach(weights, bias)) > LARGEST_EXACT_SUM:
+            raise LimitError(
+                f"in whole numbers, the sums of neuron {name} need {reach.bit_length():,} bits, "
+                "and float32 holds only 24 exactly",
+                hint=_SMALLER_WEIGHTS,
+            )
+        sources = [renumbered[source] for source, weight in edges if weight]
+        neurons.append(Neuron(name, bias, tuple(zip(sources, weights, strict=True)), block))
+    outputs = tuple([renumbered[signal] for signal in network.output_signals])
+    return Network(network.inputs, network.outputs, outputs, tuple(neurons))
+
+
+@lru_cache(maxsize=4096)
+def whole_numbers(weights: tuple[Number, ...], bias: Number) -> tuple[tuple[int, ...], int]:
+    """A neuron that fires on the same rows, and whose sum is never 0. A NAND stays (-2, -2), 3."""
+    *whole, whole_bias = scale_to_integers([*weights, bias])
+    spacing = math.gcd(*whole)  # the weighted sum is always a multiple of this
+    if not spacing:
+        return tuple(whole), 1 if whole_bias > 0 else -1
+    if whole_bias % spacing and spacing <= 4:
+        return tuple(whole), whole_bias
+    # Set the possible sums 2 apart, with 0 halfway between the last that fails and the first that fires.
+    first_firing = -whole_bias // spacing + 1
+    return tuple([2 * weight // spacing for weight in whole]), 1 - 2 * first_firing
+
+
+def _reach(weights: Iterable[Number], bias: Number) -> int:
+    """The largest size of any partial sum, in any order."""
+    terms = [*weights, bias]
+    return int(max(sum(term for term in terms if term > 0), -sum(term for term in terms if term < 0)))
+
+
+def proved_gain(network: Network) -> float:
+    """The least power of two that is proved right. Multiplying by a power of two is exact."""
+    for power in range(8):
+        if _is_proved(network, 2.0**power):
+            return 2.0**power
+    heaviest = max(network.neurons, key=lambda neuron: _reach(dict(neuron.edges).values(), neuron.bias))
+    raise LimitError(
+        f"weights as large as those of neuron {heaviest.name} magnify the sigmoid's rounding errors "
+        "in float32, so no gain can be proved right",
+        hint=f"the step and relu activations are exact; or {_SMALLER_WEIGHTS}",
+    )
+
+
+def _is_proved(network: Network, gain: float) -> bool:
+    """Whether every signal stays within `drift` of its 0 or 1, by induction over the neurons.
+
+    If a neuron's sources do, its sum is off by at most `drift` times its total weight, which is 1/4,
+    plus float32's rounding. The true sum is at least 1 from zero, so `margin` is left. It remains to
+    see that the sigmoid of `gain * margin` is within `drift` again. Depth plays no part.
+    """
+    neurons = {(tuple(dict(neuron.edges).values()), neuron.bias) for neuron in network.neurons}
+    neurons.add(((PASS_WEIGHT,), PASS_BIAS))
+    drift = 1 / (4 * max(sum(abs(int(weight)) for weight in weights) for weights, _ in neurons))
+    # One rounding for each addition, two for all the products, and two for multiplying by the gain.
+    rounding = max((len(weights) + 4) * (_reach(weights, bias) + 1) for weights, bias in neurons) * 2**-24
+    margin = 1 - 1 / 4 - rounding
+    return margin > 0 and math.exp(-gain * margin) + SIGMOID_ERROR <= drift

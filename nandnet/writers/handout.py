@@ -1,0 +1,11 @@
+"""Truth tables for handouts, as CSV, Markdown or LaTeX."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from nandnet.function import BooleanFunction
+
+
+def write(function: BooleanFunction, path: Path) -> None:
+    function.truth_table().save(path)

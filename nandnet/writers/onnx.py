@@ -1,0 +1,24 @@
+"""ONNX models. The default is ReLU, which is exact on 0/1 rows and which network verifiers accept."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from nandnet.errors import import_extra
+from nandnet.export.scaling import scale
+from nandnet.files import write_file
+from nandnet.function import BooleanFunction
+
+
+def write(
+    function: BooleanFunction,
+    path: Path,
+    activation: str = "relu",
+    gain: float | None = None,
+    dense: bool | None = None,
+) -> None:
+    """`dense` asks for plain Gemm layers, or for edges only. By default the network's size decides."""
+    import_extra("onnx", "onnx", "writing .onnx")
+    from nandnet.export.onnx_graph import onnx_model
+
+    write_file(path, onnx_model(scale(function, activation, gain), dense).SerializeToString())

@@ -25,6 +25,11 @@ class BitProgram:
     operations: tuple[Operation, ...]
     outputs: tuple[int, ...]
 
+    @property
+    def nodes(self) -> list[Operation]:
+        """The operations at their node numbers, with a LEAF for the constant and for each input."""
+        return [*[(LEAF, FALSE, FALSE)] * (self.input_count + 1), *self.operations]
+
     def node_values(self, inputs: Sequence[int], ones: int = 1) -> list[int]:
         """The value of every node, with Python ints as words. `ones` has a 1 for each row."""
         values = [0, *inputs]
@@ -67,7 +72,7 @@ class BitBuilder:
 
     def __init__(self, input_count: int) -> None:
         self.inputs = list(range(2, 2 * input_count + 2, 2))
-        self.nodes: list[Operation] = [(LEAF, FALSE, FALSE)] * (input_count + 1)
+        self.nodes = BitProgram(input_count, (), ()).nodes
         self._literal_of: dict[Operation, int] = {}
 
     def and_(self, a: int, b: int) -> int:
@@ -113,14 +118,21 @@ class BitBuilder:
     def finish(self, outputs: Iterable[int]) -> BitProgram:
         """The program of the operations that these literals need."""
         outputs = tuple(outputs)  # first, since a generator may still be adding operations
-        return BitProgram(len(self.inputs), tuple(self.nodes[len(self.inputs) + 1 :]), ()).only(outputs)
+        return self.program(()).only(outputs)
+
+    def program(self, outputs: Iterable[int]) -> BitProgram:
+        """The program of every operation so far, with its nodes numbered as they are here."""
+        return BitProgram(len(self.inputs), tuple(self.nodes[len(self.inputs) + 1 :]), tuple(outputs))
 
     def _share(self, operation: Operation) -> int:
         literal = self._literal_of.get(operation)
         if literal is None:
-            literal = self._literal_of[operation] = 2 * len(self.nodes)
-            self.nodes.append(operation)
+            literal = self._literal_of[operation] = self._add(operation)
         return literal
+
+    def _add(self, operation: Operation) -> int:
+        self.nodes.append(operation)
+        return 2 * len(self.nodes) - 2
 
 
 def balanced(combine: Callable[[T, T], T], items: Sequence[T]) -> T:

@@ -23,7 +23,6 @@ class Exit(IntEnum):
     BAD_INPUT = 2
     UNDECIDED = 3
     INTERRUPTED = 130
-    CLOSED_PIPE = 141
 
 
 def print_json(document: Any) -> None:

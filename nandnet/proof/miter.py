@@ -20,8 +20,8 @@ class Miter:
     def differences(self) -> BitProgram:
         """What the two sides share is built once, so an output that is FALSE is already proved."""
         builder = BitBuilder(len(self.pairing.inputs))
-        expected = self._reference_outputs(builder)
-        actual = self._candidate_outputs(builder)
+        expected = self._reference_outputs(builder, builder.inputs)
+        actual = self._candidate_outputs(builder, builder.inputs)
         return builder.finish(
             builder.and_(free ^ 1, builder.or_(builder.xor(wanted, found), unsaid))
             for (wanted, free), (found, unsaid) in zip(expected, actual, strict=True)
@@ -31,24 +31,19 @@ class Miter:
         """The expected and the actual outputs on one row, from each side alone."""
         sides = []
         for outputs_of in (self._reference_outputs, self._candidate_outputs):
-            constants = BitBuilder(0)  # with constant inputs, everything folds to TRUE or FALSE
-            constants.inputs = list(row)
-            values = [None if free else value for value, free in outputs_of(constants)]
+            # The bits are the literals FALSE and TRUE, so every gate folds to its value.
+            values = [None if free else value for value, free in outputs_of(BitBuilder(0), row)]
             sides.append(dict(zip(self.reference.outputs, values, strict=True)))
         return sides
 
-    def _reference_outputs(self, builder: BitBuilder) -> list[tuple[int, int]]:
+    def _reference_outputs(self, builder: BitBuilder, inputs: Sequence[int]) -> list[tuple[int, int]]:
         """Each output's literal, and that of its don't-cares."""
-        literals = encode(
-            self.reference, builder, [builder.inputs[at] for at in self.pairing.reference_inputs]
-        )
+        literals = encode(self.reference, builder, [inputs[at] for at in self.pairing.reference_inputs])
         values = [literals[signal] for signal in self.reference.output_signals]
         return list(zip(values, dont_care_literals(self.reference, literals), strict=True))
 
-    def _candidate_outputs(self, builder: BitBuilder) -> list[tuple[int, int]]:
-        literals = encode(
-            self.candidate, builder, [builder.inputs[at] for at in self.pairing.candidate_inputs]
-        )
+    def _candidate_outputs(self, builder: BitBuilder, inputs: Sequence[int]) -> list[tuple[int, int]]:
+        literals = encode(self.candidate, builder, [inputs[at] for at in self.pairing.candidate_inputs])
         dont_cares = dont_care_literals(self.candidate, literals)
         return [
             (literals[signal], FALSE if output is None else dont_cares[output])

@@ -12,6 +12,12 @@ Status = Literal["equivalent", "different", "undecided"]
 Method = Literal["structure", "exhaustive", "sat", "sampling"]
 
 
+def all_rows(input_count: int) -> str:
+    if input_count < 2:
+        return "both rows" if input_count else "the only row"
+    return f"all {1 << input_count:,} rows" if input_count <= 24 else f"all 2^{input_count} rows"
+
+
 @dataclass(frozen=True, repr=False)
 class Verdict:
     """True only when the two are proved equivalent.
@@ -38,6 +44,16 @@ class Verdict:
         expected, actual = self.expected or {}, self.actual or {}
         return [name for name, value in expected.items() if value is not None and actual[name] != value]
 
+    @property
+    def failure(self) -> str | None:
+        """The counterexample in one line."""
+        if self.counterexample is None or self.expected is None or self.actual is None:
+            return None
+        expected, actual = (
+            {name: side[name] for name in self.wrong_outputs} for side in (self.expected, self.actual)
+        )
+        return f"at {assignments(self.counterexample)}: expected {_values(expected)}, got {_values(actual)}"
+
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
 
@@ -45,9 +61,8 @@ class Verdict:
         lines = [f"{self.status}: {self.explanation}"]
         if self.counterexample is not None:
             lines.append(f"  row       {assignments(self.counterexample)}")
-            for label, outputs in (("expected", self.expected), ("actual", self.actual)):
-                shown = {name: "-" if value is None else value for name, value in (outputs or {}).items()}
-                lines.append(f"  {label:9} {assignments(shown)}")
+            lines.append(f"  expected  {_values(self.expected or {})}")
+            lines.append(f"  actual    {_values(self.actual or {})}")
             lines.append(f"  wrong     {list_names(self.wrong_outputs)}")
             if len(self.inputs_that_matter) < len(self.counterexample):
                 cause = assignments({name: self.counterexample[name] for name in self.inputs_that_matter})
@@ -62,3 +77,7 @@ class Verdict:
     def _repr_html_(self) -> str:
         status, _, rest = html.escape(str(self)).partition(":")
         return f"<pre><strong>{status}</strong>:{rest}</pre>"
+
+
+def _values(outputs: dict[str, int | None]) -> str:
+    return assignments({name: "-" if value is None else value for name, value in outputs.items()})

@@ -2,56 +2,139 @@
 
 from __future__ import annotations
 
-import random
+import os
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
-from nandnet.bitprogram import FALSE
+from nandnet.bitprogram import BitProgram
+from nandnet.errors import CheckError, NandnetError
 from nandnet.function import BooleanFunction
-from nandnet.loading import Loadable, load
+from nandnet.loading import Loadable, load_with
+from nandnet.options import ReadOptions
+from nandnet.progress import progress_bar
+from nandnet.proof.effort import Effort
 from nandnet.proof.miter import Miter
 from nandnet.proof.ports import pair_by_name, pair_by_position
-from nandnet.proof.verdict import Verdict
+from nandnet.proof.search import Finding, search
+from nandnet.proof.verdict import Method, Verdict, all_rows
+from nandnet.readers import EXTENSIONS
+from nandnet.text import count
 
 DEFAULT_TIMEOUT = 60.0
+# What a compile may spend on its check: about twenty seconds, and more for a large circuit.
+CHECK_STEPS = 20e6
+CHECK_STEPS_PER_OPERATION = 200
+
+HOW_PROVED: dict[Method, str] = {
+    "structure": "by shared structure",
+    "exhaustive": "by trying every row",
+    "sat": "by SAT sweeping",
+}
+HOW_FOUND: dict[Method, str] = {
+    "exhaustive": "trying every row",
+    "sampling": "simulating random rows",
+    "sat": "the SAT solver",
+}
 
 
 def verify(
-    reference: Loadable,
+    reference: Loadable | Callable[..., Any],
     candidate: Loadable,
     *,
     by_position: bool = False,
     timeout: float = DEFAULT_TIMEOUT,
     **reading: Any,
 ) -> Verdict:
-    """Decide whether two sources compute the same function. Neither is compiled."""
-    ours, theirs = load(reference, **reading), load(candidate, **reading)
-    return _decide(Miter(ours, theirs, (pair_by_position if by_position else pair_by_name)(ours, theirs)))
+    """Decide whether two sources compute the same function, within `timeout` seconds. Neither is compiled.
+
+    The reference may be a Python function of integers, such as `lambda a, b: a + b`. `reading` takes
+    the options of `load`.
+    """
+    deadline = deadline_after(timeout)
+    options = ReadOptions(**reading)
+    if callable(reference) and not isinstance(reference, BooleanFunction):
+        from nandnet.proof.specification import verify_against_function
+
+        return verify_against_function(reference, load_with(candidate, options), by_position, deadline)
+    ours, theirs = map(load_with, (reference, candidate), options_for_each([reference, candidate], options))
+    miter = Miter(ours, theirs, (pair_by_position if by_position else pair_by_name)(ours, theirs))
+    with progress_bar("Proving (the bar is the time limit)", timeout) as report:
+        effort = Effort(deadline=deadline, report=lambda _: report(time.monotonic() - deadline + timeout))
+        return decide(miter, miter.differences(), effort)
 
 
 def check_compiled(source: BooleanFunction, result: BooleanFunction) -> Verdict:
-    return _decide(Miter(source, result, pair_by_position(source, result)))
+    """The compiler's own check. Its effort is counted in steps, so the verdict is the same on every run."""
+    miter = Miter(source, result, pair_by_position(source, result))
+    differences = miter.differences()
+    most_steps = CHECK_STEPS + CHECK_STEPS_PER_OPERATION * len(differences.operations)
+    with progress_bar("Proving the result", most_steps) as report:
+        return decide(miter, differences, Effort(most_steps, report=report))
 
 
-def _decide(miter: Miter) -> Verdict:
-    program = miter.differences()
-    if all(literal == FALSE for literal in program.outputs):
-        return Verdict("equivalent", "structure", "proved, since both reduce to the same operations")
-    count = program.input_count
-    every_row = count <= 16
-    rows = 1 << (count if every_row else 14)
-    ones = (1 << rows) - 1
-    generator = random.Random(0)
-    inputs = [
-        ones // ((1 << (1 << bit)) + 1) << (1 << bit) if every_row else generator.getrandbits(rows)
-        for bit in reversed(range(count))
+def deadline_after(timeout: float) -> float:
+    if not timeout >= 0:
+        raise NandnetError(f"the time limit must be 0 seconds or more, not {timeout}")
+    return time.monotonic() + timeout
+
+
+def options_for_each(sources: list[Loadable], options: ReadOptions) -> list[ReadOptions]:
+    """A format is meant for the sources whose names do not give one, or failing those for every file."""
+    names = [os.fspath(source) if isinstance(source, str | os.PathLike) else "" for source in sources]
+    files = [name == "-" or os.path.exists(name) for name in names]
+    telling = EXTENSIONS.keys() - {".txt"}
+    unnamed = [
+        is_file and Path(name).suffix.lower() not in telling
+        for name, is_file in zip(names, files, strict=True)
     ]
-    for word in program.run(inputs, ones):
-        if word:
-            row = [value >> (word & -word).bit_length() - 1 & 1 for value in inputs]
-            names = miter.pairing.inputs
-            expected, actual = miter.replay(row)
-            example = dict(zip(names, row, strict=True))
-            return Verdict("different", "sampling", "found by simulation", example, expected, actual, names)
-    if every_row:
-        return Verdict("equivalent", "exhaustive", f"proved on all {rows:,} rows")
-    return Verdict("undecided", "sampling", f"only sampled: no difference on {rows:,} random rows")
+    meant = unnamed if any(unnamed) else files if any(files) else [True] * len(sources)
+    return [options if is_meant else replace(options, format=None) for is_meant in meant]
+
+
+def decide(miter: Miter, differences: BitProgram, effort: Effort, only_sat: bool = False) -> Verdict:
+    finding = search(differences, effort, only_sat)
+    notes = miter.pairing.notes
+    if finding.row is not None:
+        return _difference(miter, differences, finding.row, finding.method, effort.deadline)
+    if finding.open:
+        return Verdict("undecided", "sampling", _undecided(finding, len(differences.outputs)), notes=notes)
+    parts = [
+        f"{count(number, 'output')} {HOW_PROVED[method]}" for method, number in finding.proved_by.items()
+    ]
+    how = f": {', '.join(parts)}" if len(parts) > 1 else f" {HOW_PROVED[finding.method]}"
+    return Verdict(
+        "equivalent", finding.method, f"proved for {all_rows(differences.input_count)}{how}", notes=notes
+    )
+
+
+def _undecided(finding: Finding, output_count: int) -> str:
+    which = f"{finding.open:,} of {count(output_count, 'output')}"
+    return f"the effort ran out, so {which} could only be sampled: {finding.sampled_rows:,} random rows agree"
+
+
+def _difference(
+    miter: Miter, differences: BitProgram, row: list[int], method: Method, deadline: float
+) -> Verdict:
+    from nandnet.proof.cause import inputs_that_matter
+
+    names = miter.pairing.inputs
+    expected, actual = miter.replay(row)
+    verdict = Verdict(
+        "different",
+        method,
+        f"found by {HOW_FOUND[method]}, and replayed on both sides",
+        dict(zip(names, row, strict=True)),
+        expected,
+        actual,
+        notes=miter.pairing.notes,
+    )
+    if not verdict.wrong_outputs:
+        raise CheckError(
+            "the prover's counterexample is not one", hint="this is a fault in nandnet; please report it"
+        )
+    return replace(
+        verdict, inputs_that_matter=tuple(names[at] for at in inputs_that_matter(differences, row, deadline))
+    )

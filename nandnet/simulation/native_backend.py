@@ -39,10 +39,12 @@ class NativeBackend:
         size = PIECE_LOOKUPS if fused else 1
         groups = [cover.lookups[start : start + size] for start in range(0, len(cover.lookups), size)]
         self._steps = np.array(self._schedule(cover, groups, fused), np.int32)
-        self._engine: Any = llvm.machine_code("".join(self._piece_texts)) if fused else None
-        addresses = (self._engine.get_function_address(f"piece{k}") for k in range(len(self._piece_texts)))
-        self._pieces = np.fromiter(addresses, np.uintp)
-        self._piece_texts.clear()
+        addresses = []
+        if self._piece_texts:
+            self._engine = llvm.machine_code("".join(self._piece_texts))
+            addresses = [self._engine.get_function_address(f"piece{k}") for k in range(len(groups))]
+            self._piece_texts.clear()
+        self._pieces = np.array(addresses, np.uintp)
 
     def _schedule(self, cover: Cover, groups: list[list[Lookup]], fused: bool) -> list[tuple[int, ...]]:
         """Load each input just before its first use, and store each output as soon as it is known."""

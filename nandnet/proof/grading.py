@@ -1,0 +1,129 @@
+"""Marking many submissions against one reference."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from nandnet.circuit import Circuit
+from nandnet.errors import LimitError, NandnetError
+from nandnet.files import StrPath
+from nandnet.loading import Loadable, load_with
+from nandnet.network import Network
+from nandnet.options import ReadOptions
+from nandnet.progress import progress_bar
+from nandnet.proof.cones import count_failing_rows
+from nandnet.proof.effort import Effort, OutOfEffort
+from nandnet.proof.miter import Miter
+from nandnet.proof.ports import pair_by_name, pair_by_position
+from nandnet.proof.verdict import Verdict
+from nandnet.proof.verify import deadline_after, decide, options_for_each
+
+DEFAULT_TIMEOUT = 10.0
+COUNTING_STEPS = 3e6
+# A submission may be this large, or so many times the reference, whichever is more.
+SUBMISSION_GATES = 200_000
+TIMES_THE_REFERENCE = 20
+BYTES_PER_GATE = 50
+
+Status = Literal["right", "wrong", "undecided", "unreadable"]
+STATUS_OF: dict[str, Status] = {"equivalent": "right", "different": "wrong", "undecided": "undecided"}
+
+
+@dataclass(frozen=True)
+class Mark:
+    """One submission's result. What could not be found out is None."""
+
+    file: str
+    status: Status
+    message: str
+    gates: int | None = None
+    nand_only: bool | None = None
+    failing_rows: int | None = None
+    total_rows: int | None = None
+    verdict: Verdict | None = None
+
+
+def grade(
+    reference: Loadable,
+    submissions: Iterable[StrPath],
+    *,
+    by_position: bool = False,
+    timeout: float = DEFAULT_TIMEOUT,
+    **reading: Any,
+) -> list[Mark]:
+    """Mark each file, or each file below a folder, with `timeout` seconds for each proof.
+
+    A submission is read alone: it cannot use a module from a file beside it.
+    """
+    deadline_after(timeout)
+    files = list(_files([submissions] if isinstance(submissions, str | Path) else submissions))
+    ours, *theirs = options_for_each([reference, *files], ReadOptions(**reading))
+    right = load_with(reference, ours)
+    most_gates = reading.get("max_gates", ReadOptions.max_gates)
+    if most_gates == ReadOptions.max_gates:
+        most_gates = min(most_gates, max(SUBMISSION_GATES, TIMES_THE_REFERENCE * len(right.names)))
+    marks: list[Mark] = []
+    with progress_bar("Marking", len(files)) as report:
+        for file, options in zip(files, theirs, strict=True):
+            options = replace(options, siblings=False, max_gates=most_gates)
+            marks.append(_mark(right, file, options, by_position, timeout))
+            report(len(marks))
+    return marks
+
+
+def _files(submissions: Iterable[StrPath]) -> Iterator[Path]:
+    for path in map(Path, submissions):
+        if not path.is_dir():
+            yield path
+            continue
+        for file in sorted(path.rglob("*")):
+            if not file.is_dir() and not any(part.startswith(".") for part in file.relative_to(path).parts):
+                yield file
+
+
+def _mark(
+    reference: Circuit | Network, file: Path, options: ReadOptions, by_position: bool, timeout: float
+) -> Mark:
+    mark = Mark(str(file), "unreadable", "")
+    try:
+        submission = _read(file, options)
+        gates = len(submission.neurons) if isinstance(submission, Network) else submission.gate_count
+        mark = replace(mark, gates=gates, nand_only=submission.is_nand_only)
+        miter = Miter(
+            reference, submission, (pair_by_position if by_position else pair_by_name)(reference, submission)
+        )
+        return _judged(mark, miter, deadline_after(timeout))
+    except NandnetError as error:
+        return replace(mark, message=str(error))
+    except Exception as error:  # whatever goes wrong with one file, the rest of the class is marked
+        return replace(mark, message=f"nandnet failed on this file: {error!r}")
+
+
+def _read(file: Path, options: ReadOptions) -> Circuit | Network:
+    most_bytes = BYTES_PER_GATE * options.max_gates
+    if file.exists() and not file.is_file():
+        raise NandnetError(f"{file} is not an ordinary file")
+    if file.exists() and file.stat().st_size > max(most_bytes, 1 << 20):
+        raise LimitError(f"the file has more than {most_bytes:,} bytes", hint="--max-gates raises the limit")
+    return load_with(file, options)
+
+
+def _judged(mark: Mark, miter: Miter, deadline: float) -> Mark:
+    differences = miter.differences()
+    verdict = decide(miter, differences, Effort(deadline=deadline))
+    failing = 0 if verdict else None
+    if verdict.status == "different":
+        with suppress(OutOfEffort):
+            failing = count_failing_rows(differences, Effort(COUNTING_STEPS, deadline))
+    return replace(
+        mark,
+        status=STATUS_OF[verdict.status],
+        message="; ".join([verdict.failure or verdict.explanation, *verdict.notes]),
+        failing_rows=failing,
+        total_rows=1 << differences.input_count,
+        verdict=verdict,
+    )

@@ -1,0 +1,201 @@
+"""Checking a circuit against a Python function of integers, such as `lambda a, b: a + b`.
+
+A function can only be called, so this is a proof when every row is tried and a sample otherwise.
+"""
+
+from __future__ import annotations
+
+import inspect
+import operator
+import re
+import time
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nandnet.errors import NandnetError
+from nandnet.function import BooleanFunction
+from nandnet.progress import progress_bar
+from nandnet.proof.patterns import Patterns
+from nandnet.proof.verdict import Verdict, all_rows
+from nandnet.text import assignments, count, list_names
+
+MOST_EXHAUSTIVE_INPUTS = 24
+BATCH_ROWS = 1 << 14
+SAMPLE_BATCHES = 16
+
+Bits = NDArray[np.uint8]
+Number = dict[int, int]  # the ports that spell it: the column of each bit
+
+_NUMBERED = re.compile(r"(.+?)(?:\[(\d{1,6})\]|_?(\d{1,6}))")
+
+
+def group_ports(ports: Sequence[str], whole: Sequence[str] = ()) -> dict[str, Number]:
+    """Ports such as `a[3]` or `a3` as numbers whose lowest index is bit 0. Those in `whole` stay bits."""
+    numbers: dict[str, Number] = {}
+    plain = {port for port in ports if port in whole or not _NUMBERED.fullmatch(port)}
+    for column, port in enumerate(ports):
+        match = _NUMBERED.fullmatch(port)
+        if match is None or port in plain or match[1] in plain:
+            numbers[port] = {0: column}
+            continue
+        bits, index = numbers.setdefault(match[1], {}), int(match[2] or match[3])
+        if ports[bits.setdefault(index, column)] != port:
+            raise NandnetError(f"{ports[bits[index]]} and {port} are both bit {index} of {match[1]}")
+    return {name: _from_bit_zero(bits) for name, bits in numbers.items()}
+
+
+def _from_bit_zero(bits: Number) -> Number:
+    lowest = min(bits)
+    return {index - lowest: column for index, column in bits.items()}
+
+
+def verify_against_function(
+    function: Callable[..., Any], candidate: BooleanFunction, by_position: bool, deadline: float
+) -> Verdict:
+    arguments = _arguments(function, candidate.inputs, by_position)
+    is_every_row = len(candidate.inputs) <= MOST_EXHAUSTIVE_INPUTS
+    total = 1 << len(candidate.inputs) if is_every_row else SAMPLE_BATCHES * BATCH_ROWS
+    done = 0
+    with progress_bar("Calling the reference", total) as report:
+        for rows in (_every_row if is_every_row else _random_rows)(len(candidate.inputs)):
+            outputs = _Outputs(candidate.outputs, candidate.evaluate(rows))
+            columns = [_values(rows, number) for number in arguments.values()]
+            for index, values in enumerate(zip(*columns, strict=True) if columns else [()] * len(rows)):
+                if time.monotonic() > deadline:
+                    explanation = f"time ran out, so it was only sampled: {count(done + index, 'row')} agree"
+                    return Verdict("undecided", "sampling", explanation)
+                if wrong := outputs.compare(function(*values), index):
+                    where = assignments(dict(zip(arguments, values, strict=True)))
+                    row = dict(zip(candidate.inputs, rows[index].tolist(), strict=True))
+                    method: Any = "exhaustive" if is_every_row else "sampling"
+                    return Verdict(
+                        "different", method, f"the function disagrees at {where}", row, *wrong, (*row,)
+                    )
+            report(done := done + len(rows))
+    if is_every_row:
+        return Verdict(
+            "equivalent", "exhaustive", f"proved for {all_rows(len(candidate.inputs))} by trying every row"
+        )
+    explanation = f"only sampled: {done:,} of 2^{len(candidate.inputs)} rows were tried, and they agree"
+    return Verdict("undecided", "sampling", explanation, notes=("a circuit as the reference allows a proof",))
+
+
+def _arguments(function: Callable[..., Any], inputs: Sequence[str], by_position: bool) -> dict[str, Number]:
+    """The number that each of the function's parameters stands for, in the function's order."""
+    parameters = inspect.signature(function).parameters.values()
+    positional = [
+        each for each in parameters if each.kind in (each.POSITIONAL_ONLY, each.POSITIONAL_OR_KEYWORD)
+    ]
+    numbers = group_ports(inputs, whole=() if by_position else [each.name for each in positional])
+    if any(each.kind is each.VAR_POSITIONAL for each in parameters) and not positional:
+        return numbers
+    while (
+        positional
+        and positional[-1].default is not inspect.Parameter.empty
+        and positional[-1].name not in numbers
+    ):
+        positional.pop()
+    names = [each.name for each in positional]
+    if by_position and len(names) == len(numbers):
+        return numbers
+    if not by_position and numbers.keys() >= set(names):
+        return {name: numbers[name] for name in names}
+    message = f"the function takes {list_names(names)}, but the circuit's inputs are {list_names(numbers)}"
+    raise NandnetError(message, hint="name the parameters after the inputs, or pass by_position=True")
+
+
+class _Outputs:
+    """A batch of the circuit's outputs, grouped in whatever way the function's results are."""
+
+    def __init__(self, names: Sequence[str], bits: Bits) -> None:
+        self._bits = bits
+        self._grouped = group_ports(names)
+        self._ports = {name: {0: column} for column, name in enumerate(names)}
+        self._joined = _as_one_number(self._grouped)
+        self._numbers = self._ports | self._grouped | self._joined
+        self._columns: dict[str, list[int]] = {}
+
+    def compare(self, result: Any, index: int) -> tuple[dict[str, int | None], dict[str, int | None]] | None:
+        """The expected and the actual values, if they differ on this row."""
+        expected = self._named(result)
+        actual: dict[str, int | None] = {}
+        for name in expected:
+            if name not in self._columns:
+                self._columns[name] = _values(self._bits, self._numbers[name])
+            actual[name] = self._columns[name][index]
+        if expected == actual or all(value in (None, actual[name]) for name, value in expected.items()):
+            return None
+        return expected, actual
+
+    def _named(self, result: Any) -> dict[str, int | None]:
+        if type(result) is int and self._joined:
+            return dict.fromkeys(self._joined, result)
+        if isinstance(result, Mapping):
+            covered = {column for name in result for column in self._numbers.get(name, {-1: -1}).values()}
+            if covered == {column for number in self._grouped.values() for column in number.values()}:
+                return {name: _whole(value) for name, value in result.items()}
+        elif isinstance(result, tuple | list):
+            for names in (self._grouped, self._ports):
+                if len(names) == len(result):
+                    return dict(zip(names, map(_whole, result), strict=True))
+        elif self._joined or result is None:
+            return dict.fromkeys(self._joined or self._grouped, _whole(result))
+        message = (
+            f"the function returned {result!r}, but the circuit's outputs are {list_names(self._grouped)}"
+        )
+        raise NandnetError(
+            message, hint="return a value for each, as a tuple in that order or a dict by name"
+        )
+
+
+def _as_one_number(numbers: dict[str, Number]) -> dict[str, Number]:
+    """The only number, or a sum with its carry as the top bit. Empty where one integer cannot say it all."""
+    if len(numbers) == 1:
+        return numbers
+    carries = [
+        name
+        for name, bits in numbers.items()
+        if len(bits) == 1 and re.fullmatch(r"(?i)c(arry)?_?(o|out)?", name)
+    ]
+    if len(numbers) != 2 or len(carries) != 1:
+        return {}
+    [(name, bits)] = [(name, bits) for name, bits in numbers.items() if name not in carries]
+    return {f"{carries[0]},{name}": bits | {max(bits) + 1: numbers[carries[0]][0]}}
+
+
+def _whole(value: Any) -> int | None:
+    if value is None:
+        return None
+    try:
+        return int(value) if isinstance(value, np.bool_) else int(operator.index(value))
+    except TypeError:
+        raise NandnetError(
+            f"the function must return integers, or None for a don't-care, not {value!r}"
+        ) from None
+
+
+def _values(rows: Bits, number: Number) -> list[int]:
+    """The number on each row, as Python ints of any size."""
+    bits = np.zeros((len(rows), max(64, max(number) + 1)), np.uint8)
+    bits[:, list(number)] = rows[:, list(number.values())]
+    packed = np.packbits(bits, axis=1, bitorder="little")
+    if packed.shape[1] == 8:
+        return list(packed.view("<u8")[:, 0].tolist())
+    return [int.from_bytes(row.tobytes(), "little") for row in packed]
+
+
+def _every_row(input_count: int) -> Iterator[Bits]:
+    places = np.arange(input_count)[::-1]
+    for start in range(0, 1 << input_count, BATCH_ROWS):
+        numbers = np.arange(start, min(start + BATCH_ROWS, 1 << input_count))
+        yield (numbers[:, None] >> places & 1).astype(np.uint8)
+
+
+def _random_rows(input_count: int) -> Iterator[Bits]:
+    for seed in range(SAMPLE_BATCHES):
+        words = Patterns(input_count, BATCH_ROWS, seed).words
+        packed = np.frombuffer(b"".join(word.to_bytes(BATCH_ROWS // 8, "little") for word in words), np.uint8)
+        yield np.unpackbits(packed.reshape(input_count, -1), axis=1, bitorder="little").T

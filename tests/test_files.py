@@ -1,0 +1,31 @@
+import errno
+import os
+
+import pytest
+
+from nandnet import NandnetError
+from nandnet.files import write_file
+
+
+@pytest.mark.parametrize(
+    ("failure", "seen"),
+    [(KeyboardInterrupt(), KeyboardInterrupt), (OSError(errno.ENOSPC, "No space left"), NandnetError)],
+)
+def test_a_failed_write_leaves_the_old_file_whole(tmp_path, failure, seen):
+    def pieces():
+        yield "half of the new"
+        raise failure
+
+    (tmp_path / "net.json").write_text("old")
+    with pytest.raises(seen):
+        write_file(tmp_path / "net.json", pieces())
+    assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("net.json", "old")]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs file modes and links")
+def test_replacing_a_file_keeps_its_mode_and_its_links(tmp_path):
+    private, link = tmp_path / "private.json", tmp_path / "link.json"
+    private.touch(mode=0o600)
+    link.symlink_to(private)
+    write_file(link, "new")
+    assert (private.read_text(), private.stat().st_mode & 0o777, link.is_symlink()) == ("new", 0o600, True)

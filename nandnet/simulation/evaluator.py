@@ -48,8 +48,8 @@ class Cost(NamedTuple):
 
 COSTS = {
     "numpy": Cost(prepare=1.5e-6, call=5e-7, word=4e-10),
-    "native": Cost(prepare=1.4e-5, call=1e-8, word=8e-11),
-    "fused": Cost(prepare=4.5e-5, call=5e-9, word=3.5e-11),
+    "native": Cost(prepare=1.4e-5, call=1e-8, word=1e-10),
+    "fused": Cost(prepare=4.2e-5, call=5e-9, word=3.5e-11),
 }
 SECONDS_PER_PORT_WORD = 6e-10
 
@@ -125,7 +125,9 @@ class Evaluator:
         if name == self.backend_name and self._backend is not None:
             return 0.0
         is_first_native = name != "numpy" and "nandnet.simulation.native_backend" not in sys.modules
-        return len(self.program.operations) * COSTS[name].prepare + is_first_native * KERNEL_SECONDS
+        already_done = COSTS["native"].prepare if "_cover" in vars(self) else 0.0
+        each = COSTS[name].prepare - already_done
+        return len(self.program.operations) * each + is_first_native * KERNEL_SECONDS
 
     def _prepare(self, name: str) -> Backend:
         if name == "numpy":

@@ -5,20 +5,48 @@ from typing import Annotated
 
 import typer
 
-from nandnet.cli.options import SourceArgument
+from nandnet.cli.options import SourceArgument, parse_row
 from nandnet.cli.output import refuse_to_overwrite, report_written
-from nandnet.drawing import draw
 from nandnet.options import CompileOptions, ReadOptions
+
+OutputOption = Annotated[
+    list[str] | None,
+    typer.Option("--output", metavar="NAME", help="Show only what this output needs. May be repeated."),
+]
 
 
 def command(
     source: SourceArgument,
     *,
     file: Annotated[Path, typer.Option("-o", metavar="FILE", help="An .svg, .png, .pdf or .dot file.")],
+    view: Annotated[
+        str,
+        typer.Option(
+            "--view",
+            metavar="VIEW",
+            help="circuit, gates, perceptrons, merged or network; all writes each as a numbered file.",
+        ),
+    ] = "network",
+    at: Annotated[
+        list[str] | None,
+        typer.Option("--at", metavar="a=1,b=0", help="Show each neuron's sum on this row, and what fires."),
+    ] = None,
+    output: OutputOption = None,
     compiling: CompileOptions,
     reading: ReadOptions,
 ) -> None:
-    """Draw the network."""
-    refuse_to_overwrite(file, source)
-    draw(source, **vars(compiling), **vars(reading)).save(file)
-    report_written(file)
+    """Draw a circuit, its network, or each step from one to the other.
+
+    A source with blocks is drawn at -O0, with a box round each instance, unless -O is given.
+    """
+    from nandnet.drawing import draw
+    from nandnet.drawing.figure import format_of
+
+    format_of(file)
+    row = None if at is None else parse_row(at)
+    figure = draw(source, view, at=row, output=output, **vars(compiling), **vars(reading))
+    for path in figure.paths(file):
+        refuse_to_overwrite(path, source)
+    figure.save(file)
+    for path in figure.paths(file):
+        report_written(path)

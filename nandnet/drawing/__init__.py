@@ -1,54 +1,68 @@
-"""Pictures of networks."""
+"""Pictures of a circuit turning into a network.
+
+`story` compiles the source, and `layout` turns it into a page: `panels` splits it by block; `layers`,
+`ordering` and `placement` fix each panel's positions; `gate_view` and `neuron_view` paint a `tile` of it;
+and `page` sets the tiles in lines. The result is a `scene` of plain shapes, which Graphviz renders.
+"""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from nandnet.compiler import compile
-from nandnet.errors import LimitError
-from nandnet.exact import format_number
-from nandnet.files import StrPath, write_file
+from nandnet.circuit import Circuit
+from nandnet.drawing.figure import Figure, Slides, figure_of
+from nandnet.drawing.notation import is_plain
+from nandnet.drawing.story import story_of
+from nandnet.drawing.tile import View
+from nandnet.errors import LimitError, NandnetError, did_you_mean
 from nandnet.function import BooleanFunction
-from nandnet.limits import MAX_DRAWN_NEURONS
 from nandnet.loading import Loadable
+from nandnet.network import Network
+
+__all__ = ["Figure", "Slides", "draw", "notebook_svg", "own_view"]
+
+VIEWS = (*(view.value for view in View), "all")
 
 
-@dataclass(frozen=True)
-class Figure:
-    dot: str
+def draw(
+    source: Loadable,
+    view: str = "network",
+    *,
+    at: Mapping[str, int] | None = None,
+    output: str | Sequence[str] | None = None,
+    **options: Any,
+) -> Figure | Slides:
+    """Draw one step of the story: "circuit", "gates", "perceptrons", "merged" or "network", or "all".
 
-    def render(self, format: str) -> bytes:
-        import pygraphviz
+    `at` gives a value for each input, and the figure then shows what fires. `output` names the outputs to
+    draw. `options` are those of `compile`, but a source with blocks gets `optimize=0` unless it is given.
+    """
+    if view not in VIEWS:
+        hint = did_you_mean(str(view), VIEWS) or f"the views are {', '.join(VIEWS)}"
+        raise NandnetError(f"there is no view {view}", hint=hint)
+    story = story_of(source, output, options)
+    if at is not None:
+        story.bits(at)  # a mistake in the row should not wait for the compiler
+    if view == "all":
+        return Slides(tuple(figure_of(story, each, at) for each in story.views))
+    return figure_of(story, View(view), at)
 
-        return self.dot.encode() if format == "dot" else pygraphviz.AGraph(self.dot).draw(None, format, "dot")
 
-    def save(self, path: StrPath) -> None:
-        write_file(path, self.render(Path(path).suffix[1:].lower()))
-
-
-def draw(source: Loadable, **options: Any) -> Figure:
-    import graphviz
-
-    network = compile(source, **options)
-    if len(network.neurons) > MAX_DRAWN_NEURONS:
-        raise LimitError(f"a figure has at most {MAX_DRAWN_NEURONS:,} neurons")
-    graph = graphviz.Digraph(graph_attr={"rankdir": "LR"}, node_attr={"shape": "circle"})
-    for signal, name in enumerate(network.inputs):
-        graph.node(str(signal), graphviz.escape(name))
-    for signal, neuron in enumerate(network.neurons, len(network.inputs)):
-        graph.node(str(signal), format_number(neuron.bias))
-        for origin, weight in neuron.edges:
-            graph.edge(str(origin), str(signal), format_number(weight))
-    for index, (name, signal) in enumerate(zip(network.outputs, network.output_signals, strict=True)):
-        graph.node(f"output{index}", graphviz.escape(name), shape="plain")
-        graph.edge(str(signal), f"output{index}")
-    return Figure(graph.source)
+def own_view(function: BooleanFunction) -> View:
+    """The view that shows a value as it is."""
+    if not isinstance(function, Network):
+        return View.CIRCUIT if isinstance(function, Circuit) else View.GATES
+    has_parallel_edges = any(len(dict(neuron.edges)) < len(neuron.edges) for neuron in function.neurons)
+    return View.PERCEPTRONS if has_parallel_edges else View.NETWORK
 
 
 def notebook_svg(function: BooleanFunction) -> str | None:
+    """What Jupyter shows: the value as it is, or None where it is too large to take in at a glance."""
+    edge_count = function.edge_count if isinstance(function, Network) else 0
+    if is_plain(len(function.names), edge_count):
+        return None
     try:
-        return draw(function).render("svg").decode()
+        return figure_of(story_of(function, None, {}), own_view(function), None)._repr_svg_()
     except LimitError:
         return None

@@ -1,0 +1,113 @@
+"""Finished pictures, ready to be saved or shown."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from nandnet.drawing import rendering
+from nandnet.drawing.dot import to_dot
+from nandnet.drawing.lettering import visible
+from nandnet.drawing.scene import Scene
+from nandnet.drawing.story import Story
+from nandnet.drawing.tile import View
+from nandnet.errors import NandnetError
+from nandnet.files import StrPath, write_file
+from nandnet.text import assignments, count, list_names
+
+FORMATS = ("svg", "png", "pdf", "dot")
+
+SUBJECTS = {
+    View.CIRCUIT: "the circuit as written",
+    View.GATES: "NAND gates",
+    View.PERCEPTRONS: "perceptrons",
+    View.MERGED: "perceptrons with parallel edges merged",
+    View.NETWORK: "a neural network",
+}
+
+
+@dataclass(frozen=True, repr=False)
+class Figure:
+    view: View
+    scene: Scene
+    title: str
+    description: str
+
+    def render(self, format: str) -> bytes:
+        """The file's content, as "svg", "png", "pdf" or "dot"."""
+        match format:
+            case "svg":
+                return self._repr_svg_().encode()
+            case "png":
+                return rendering.png(self.scene)
+            case "pdf":
+                return rendering.pdf(self.scene)
+            case "dot":
+                return to_dot(self.scene).encode()
+        raise NandnetError(f"a figure's format is one of {', '.join(FORMATS)}, not {format!r}")
+
+    def paths(self, path: StrPath) -> list[Path]:
+        """The files that `save` writes."""
+        return [Path(path)]
+
+    def save(self, path: StrPath) -> None:
+        """Write the format that the extension names: .svg, .png, .pdf or .dot."""
+        write_file(path, self.render(format_of(path)))
+
+    def _repr_svg_(self) -> str:
+        return rendering.svg(self.scene, self.title, self.description)
+
+    def __repr__(self) -> str:
+        return f"<Figure: {self.title}>"
+
+
+@dataclass(frozen=True)
+class Slides:
+    """Every step of the story, in order."""
+
+    figures: tuple[Figure, ...]
+
+    def __iter__(self) -> Iterator[Figure]:
+        return iter(self.figures)
+
+    def paths(self, path: StrPath) -> list[Path]:
+        """For adder.svg, they are adder-1-circuit.svg, adder-2-gates.svg and so on."""
+        path = Path(path)
+        return [path.with_stem(f"{path.stem}-{step}-{each.view}") for step, each in enumerate(self, 1)]
+
+    def save(self, path: StrPath) -> None:
+        format_of(path)
+        for figure, numbered in zip(self, self.paths(path), strict=True):
+            figure.save(numbered)
+
+    def _repr_html_(self) -> str:
+        return "".join(f"<div>{figure._repr_svg_()}</div>" for figure in self)
+
+
+def format_of(path: StrPath) -> str:
+    format = Path(path).suffix[1:].lower()
+    if format not in FORMATS:
+        hint = f"the extension picks the format: {', '.join('.' + each for each in FORMATS)}"
+        raise NandnetError(f"cannot tell which format to draw {path} in", hint=hint)
+    return format
+
+
+def figure_of(story: Story, view: View, at: Mapping[str, int] | None) -> Figure:
+    scene = story.scene(view, at)
+    function = story.circuit if view is View.CIRCUIT else story.perceptrons
+    noun = "gate" if view in (View.CIRCUIT, View.GATES) else "neuron"
+    size = count(len(function.names) - len(function.inputs), noun)
+    sentences = [
+        f"{size} from the inputs {list_names(function.inputs)} to the outputs {list_names(function.outputs)}."
+    ]
+    if noun == "neuron":
+        sentences.append("Each circle holds a neuron's bias, and each edge has a weight.")
+    if scene.values is not None:
+        inputs = dict(zip(function.inputs, scene.values, strict=False))
+        outputs = dict(
+            zip(function.outputs, (scene.values[at] for at in function.output_signals), strict=True)
+        )
+        sentences.append(f"With {assignments(inputs)}, it gives {assignments(outputs)}.")
+    title = f"{list_names(function.outputs, most=4)}: {SUBJECTS[view]}"
+    return Figure(view, scene, visible(title, 200), visible(" ".join(sentences), 2000))

@@ -1,0 +1,78 @@
+"""From a circuit or a network to a page that can be painted in each of its views."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Mapping, Sequence
+
+from nandnet.circuit import Circuit, Gate, Kind
+from nandnet.drawing import symbols
+from nandnet.drawing.layers import PIN_PITCH, Netlist, depths
+from nandnet.drawing.notation import MOST_SPELLED_OUT, notation_for
+from nandnet.drawing.page import SLIDE_SHAPE, Page
+from nandnet.drawing.panels import Panel, Wiring, band_groups, block_groups, make_panels
+from nandnet.drawing.placement import Spacing, place
+from nandnet.drawing.tile import Subject, Tile, View
+from nandnet.function import BlockPath
+from nandnet.network import Network
+
+ROOMY = Spacing(nodes=18, node_and_wire=24, wires=30)
+COMPACT = Spacing(nodes=8, node_and_wire=14, wires=20)
+SCHEMATIC = Spacing(nodes=20, node_and_wire=16, wires=20, aims_at_pins=True)
+
+# The clear distance between the circles of neighbouring columns.
+LABELLED_SPAN = 84
+BARE_SPAN = 52
+
+RIBBON_SHAPE = 5  # a figure this many times wider than it is high is folded into lines
+LEAST_FOLDED_DEPTH = 12
+
+
+def circuit_page(circuit: Circuit, titles: Mapping[BlockPath, str]) -> Page:
+    """The circuit must have no WIRE gates."""
+    inputs = [()] * len(circuit.inputs)
+    gates = circuit.gates
+    wiring = Wiring(circuit, [*inputs, *(g.operands for g in gates)], [*inputs, *(g.block for g in gates)])
+    reaches = [*[0.0] * len(inputs), *map(symbols.reach, gates)]
+    return Page(_tiles(wiring, reaches, Subject(len(inputs), gates, None, 0)), titles, {View.CIRCUIT: ""})
+
+
+def network_page(network: Network, titles: Mapping[BlockPath, str], every_weight: bool = False) -> Page:
+    """The network's parallel edges must still be apart."""
+    notation = notation_for(network, every_weight)
+    inputs = [()] * len(network.inputs)
+    sources = [tuple(source for source, _ in neuron.edges) for neuron in network.neurons]
+    wiring = Wiring(network, [*inputs, *sources], [*inputs, *(each.block for each in network.neurons)])
+    pin_pitch = 0 if notation.is_plain else PIN_PITCH
+    reaches = [max(notation.open_radius, pin_pitch * len(each) / 2) for each in wiring.sources]
+    gates = [Gate(Kind.NAND, pins) for pins in sources] if network.is_nand_only else None
+    is_bare = notation.is_plain or notation.usual_weight is not None
+    pitch = 2 * notation.radius + (BARE_SPAN if is_bare else LABELLED_SPAN)
+    captions = {view: notation.caption(view is not View.PERCEPTRONS) for view in View} | {View.GATES: ""}
+    return Page(_tiles(wiring, reaches, Subject(len(inputs), gates, notation, pitch)), titles, captions)
+
+
+def _tiles(wiring: Wiring, reaches: Sequence[float], subject: Subject) -> list[Tile]:
+    tiles = _tiles_of(make_panels(wiring, block_groups(wiring), reaches), subject)
+    depth = max(depths(wiring.sources, wiring.input_count))
+    if any(wiring.blocks) or tiles[0].width < RIBBON_SHAPE * tiles[0].height or depth < LEAST_FOLDED_DEPTH:
+        return tiles
+    lines = round(math.sqrt(tiles[0].width / (tiles[0].height + 60) / SLIDE_SHAPE))
+    groups = band_groups(wiring, min(depth // 4, max(2, lines)))
+    return _tiles_of(make_panels(wiring, groups, reaches), subject)
+
+
+def _tiles_of(panels: Sequence[Panel], subject: Subject) -> list[Tile]:
+    """Instances of one block share one placement."""
+    twins: dict[Netlist, list[Panel]] = {}
+    for panel in panels:
+        twins.setdefault(panel.netlist, []).append(panel)
+    size = sum(len(netlist.sources) for netlist in twins)
+    placements = {each: place(each, _spacing(each, subject), len(each.sources) / size) for each in twins}
+    return [Tile(panel, placements[panel.netlist], subject, twins[panel.netlist]) for panel in panels]
+
+
+def _spacing(netlist: Netlist, subject: Subject) -> Spacing:
+    if subject.notation is None:
+        return SCHEMATIC
+    return ROOMY if len(netlist.sources) - netlist.input_count <= MOST_SPELLED_OUT else COMPACT

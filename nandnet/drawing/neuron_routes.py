@@ -1,0 +1,204 @@
+"""The edges between two columns of neurons, and the places of their weights.
+
+Edges run straight, and weights stand beside them. Where that is too crowded even with the columns further
+apart, each edge climbs onto a level rung of its own before its neuron, and there every weight has room.
+"""
+
+from __future__ import annotations
+
+import cmath
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from nandnet.drawing.geometry import Point, Points, circle_exit, parallel
+from nandnet.drawing.layers import PIN_PITCH, Layers, Link, pin_offsets
+from nandnet.drawing.lettering import text_width, typeset_number
+from nandnet.drawing.notation import MERGED_SIZE, WEIGHT_SIZE, Notation
+from nandnet.drawing.scene import ARROW_LENGTH
+from nandnet.drawing.weight_labels import Obstacles, Wanted, find_spots
+from nandnet.exact import Number
+
+STEEPEST = math.radians(56)  # any steeper, and an edge would graze the next circle in the column
+ARROW_ROOM = 10.5  # along a circle
+STRAND_GAP = 11
+PORT_STUB = 22
+WIDENINGS = (1, 1.25, 1.6)
+CROWDED_WIDTH = 24  # the width that it is worth adding to give one label more air
+MOST_ADDED_FOR_SLOPE = 140
+
+
+class Route(NamedTuple):
+    """Lines start and end inside circles, so that they can be cut to either radius."""
+
+    line: Points
+    strands: tuple[Points, ...]  # the parallel edges, or the line alone
+    head: float = ARROW_LENGTH
+    spots: Points = ()  # a label for each strand
+    merged_spot: Point = 0j
+
+
+class Gap(NamedTuple):
+    """The column before is at x = 0, and this one at x = `width`."""
+
+    width: float
+    routes: dict[Link, Route]
+    crowded: int = 0  # how many labels stand near an edge that is not theirs
+
+
+@dataclass(frozen=True)
+class Router:
+    layers: Layers
+    heights: Sequence[float]
+    weights: Mapping[Link, list[Number]]  # of the links that end in neurons
+    notation: Notation
+
+    def gap(self, column: int, least_width: float) -> Gap:
+        links = self.layers.links[column]
+        drop = max((abs(self.heights[link.head] - self.heights[link.tail]) for link in links), default=0)
+        if any(link.head in self.layers.ports for link in links):
+            least_width += 24 if drop else 0
+        width = max(least_width, min(0.7 * drop, least_width + MOST_ADDED_FOR_SLOPE + 0.1 * drop))
+        fitting = []
+        for factor in WIDENINGS if all(link.strands <= 2 for link in links) else ():
+            gap = Gap(width * factor, dict(self._direct_routes(column, width * factor)))
+            if labelled := self._with_labels(column, gap):
+                fitting.append(labelled)
+                if not labelled.crowded:
+                    break
+        if not fitting:
+            return self._ladder(column, width)
+        return min(fitting, key=lambda gap: gap.width + CROWDED_WIDTH * gap.crowded)
+
+    def _direct_routes(self, column: int, width: float) -> Iterator[tuple[Link, Route]]:
+        radius = self.notation.open_radius
+        for head, links in self.layers.links_by_head(column, self.heights).items():
+            end = complex(width, self.heights[head])
+            if head not in self.layers.nodes:
+                stub = PORT_STUB if head in self.layers.ports else radius
+                yield links[0], _single(self._leave(links[0], [end - stub, end]))
+                continue
+            slopes = [cmath.phase(end - self._leave(link, [end])[-2]) for link in links]
+            angles, room = _fanned_out(slopes, [link.strands for link in links], self.notation.radius)
+            for link, slope, angle in zip(links, slopes, angles, strict=True):
+                ray = cmath.rect(1, angle)
+                if abs(slope) <= STEEPEST and abs(slope - angle) < 0.3:
+                    approach = [end - ray * self.notation.radius * 0.7 * (abs(slope - angle) > 1e-6)]
+                else:
+                    approach = [end - ray * max(radius + 24, (radius + 8) / ray.real), end]
+                line = self._leave(link, approach)
+                shifts = (-STRAND_GAP / 2, STRAND_GAP / 2) if link.strands == 2 else (0,)
+                yield link, Route(line, tuple(parallel(line, shift) for shift in shifts), _head_length(room))
+
+    def _leave(self, link: Link, approach: Sequence[Point]) -> Points:
+        """The whole line, given its end: out of the tail's column first, and only then steeply."""
+        start, radius = complex(0, self.heights[link.tail]), self.notation.open_radius
+        if self.layers.is_trunk(link.tail):
+            return start, start + radius, *approach
+        slope = cmath.phase(approach[0] - start)
+        if abs(slope) <= STEEPEST:
+            return start, *approach
+        return start, start + (radius + 6) * complex(1, math.copysign(1, slope)), *approach
+
+    def _with_labels(self, column: int, gap: Gap) -> Gap | None:
+        """One set of spots serves every view, so a label's box holds the merged weight too."""
+        if not any(self._is_labelled(link) for link in gap.routes):
+            return gap
+        levels = [self.heights[trunk] for trunk in self.layers.passing(column)]
+        lines: list[Points] = [(complex(0, y), complex(gap.width, y)) for y in levels]
+        wanted, owners = [], []
+        for link, route in gap.routes.items():
+            centre = complex(gap.width, self.heights[link.head])
+            for strand, line in enumerate(route.strands):
+                if link in self.weights:
+                    line = (*line[:-1], circle_exit(line[-1], line[-2], centre, self.notation.open_radius))
+                if self._is_labelled(link):
+                    sides = (2 * strand - 1,) if link.strands == 2 else self._sides(link, column)
+                    wanted.append(Wanted(len(lines), self._half_size(link), sides))
+                    owners.append(link)
+                lines.append(line)
+        circles = [
+            complex(x, self.heights[item])
+            for x, items in zip((0, gap.width), self.layers.columns[column - 1 : column + 1], strict=True)
+            for item in items
+            if item in self.layers.nodes
+        ]
+        # Where weights differ, a reader must be sure which edge a label belongs to.
+        least_gap = 5 if self.notation.network.is_nand_only else 8.5
+        found = find_spots(wanted, Obstacles(lines, circles, self.notation.open_radius, gap.width, least_gap))
+        if found is None:
+            return None
+        spots, crowded = found
+        routes = dict(gap.routes)
+        for link, spot in zip(owners, spots, strict=True):
+            routes[link] = routes[link]._replace(spots=(*routes[link].spots, spot), merged_spot=spot)
+        return Gap(gap.width, routes, crowded)
+
+    def _sides(self, link: Link, column: int) -> tuple[int, int]:
+        """The side away from the neuron's other edges is the better one."""
+        tails = [self.heights[other.tail] for other in self.layers.links[column] if other.head == link.head]
+        return (1, -1) if self.heights[link.tail] > sum(tails) / len(tails) else (-1, 1)
+
+    def _ladder(self, column: int, least_width: float) -> Gap:
+        radius = self.notation.open_radius
+        arriving = self.layers.links_by_head(column, self.heights)
+        pin_count = max(sum(link.strands for link in links) for links in arriving.values())
+        rung = 14 + 2 * max(
+            self._half_size(link).real for link in self.layers.links[column] if link in self.weights
+        )
+        funnel = radius + max(22, 0.3 * PIN_PITCH * pin_count)
+        width = least_width + rung + funnel - radius
+        stop, start = width - funnel, width - funnel - rung
+
+        def over_rung(link: Link, pin: float) -> Points:
+            y = self.heights[link.head]
+            return self._leave(link, [complex(start, y + pin), complex(stop, y + pin), complex(width, y)])
+
+        routes = {}
+        for head, links in arriving.items():
+            room = 2 * self.notation.radius / sum(link.strands for link in links)
+            for link, pins in zip(links, pin_offsets(links), strict=True):
+                middle = sum(pins) / len(pins)
+                above = complex((start + stop) / 2, self.heights[head] - PIN_PITCH / 2 + 0.5)
+                spots = tuple(above + pin * 1j for pin in pins) if self._is_labelled(link) else ()
+                strands = tuple(over_rung(link, pin) for pin in pins)
+                routes[link] = Route(
+                    over_rung(link, middle), strands, _head_length(room), spots, above + middle * 1j
+                )
+        return Gap(width, routes)
+
+    def _is_labelled(self, link: Link) -> bool:
+        return link in self.weights and self.notation.labels_edge(self.weights[link])
+
+    def _half_size(self, link: Link) -> Point:
+        weights = self.weights[link]
+        size = MERGED_SIZE if len(weights) > 1 else WEIGHT_SIZE
+        widest = max(text_width(typeset_number(weight), size) for weight in [*weights, sum(weights)])
+        return complex(widest, 0.8 * size) / 2
+
+
+def _single(line: Points) -> Route:
+    return Route(line, (line,))
+
+
+def _head_length(room: float) -> float:
+    return max(5, ARROW_LENGTH * min(1, room / ARROW_ROOM))
+
+
+def _fanned_out(slopes: Sequence[float], strands: Sequence[int], radius: float) -> tuple[list[float], float]:
+    """The nearest angles to these falling slopes that keep the arrowheads apart, and the room of each."""
+    pitch = min(ARROW_ROOM / radius, 2 * STEEPEST / sum(strands))
+    offsets = [pitch * (sum(strands[:index]) + (own - 1) / 2) for index, own in enumerate(strands)]
+    pools: list[list[float]] = []  # neighbours that push on each other move as one
+    for slope, offset in zip(slopes, offsets, strict=True):
+        pools.append([slope + offset])
+        while len(pools) > 1 and _mean(pools[-2]) < _mean(pools[-1]):
+            pools[-2:] = [pools[-2] + pools[-1]]
+    highest, lowest = STEEPEST + offsets[0], offsets[-1] - STEEPEST
+    settled = [min(highest, max(lowest, _mean(pool))) for pool in pools for _ in pool]
+    return [value - offset for value, offset in zip(settled, offsets, strict=True)], pitch * radius
+
+
+def _mean(values: Sequence[float]) -> float:
+    return sum(values) / len(values)

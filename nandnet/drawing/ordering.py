@@ -1,0 +1,152 @@
+"""One top-to-bottom order of all the items, with few crossings.
+
+Every column follows the same order, so no two trunks cross and each can be drawn dead straight. The method
+is global sifting: each item in turn moves to its best place. When no item can do better, one signal is
+thrown to a random place, and the items around it are sifted again.
+"""
+
+from __future__ import annotations
+
+import random
+from collections import deque
+from collections.abc import Iterable, Iterator
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nandnet.drawing.layers import Layers
+
+Ranks = NDArray[np.intp]
+
+STEPS_PER_SIFT = 3_000  # a step compares two links, and a sift has this fixed cost besides
+MOST_CACHED_STEPS = 3_000_000
+CROSSING, PORT_CROSSING = 1, 10  # the last step to an output should be level, so a crossing there is worse
+
+
+def orders(layers: Layers, steps: int) -> Iterator[tuple[int, list[int]]]:
+    """As many good orders as the steps allow, each as its crossings and every item's rank."""
+    sifter = _Sifter(layers, steps)
+    noise = 0.0
+    while True:
+        ranks = sifter.start(noise)
+        crossings = sifter.crossings(ranks) + sifter.settle(ranks, range(len(ranks)))
+        yield crossings, ranks.tolist()
+        failures = 0
+        while sifter.inner and sifter.steps > 0 and failures < len(sifter.inner):
+            trial = ranks.copy()
+            change = sifter.throw(trial)
+            failures = 0 if change < 0 else failures + 1
+            if change <= 0:
+                ranks, crossings = trial, crossings + change
+                yield crossings, ranks.tolist()
+        if sifter.steps <= 0 or not sifter.inner:
+            return
+        noise = 0.3
+
+
+class _Sifter:
+    def __init__(self, layers: Layers, steps: int) -> None:
+        self.layers, self.steps, self.count = layers, steps, len(layers.spans)
+        self.rng = random.Random(0)
+        self.fixed = (range(layers.netlist.input_count), layers.ports)  # these keep their declared order
+        self.inner = [item for item in range(self.count) if not any(item in group for group in self.fixed)]
+        self.inner.sort(key=lambda item: layers.spans[item].start)
+        self.gaps = []  # the tails and heads of everything that runs between two columns
+        self.neighbours: list[list[int]] = [[] for _ in layers.spans]
+        for column, links in enumerate(layers.links):
+            pairs = [link[:2] for link in links] + [(trunk, trunk) for trunk in layers.passing(column)]
+            self.gaps.append(np.array(pairs, np.intp).reshape(-1, 2).T)
+            for link in links:
+                self.neighbours[link.tail].append(link.head)
+                self.neighbours[link.head].append(link.tail)
+        self.weights = [CROSSING] * (len(self.gaps) - 1) + [PORT_CROSSING]
+        self.places = np.arange(self.count)
+        is_small = sum(gap.size * gap.shape[1] for gap in self.gaps) < MOST_CACHED_STEPS
+        self.rivals = cache(self._rivals) if is_small else self._rivals
+
+    def start(self, noise: float) -> Ranks:
+        """Ports are spread evenly, and every other item settles at the mean height of its neighbours."""
+        heights = [0.5] * self.count
+        for group in self.fixed:
+            heights[group.start : group.stop] = [(k + 0.5) / len(group) for k in range(len(group))]
+        for item in (self.inner + self.inner[::-1]) * 3:
+            if others := self.neighbours[item]:
+                heights[item] = sum(heights[other] for other in others) / len(others)
+        for item in self.inner:
+            heights[item] += self.rng.uniform(-noise, noise)
+        return np.argsort(np.argsort(heights, kind="stable"))
+
+    def crossings(self, ranks: Ranks) -> int:
+        total = 0
+        for gap, links, weight in zip(self.gaps, self.layers.links, self.weights, strict=True):
+            tails, heads = ranks[gap]
+            own = len(links)  # the rest are trunks, which do not cross each other
+            crosses = (tails[:own, None] - tails) * (heads[:own, None] - heads) < 0
+            total += weight * int(crosses[:, :own].sum() // 2 + crosses[:, own:].sum())
+        return total
+
+    def settle(self, ranks: Ranks, items: Iterable[int]) -> int:
+        """Sift these items, and the neighbours of any that gains. Returns the change in crossings."""
+        queue, total = deque(dict.fromkeys(items)), 0
+        queued = set(queue)
+        while queue and self.steps > 0:
+            item = queue.popleft()
+            queued.remove(item)
+            if change := self._move(ranks, item):
+                total += change
+                queue += (other for other in self.neighbours[item] if other not in queued)
+                queued.update(self.neighbours[item])
+        return total
+
+    def throw(self, ranks: Ranks) -> int:
+        """Move an item and some of its neighbours to one random place, and let the rest adjust."""
+        first, place = self.rng.choice(self.inner), self.rng.randrange(self.count)
+        free = [item for item in self.neighbours[first] if not any(item in group for group in self.fixed)]
+        thrown = [first, *(item for item in free if self.rng.random() < 2 / len(self.neighbours[item]))]
+        change = sum(self._move(ranks, item, place) for item in thrown)
+        around = [other for item in thrown for other in self.neighbours[item] if other not in thrown]
+        return change + self.settle(ranks, around + thrown)
+
+    def _move(self, ranks: Ranks, item: int, place: int | None = None) -> int:
+        """Move an item to a place, or else to the best one. Returns the change in crossings."""
+        old = int(ranks[item])
+        ranks[ranks > old] -= 1
+        rival, own_end, rival_end, weight = self.rivals(item)
+        self.steps -= STEPS_PER_SIFT + len(rival) + self.count
+        # Passing a rival swaps the near ends of two links, which makes or removes one crossing.
+        changes = weight * np.sign(ranks[rival_end] - ranks[own_end])
+        cost = np.bincount(ranks[rival] + 1, changes, self.count).cumsum()
+        if place is None:
+            others = self.neighbours[item]
+            home = ranks[others].sum() / len(others) + 0.5 if others else old
+            first, stop = self._allowed_places(item, ranks)
+            place = first + int((cost + np.abs(self.places - home) / (2 * self.count))[first:stop].argmin())
+        ranks[ranks >= place] += 1
+        ranks[item] = place
+        return int(cost[place] - cost[old])
+
+    def _allowed_places(self, item: int, ranks: Ranks) -> tuple[int, int]:
+        for group in self.fixed:
+            if item in group:
+                first = ranks[item - 1] + 1 if item - 1 in group else 0
+                return int(first), int(ranks[item + 1] + 1 if item + 1 in group else self.count)
+        return 0, self.count
+
+    def _rivals(self, item: int) -> Ranks:
+        """For each link of this item beside a link of another: the other, both far ends, and a weight."""
+        span = self.layers.spans[item]
+        sides = [(column, self.gaps[column][::-1]) for column in span]
+        sides += [(column + 1, self.gaps[column + 1]) for column in span if column + 1 < len(self.gaps)]
+        parts = [np.empty((4, 0), np.intp)]
+        for column, gap in sides:
+            is_own = gap[0] == item
+            others = gap[:, ~is_own]
+            for own_end in gap[1, is_own]:
+                part = np.empty((4, others.shape[1]), np.intp)
+                part[::2], part[1], part[3] = others, own_end, self.weights[column]
+                parts.append(part)
+        pairs = np.hstack(parts)
+        # A trunk is its own far end, and is level with each rival at the moment when it passes it.
+        pairs[1:3] = np.where(pairs[1:3] == item, pairs[0], pairs[1:3])
+        return pairs

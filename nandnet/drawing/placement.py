@@ -1,0 +1,127 @@
+"""The layout of one netlist: several choices of columns and order compete, and the best-looking one wins."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from nandnet.drawing.heights import Polisher, Pull, relax
+from nandnet.drawing.layers import Layers, Link, Netlist, layerings, pin_offsets
+from nandnet.drawing.ordering import orders
+
+GRID = 10
+PORT_PITCH = 30
+
+# What it costs for a link to miss being level by 0, 1, 2 and more grid steps.
+TO_PORT = (0, 70, 70, 60)
+ONTO_TRUNK = (0, 22, 18, 9)
+INPUT_ONTO_TRUNK = (0, 28, 24, 18)
+OFF_TRUNK = (0, 14, 10, 4)
+TO_ONLY_PIN = (0, 12, 10, 5)
+BETWEEN_GATES = (2, 3, 2, 0)  # a gate's pins are one step from its centre
+FROM_INPUT = (0, 4, 4, 1)
+TO_PIN = (0, 14, 10, 8)
+
+ARROW_SPRING = 0.12
+WIRE_SPRING = 0.05
+CROSSING_COST = 16.0
+COLUMN_COST = 1.0  # for each column that a trunk passes
+
+# Effort is counted in steps, so that a figure never depends on the machine.
+SORTING_STEPS = 45_000  # for each pair of nodes
+MOST_SORTING_STEPS = 120_000_000
+POLISHING_STEPS = 1_500_000  # a move takes as many as the square of the number of items
+MOST_RIVALS = 16
+MOST_RIVAL_NODES = 150
+
+
+class Spacing(NamedTuple):
+    """The clear space between neighbours in a column."""
+
+    nodes: float
+    node_and_wire: float
+    wires: float
+    aims_at_pins: bool = False  # whether a level link meets a pin, and not the centre of its node
+
+
+class Placement(NamedTuple):
+    layers: Layers
+    heights: tuple[float, ...]  # for each item, from the top of the highest
+    height: float
+    cost: float
+
+
+class _Rival(NamedTuple):
+    cost: float
+    layers: Layers
+    ranks: list[int]
+
+
+def place(netlist: Netlist, spacing: Spacing, share: float) -> Placement:
+    """`share` is this netlist's part of the effort for a whole figure."""
+    size = len(netlist.sources)
+    steps = int(min(SORTING_STEPS * size**2, MOST_SORTING_STEPS * share))
+    has_rivals = size <= MOST_RIVAL_NODES * share
+    choices = layerings(netlist)[: None if has_rivals else 1]
+    found: dict[object, _Rival] = {}
+    for layers in choices:
+        length = COLUMN_COST * sum(map(len, layers.spans))
+        for crossings, ranks in orders(layers, steps // len(choices)):
+            columns = tuple(tuple(sorted(column, key=ranks.__getitem__)) for column in layers.columns)
+            found.setdefault(columns, _Rival(CROSSING_COST * crossings + length, layers, ranks))
+    rivals = sorted(found.values(), key=lambda rival: rival.cost)[: MOST_RIVALS if has_rivals else 1]
+    placements = (_straighten(rival, spacing, POLISHING_STEPS * share / len(rivals)) for rival in rivals)
+    return min(placements, key=lambda placement: placement.cost)
+
+
+def _straighten(rival: _Rival, spacing: Spacing, steps: float) -> Placement:
+    layers, ranks, count = rival.layers, rival.ranks, len(rival.ranks)
+    stacked = {pair for column in layers.columns for pair in pairwise(sorted(column, key=ranks.__getitem__))}
+    gaps = {
+        pair: math.ceil(_least_distance(layers, *pair, spacing) / GRID)
+        for pair in sorted(stacked, key=lambda pair: (ranks[pair[0]], ranks[pair[1]]))
+    }
+    pulls = list(_pulls(layers, ranks, spacing))
+    rows, cost = Polisher(count, gaps, pulls).polish(relax(count, gaps, pulls), int(steps / count**2))
+    reaches = [max(1, math.ceil(reach / GRID)) for reach in layers.netlist.reaches]
+    reaches += [1] * (count - len(reaches))
+    top, bottom = (rows - reaches).min(), (rows + reaches).max()
+    heights = tuple(float(GRID * (row - top)) for row in rows)
+    return Placement(layers, heights, float(GRID * (bottom - top)), rival.cost + cost)
+
+
+def _least_distance(layers: Layers, upper: int, lower: int, spacing: Spacing) -> float:
+    if upper in layers.ports:
+        return PORT_PITCH
+    reaches = [layers.netlist.reaches[item] for item in (upper, lower) if item in layers.nodes]
+    return sum(reaches) + (spacing.wires, spacing.node_and_wire, spacing.nodes)[len(reaches)]
+
+
+def _pulls(layers: Layers, ranks: Sequence[int], spacing: Spacing) -> Iterator[Pull]:
+    for column in range(len(layers.links)):
+        for links in layers.links_by_head(column, ranks).values():
+            for link, pins in zip(links, pin_offsets(links), strict=True):
+                drop = round(-sum(pins) / len(pins) / GRID) if spacing.aims_at_pins else 0
+                is_arrow = link.head in layers.nodes and not spacing.aims_at_pins
+                flaws = _flaws(layers, link, len(links), spacing)
+                yield Pull(
+                    link.tail, link.head, drop, ARROW_SPRING if is_arrow else WIRE_SPRING, flaws, is_arrow
+                )
+
+
+def _flaws(layers: Layers, link: Link, fanin: int, spacing: Spacing) -> tuple[float, float, float, float]:
+    if link.head in layers.ports:
+        return TO_PORT
+    if layers.is_trunk(link.head):
+        return INPUT_ONTO_TRUNK if link.tail < layers.netlist.input_count else ONTO_TRUNK
+    if layers.spans[link.head].start in layers.spans[link.tail]:
+        return 0, 0, 0, 0  # the trunk runs on, so this branch has to turn
+    if spacing.aims_at_pins:
+        return TO_PIN
+    if fanin == 1:
+        return TO_ONLY_PIN
+    if layers.is_trunk(link.tail):
+        return OFF_TRUNK
+    return FROM_INPUT if link.tail < layers.netlist.input_count else BETWEEN_GATES

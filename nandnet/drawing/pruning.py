@@ -1,0 +1,75 @@
+"""Leaving out what a figure does not need: the gates of other outputs, and repeats."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from nandnet.circuit import Circuit, Gate
+from nandnet.errors import NandnetError, did_you_mean
+from nandnet.network import Network
+from nandnet.text import list_names
+
+
+def cone(function: Circuit | Network, outputs: Sequence[str]) -> Circuit | Network:
+    """These outputs alone, with only the gates and inputs that they read."""
+    for name in outputs:
+        if name not in function.outputs:
+            hint = did_you_mean(name, function.outputs) or f"the outputs are {list_names(function.outputs)}"
+            raise NandnetError(f"there is no output {name}", hint=hint)
+    chosen = [index for index, name in enumerate(function.outputs) if name in outputs]
+    if isinstance(function, Circuit):
+        return circuit_cone(function, chosen, keep_inputs=False)
+    sources = [[source for source, _ in neuron.edges] for neuron in function.neurons]
+    signals = [function.output_signals[index] for index in chosen]
+    first = len(function.inputs)
+    new = _renumbering(first, sources, signals)
+    neurons = (function.neurons[signal - first] for signal in new if signal >= first)
+    return Network(
+        tuple(function.inputs[signal] for signal in new if signal < first),
+        tuple(function.outputs[index] for index in chosen),
+        tuple(new[signal] for signal in signals),
+        tuple(each._replace(edges=tuple((new[at], weight) for at, weight in each.edges)) for each in neurons),
+    )
+
+
+def circuit_cone(circuit: Circuit, chosen: Sequence[int], keep_inputs: bool) -> Circuit:
+    first = len(circuit.inputs)
+    signals = [circuit.output_signals[index] for index in chosen]
+    dont_cares = [circuit.dont_cares[index] for index in chosen] if circuit.dont_cares else []
+    roots = [*signals, *(signal for signal in dont_cares if signal is not None), *range(first * keep_inputs)]
+    new = _renumbering(first, [gate.operands for gate in circuit.gates], roots)
+    gates = (circuit.gates[signal - first] for signal in new if signal >= first)
+    return replace(
+        circuit,
+        inputs=tuple(circuit.inputs[signal] for signal in new if signal < first),
+        outputs=tuple(circuit.outputs[index] for index in chosen),
+        output_signals=tuple(new[signal] for signal in signals),
+        gates=tuple(gate._replace(operands=tuple(new[at] for at in gate.operands)) for gate in gates),
+        dont_cares=tuple(None if signal is None else new[signal] for signal in dont_cares),
+    )
+
+
+def without_repeats(circuit: Circuit) -> Circuit:
+    """The circuit with an unnamed gate that is written several times in one block there only once."""
+    new = list(range(len(circuit.inputs)))
+    gates: list[Gate] = []
+    signal_of: dict[Gate, int] = {}
+    for gate in circuit.gates:
+        gate = gate._replace(operands=tuple(new[at] for at in gate.operands), position=None)
+        if gate not in signal_of:
+            signal_of[gate] = len(circuit.inputs) + len(gates)
+            gates.append(gate)
+        new.append(signal_of[gate])
+    return replace(
+        circuit, gates=tuple(gates), output_signals=tuple(new[at] for at in circuit.output_signals)
+    )
+
+
+def _renumbering(first: int, sources: Sequence[Sequence[int]], roots: Sequence[int]) -> dict[int, int]:
+    """The new number of each signal that the roots need, in order."""
+    needed = set(roots)
+    for signal in reversed(range(first, first + len(sources))):
+        if signal in needed:
+            needed.update(sources[signal - first])
+    return {signal: number for number, signal in enumerate(sorted(needed))}

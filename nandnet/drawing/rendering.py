@@ -1,0 +1,133 @@
+"""Running Graphviz on a scene."""
+
+from __future__ import annotations
+
+import html
+import logging
+import math
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from xml.etree import ElementTree
+
+import graphviz
+
+from nandnet.drawing.dot import POINTS_PER_INCH, to_dot
+from nandnet.drawing.lettering import font_file
+from nandnet.drawing.scene import Label, Scene
+from nandnet.errors import NandnetError
+from nandnet.text import list_names
+
+SVG = "http://www.w3.org/2000/svg"
+
+SLIDE_PIXELS = (1920, 1080)
+LEAST_PIXELS_PER_POINT = 1.25
+MOST_PIXELS = 24_000_000
+LONGEST_SIDE = 30_000  # pixels; Cairo stops a little further on
+
+SYSTEM_FONTS = (
+    "/usr/share/fonts",
+    "/usr/local/share/fonts",
+    "~/.fonts",
+    "~/.local/share/fonts",
+    "/System/Library/Fonts",
+)
+
+
+def svg(scene: Scene, title: str, description: str) -> str:
+    """Graphviz cannot write a description, and would show its own names for the shapes as tooltips."""
+    root = ElementTree.fromstring(_run_graphviz(to_dot(scene), "svg"))
+    for element in root.iter():
+        element.tag = element.tag.removeprefix(f"{{{SVG}}}")
+        element.attrib.pop("id", None)  # they would clash where several figures share a page
+        element[:] = [child for child in element if child.tag != f"{{{SVG}}}title"]
+    root.attrib |= {"xmlns": SVG, "role": "img"}
+    for tag, text in (("desc", description), ("title", title)):
+        root.insert(0, ElementTree.Element(tag))
+        root[0].text = text
+    return ElementTree.tostring(root, encoding="unicode") + "\n"
+
+
+def png(scene: Scene) -> bytes:
+    """Large enough to fill a slide and to be read, as far as memory allows."""
+    _warn_of_missing_letters(scene)
+    filling = min(SLIDE_PIXELS[0] / scene.width, SLIDE_PIXELS[1] / scene.height)
+    largest = min(
+        math.sqrt(MOST_PIXELS / scene.width / scene.height), LONGEST_SIDE / max(scene.width, scene.height)
+    )
+    scale = min(largest, max(filling, LEAST_PIXELS_PER_POINT))
+    return _run_graphviz(to_dot(scene, dpi=POINTS_PER_INCH * scale), "png")
+
+
+def pdf(scene: Scene) -> bytes:
+    _warn_of_missing_letters(scene)
+    return _run_graphviz(to_dot(scene), "pdf")
+
+
+def _run_graphviz(dot: str, format: str) -> bytes:
+    with _own_fonts():
+        try:
+            import pygraphviz
+        except ImportError as error:
+            try:
+                return bytes(graphviz.pipe("dot", format, dot.encode(), quiet=True))
+            except graphviz.ExecutableNotFound:
+                message = f"pygraphviz cannot be loaded ({error}), and there is no dot program"
+                raise NandnetError(message, hint="install Graphviz, or write a .dot file") from None
+        graph = pygraphviz.AGraph(string=dot)
+        graph.has_layout = True
+        with _without_fontconfig_warnings():
+            return bytes(graph.draw(format=format))
+
+
+@contextmanager
+def _without_fontconfig_warnings() -> Iterator[None]:
+    """The Fontconfig inside pygraphviz is older than most systems' files, and says so on standard error."""
+    with tempfile.TemporaryFile() as caught:
+        original = os.dup(2)
+        os.dup2(caught.fileno(), 2)
+        try:
+            yield
+        finally:
+            os.dup2(original, 2)
+            os.close(original)
+            caught.seek(0)
+            os.write(2, b"".join(line for line in caught if not line.startswith(b"Fontconfig")))
+
+
+@contextmanager
+def _own_fonts() -> Iterator[None]:
+    """Give Fontconfig a configuration that always has DejaVu Sans: the system's may list no fonts at all."""
+    folders = (str(font_file().parent), *SYSTEM_FONTS)
+    before = os.environ.get("FONTCONFIG_FILE")
+    with tempfile.TemporaryDirectory() as scratch:
+        configuration = Path(scratch, "fonts.conf")
+        configuration.write_text(
+            "<fontconfig>"
+            + "".join(f"<dir>{html.escape(os.path.expanduser(folder))}</dir>" for folder in folders)
+            + f'<cachedir prefix="xdg">fontconfig</cachedir><cachedir>{html.escape(scratch)}</cachedir>'
+            + "<config><rescan><int>0</int></rescan></config></fontconfig>",
+            encoding="utf-8",
+        )
+        os.environ["FONTCONFIG_FILE"] = str(configuration)
+        try:
+            yield
+        finally:
+            del os.environ["FONTCONFIG_FILE"]
+            if before is not None:
+                os.environ["FONTCONFIG_FILE"] = before
+
+
+def _warn_of_missing_letters(scene: Scene) -> None:
+    letters = {letter for shape in scene.shapes if isinstance(shape, Label) for letter in shape.text}
+    if unusual := {letter for letter in letters if not letter.isascii()} - set("−Σ…₀₁₂₃₄₅₆₇₈₉"):
+        from matplotlib.ft2font import FT2Font
+
+        known = FT2Font(str(font_file())).get_charmap()
+        if missing := sorted(letter for letter in unusual if ord(letter) not in known):
+            logging.getLogger("nandnet").warning(
+                "warning: DejaVu Sans lacks %s; they come out as boxes unless an installed font has them",
+                list_names(missing),
+            )

@@ -1,0 +1,178 @@
+"""One source on its way from a circuit to a network. Each step is compiled and laid out when first needed."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from nandnet.circuit import Circuit
+from nandnet.compiler import run_stages
+from nandnet.drawing.layout import circuit_page, network_page
+from nandnet.drawing.page import Page
+from nandnet.drawing.pruning import circuit_cone, cone, without_repeats
+from nandnet.drawing.scene import Scene
+from nandnet.drawing.tile import Row, View
+from nandnet.errors import LimitError, NandnetError
+from nandnet.function import BlockPath, BooleanFunction
+from nandnet.limits import MAX_DRAWN_NEURONS
+from nandnet.loading import Loadable, load_with
+from nandnet.lowering import lower, without_wires
+from nandnet.nand import NandGraph
+from nandnet.network import NAND_WEIGHT, Network
+from nandnet.options import CompileOptions, ReadOptions
+from nandnet.perceptrons import nands_to_perceptrons
+from nandnet.text import count
+
+MAX_DRAWN_WIRES = 5 * MAX_DRAWN_NEURONS  # edges and ports
+
+# A search seldom shrinks a circuit by more than this, unless it has so few inputs that it may be a table.
+MOST_SHRINKAGE = {"nand": 2, "threshold": 8}
+MOST_TABLE_INPUTS = 12
+MOST_REPEATED = 12  # gates; a larger circuit shows a repeated term, such as ~a, only once
+
+
+@dataclass(frozen=True)
+class Story:
+    whole: Circuit | Network
+    source: Circuit | Network  # the part of it that is drawn
+    options: CompileOptions
+    every_weight: bool = False  # whether to label the weights that a caption could stand for
+
+    @cached_property
+    def circuit(self) -> Circuit:
+        """The source as written, without the gates that only say where its outputs do not matter."""
+        circuit = self.source.to_circuit()
+        if circuit.dont_cares:
+            circuit = circuit_cone(
+                replace(circuit, dont_cares=()), range(len(circuit.outputs)), keep_inputs=True
+            )
+        self._check_size(circuit.gate_count, "gate")
+        circuit = without_wires(circuit)
+        if len(circuit.gates) > MOST_REPEATED:
+            circuit = without_repeats(circuit)
+        self._check_wires(circuit, sum(len(gate.operands) for gate in circuit.gates))
+        return circuit
+
+    @cached_property
+    def perceptrons(self) -> Network:
+        """The network with its parallel edges apart."""
+        if isinstance(self.source, Network) and self.options == CompileOptions():
+            network = self.source
+        else:
+            options = self._compile_options()
+            network = run_stages(self.source, options).perceptrons
+            if options.optimize:  # a search moves gates between blocks, so boxes would mislead
+                network = replace(network, neurons=tuple(each._replace(block=()) for each in network.neurons))
+        self._check_size(len(network.neurons), "neuron")
+        self._check_wires(network, network.edge_count)
+        return _with_nand_pins_apart(network)
+
+    @property
+    def views(self) -> list[View]:
+        """The steps that this source has, and that are small enough to draw."""
+        circuit = self.source.to_circuit()
+        has = {
+            View.GATES: self.perceptrons.is_nand_only,
+            View.CIRCUIT: circuit.gate_count <= MAX_DRAWN_NEURONS,
+        }
+        return [view for view in View if has.get(view, True)]
+
+    def scene(self, view: View, at: Mapping[str, int] | None = None) -> Scene:
+        bits = None if at is None else self.bits(at)
+        if view is View.CIRCUIT:
+            return self._circuit_page.scene(view, None if bits is None else _circuit_row(self.circuit, bits))
+        if view is View.GATES and not self.perceptrons.is_nand_only:
+            hint = "--view circuit draws the source, and --basis nand compiles it to NANDs"
+            raise NandnetError("this network is not made of NAND gates", hint=hint)
+        return self._network_page.scene(view, None if bits is None else _network_row(self.perceptrons, bits))
+
+    def bits(self, at: Mapping[str, int]) -> list[int]:
+        """A bit for each drawn input. Inputs outside the drawn cone may be given or left out."""
+        spare = dict.fromkeys(set(self.whole.inputs) - set(self.source.inputs), 0)
+        given = self.whole.row_bits({**spare, **at} if isinstance(at, Mapping) else at, {})
+        return [bit for name, bit in zip(self.whole.inputs, given, strict=True) if name not in spare]
+
+    @cached_property
+    def _circuit_page(self) -> Page:
+        return circuit_page(self.circuit, self._block_titles())
+
+    @cached_property
+    def _network_page(self) -> Page:
+        return network_page(self.perceptrons, self._block_titles(), self.every_weight)
+
+    def _block_titles(self) -> dict[BlockPath, str]:
+        """An instance that its author named is shown with the name of its block."""
+        instances = self.source.instances if isinstance(self.source, Circuit) else ()
+        return {path: f"{path[-1]}: {block}" for path, block in instances if not path[-1].startswith(block)}
+
+    def _compile_options(self) -> CompileOptions:
+        """Blocks survive only without a search. A source that plainly cannot fit is refused before one."""
+        circuit, options = self.source.to_circuit(), self.options
+        basis = options.basis or "nand"
+        is_kept = options == CompileOptions() and (circuit.is_nand_only or circuit.is_step_only)
+        if is_kept and not circuit.dont_cares:
+            self._check_size(circuit.gate_count, "neuron")
+            return options
+        if options.optimize is None and any(gate.block for gate in circuit.gates):
+            options = replace(options, optimize=0)
+        if options.optimize == 0 and basis == "nand":
+            self._check_size(lower(circuit).gate_count, "neuron")
+        elif len(circuit.inputs) > MOST_TABLE_INPUTS:
+            self._check_size(lower(circuit).gate_count, "NAND gate", MOST_SHRINKAGE[basis])
+        return options
+
+    def _check_size(self, size: int, noun: str, allowance: int = 1) -> None:
+        if size > allowance * MAX_DRAWN_NEURONS:
+            has = count(size, noun) + (" before any search" if allowance > 1 else "")
+            raise self._too_large(f"this has {has}, and a figure holds at most {MAX_DRAWN_NEURONS:,}")
+
+    def _check_wires(self, function: BooleanFunction, edge_count: int) -> None:
+        wires = edge_count + len(function.inputs) + len(function.outputs)
+        if wires > MAX_DRAWN_WIRES:
+            raise self._too_large(
+                f"this has {wires:,} edges and ports, and a figure holds at most {MAX_DRAWN_WIRES:,}"
+            )
+
+    def _too_large(self, message: str) -> LimitError:
+        if len(self.source.outputs) > 1:
+            hint = f"--output NAME draws what one output needs, such as --output {self.source.outputs[0]}"
+        else:
+            hint = "--output cannot help, as there is only one: draw a smaller part of the circuit"
+        return LimitError(message, hint=hint)
+
+
+def story_of(source: Loadable, output: str | Sequence[str] | None, options: Mapping[str, Any]) -> Story:
+    """`options` are those of `compile`."""
+    reading = dict(options)
+    compiling = CompileOptions(
+        **{name: reading.pop(name, None) for name in CompileOptions.__dataclass_fields__}
+    )
+    whole = load_with(
+        nands_to_perceptrons(source) if isinstance(source, NandGraph) else source, ReadOptions(**reading)
+    )
+    outputs = [output] if isinstance(output, str) else output
+    return Story(whole, cone(whole, outputs) if outputs else whole, compiling)
+
+
+def _with_nand_pins_apart(network: Network) -> Network:
+    """A saved network has only the -4 edges, but the story starts from the two -2 edges of each."""
+    if not network.is_nand_only:
+        return network
+    neurons = (
+        each._replace(edges=tuple((pin, NAND_WEIGHT) for pin in each.nand_pins or ()))
+        for each in network.neurons
+    )
+    return replace(network, neurons=tuple(neurons))
+
+
+def _circuit_row(circuit: Circuit, bits: Sequence[int]) -> Row:
+    signals = tuple(range(len(circuit.names)))
+    probed = replace(circuit, outputs=tuple(map(str, signals)), output_signals=signals)
+    return Row(list(probed(dict(zip(circuit.inputs, bits, strict=True))).values()))
+
+
+def _network_row(network: Network, bits: Sequence[int]) -> Row:
+    steps = network.trace(dict(zip(network.inputs, bits, strict=True))).steps
+    return Row([*bits, *(step.value for step in steps)], [step.total for step in steps])

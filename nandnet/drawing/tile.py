@@ -1,0 +1,141 @@
+"""A panel with its positions fixed. Every view of it has each gate and neuron in the same place."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from enum import StrEnum, auto
+from itertools import accumulate
+from typing import NamedTuple
+
+from nandnet.circuit import Gate
+from nandnet.drawing.gate_view import GateView
+from nandnet.drawing.geometry import Point, rectangle
+from nandnet.drawing.lettering import text_width
+from nandnet.drawing.neuron_view import NeuronView, Showing
+from nandnet.drawing.notation import Notation
+from nandnet.drawing.panels import Panel, Port
+from nandnet.drawing.placement import Placement
+from nandnet.drawing.scene import Disc, Label, Outline, Role, Shape, label_from
+from nandnet.exact import Number
+
+NAME_SIZE = 16
+NAME_GAP = 7
+VALUE_ROOM = 18
+PORT_ARROW = 34
+BARE_INPUT_RADIUS = 12.0  # the room for an input's name where there are no circles
+MOST_UNSTRETCHED = 20  # nodes
+LONGEST_STRETCH = 240
+
+
+class View(StrEnum):
+    """The steps of the story, in order."""
+
+    CIRCUIT = auto()
+    GATES = auto()
+    PERCEPTRONS = auto()
+    MERGED = auto()
+    NETWORK = auto()
+
+
+class Row(NamedTuple):
+    """One setting of the inputs: every signal's value, and every neuron's sum."""
+
+    values: Sequence[int]
+    sums: Sequence[Number] = ()
+
+
+class Subject(NamedTuple):
+    """What the whole figure shows: gates, neurons, or gates that are also neurons."""
+
+    input_count: int
+    gates: Sequence[Gate] | None
+    notation: Notation | None
+    pitch: float  # the least distance between columns
+
+
+class Painted(NamedTuple):
+    shapes: list[Shape]
+    entries: dict[int, Point]  # where a wire from another panel should end, by signal
+    exits: dict[int, Point]
+
+
+class Tile:
+    def __init__(self, panel: Panel, placement: Placement, subject: Subject, twins: Sequence[Panel]) -> None:
+        """`twins` are the panels with the same netlist. They all leave the same room for names."""
+        input_count, gates, notation, pitch = subject
+        self.panel, self.placement, self.input_count = panel, placement, input_count
+        self.radius = notation.radius if notation else BARE_INPUT_RADIUS
+        self.open_radius = notation.open_radius if notation else BARE_INPUT_RADIUS
+        layers = placement.layers
+        if len(panel.signals) > MOST_UNSTRETCHED:  # a tall figure may as well use the width of its slide
+            pitch = max(pitch, min(1.4 * placement.height / len(layers.links), LONGEST_STRETCH))
+        widths = [pitch] * (len(layers.links) - 1)
+        if panel.exits:
+            widths[-1] = self.open_radius + PORT_ARROW
+        self.gate_view = self.neuron_view = None
+        if gates is not None:
+            own = [gates[signal - input_count] for signal in panel.signals[len(panel.entries) :]]
+            self.gate_view = view = GateView(panel, placement, own, self.radius)
+            widths = [max(width, view.least_width(column)) for column, width in enumerate(widths, 1)]
+        if notation is not None:
+            self.neuron_view = NeuronView(panel, placement, notation, widths)
+            widths = [gap.width for gap in self.neuron_view.gaps]
+        overhangs = (self._overhang(port) for twin in twins for port in twin.entries)
+        left = max(overhangs, default=0) + self.open_radius + VALUE_ROOM
+        self.xs = list(accumulate(map(round, widths), initial=float(round(left))))
+        names = (text_width(self._exit_text(port, 0), NAME_SIZE) for twin in twins for port in twin.exits)
+        self.width = self.xs[-1] + max(names, default=self.open_radius + 20) + NAME_GAP
+        self.height = placement.height
+
+    def paint(self, view: View, row: Row | None) -> Painted:
+        radius = self.radius if row is None else self.open_radius
+        has_symbols = view in (View.CIRCUIT, View.GATES)
+        heights = self.gate_view.heights if has_symbols and self.gate_view else self.placement.heights
+        painted = Painted([], {}, {})
+        names = []
+        for port, y in zip(self.panel.entries, heights, strict=False):
+            is_input = port.signal < self.input_count
+            centre = complex(self.xs[0] - self._overhang(port) / 2, y)
+            name = Label(centre, port.name, NAME_SIZE, Role.NAME if is_input else Role.CARRIED, port.signal)
+            names.append(name)
+            left = centre - name.width / 2
+            if is_input and view is View.NETWORK:
+                left = centre - self._overhang(port) / 2 - radius
+                painted.shapes.append(self._input_body(port, y, radius))
+            if is_input and row is not None:
+                value = str(row.values[port.signal])
+                painted.shapes.append(Label(left - 12, value, NAME_SIZE, Role.VALUE, port.signal))
+            painted.entries[port.signal] = left - NAME_GAP
+        painted.shapes.extend(names)
+        for port, item in zip(self.panel.exits, self.placement.layers.ports, strict=True):
+            text = self._exit_text(port, row.values[port.signal] if row else None)
+            role = Role.OUTPUT if port.is_output else Role.CARRIED
+            name = label_from(
+                complex(self.xs[-1] + NAME_GAP, heights[item]), text, NAME_SIZE, role, port.signal
+            )
+            painted.shapes.append(name)
+            painted.exits.setdefault(port.signal, name.centre + name.width / 2 + NAME_GAP)
+        if has_symbols:
+            assert self.gate_view is not None
+            starts = [name.centre.real + name.width / 2 + NAME_GAP - 1 for name in names]
+            painted.shapes.extend(self.gate_view.shapes(self.xs, starts))
+        else:
+            assert self.neuron_view is not None
+            showing = Showing(view is not View.PERCEPTRONS, radius, row.sums if row else None)
+            painted.shapes.extend(self.neuron_view.shapes(self.xs, showing))
+        return painted
+
+    def _overhang(self, port: Port) -> float:
+        """How much longer than a circle the input must be, to hold its name."""
+        return max(0, text_width(port.name, NAME_SIZE) + 14 - 2 * self.radius)
+
+    def _input_body(self, port: Port, y: float, radius: float) -> Shape:
+        centre, corner = complex(self.xs[0], y), complex(radius, radius)
+        if not self._overhang(port):
+            return Disc(centre, radius, Role.INPUT, port.signal)
+        outline = rectangle(centre - self._overhang(port) - corner, centre + corner, rounding=radius)
+        return Outline(outline, Role.INPUT, port.signal)
+
+    @staticmethod
+    def _exit_text(port: Port, value: int | None) -> str:
+        return f"{port.name} = {value}" if port.is_output and value is not None else port.name

@@ -69,7 +69,7 @@ leaky_relu = Activation(
 softmax = Activation(
     "softmax",
     "exp(z_i) / sum(exp(z))",
-    "y_i * (1 - y_i) by z_i, -y_i * y_j by z_j",
+    "y_i * (1 - y_i), by its own z_i",
     _softmax,
     _softmax_slopes,
 )

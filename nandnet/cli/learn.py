@@ -1,0 +1,111 @@
+from __future__ import annotations
+
+import logging
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from nandnet.cli.options import JsonFlag
+from nandnet.cli.output import Exit, print_json, refuse_to_overwrite, report_written
+from nandnet.errors import NandnetError
+from nandnet.options import ReadOptions
+from nandnet.writers import writer_of
+
+
+def command(
+    source: Annotated[
+        str, typer.Argument(metavar="SOURCE", help="A circuit in any form, or a CSV file of labelled points.")
+    ],
+    *,
+    rate: Annotated[str, typer.Option("--rate", metavar="R", help="The learning rate.")] = "0.1",
+    epochs: Annotated[
+        int | None, typer.Option("--epochs", metavar="N", help="The most passes over the rows.")
+    ] = None,
+    start: Annotated[
+        str | None,
+        typer.Option(
+            "--start",
+            metavar="zero|random|W,...,B",
+            help="The first weights and bias. The default is zero, or random with --seed or --hidden.",
+        ),
+    ] = None,
+    seed: Annotated[int | None, typer.Option("--seed", metavar="N", help="For a random start.")] = None,
+    labels: Annotated[
+        str | None,
+        typer.Option(
+            "--labels", metavar="0/1|-1/+1", help="The values of y and of the prediction in the rule."
+        ),
+    ] = None,
+    fire_at_zero: Annotated[
+        bool, typer.Option("--fire-at-zero", help="Fire at z >= 0. The default is z > 0.")
+    ] = False,
+    floats: Annotated[
+        bool, typer.Option("--floats", help="Run the rule in floating point, even on a truth table.")
+    ] = False,
+    hidden: Annotated[
+        int | None,
+        typer.Option("--hidden", metavar="N", help="Train a hidden layer of N neurons by gradient descent."),
+    ] = None,
+    activation: Annotated[
+        str | None,
+        typer.Option(
+            "--activation",
+            metavar="NAME",
+            help="For the hidden layer: tanh (default), sigmoid, relu or leaky_relu.",
+        ),
+    ] = None,
+    smooth: Annotated[
+        bool, typer.Option("--smooth", help="Do not harden the trained network to steps.")
+    ] = False,
+    trace: Annotated[bool, typer.Option("--trace", help="Show every update and every epoch.")] = False,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "-o", metavar="FILE", help="Write the network as `compile` would, or another model as .npz."
+        ),
+    ] = None,
+    plot: Annotated[
+        Path | None,
+        typer.Option("--plot", metavar="FILE", help="Plot the boundary and the errors: .png, .svg or .pdf."),
+    ] = None,
+    as_json: JsonFlag = False,
+    reading: ReadOptions,
+) -> None:
+    """Learn a truth table or labelled points, by the perceptron rule or with a hidden layer.
+
+    The exit status is 1 if any row is still wrong at the end.
+    """
+    from nandnet.learning.learner import learn_from, load_dataset
+    from nandnet.learning.options import LearnOptions
+    from nandnet.learning.plots import plot_format
+    from nandnet.learning.result import check_format
+
+    options = LearnOptions(
+        rate, epochs, start, seed, labels, fire_at_zero, floats, hidden, activation, smooth
+    )
+    for path, check_extension in ((output, writer_of), (plot, plot_format)):
+        if path is not None:
+            check_extension(path)
+            refuse_to_overwrite(path, source)
+    if output is not None and plot is not None and output.resolve() == plot.resolve():
+        raise NandnetError(f"-o and --plot both name {plot}")
+    data = load_dataset(source, reading)
+    if output is not None:
+        check_format(output, data, options.ends_in_steps)
+
+    learned = learn_from(data, options)
+    if as_json:
+        print_json(learned.as_dict(trace))
+    else:
+        print(*learned.report(trace), sep="\n", flush=True)
+    if plot is not None:
+        learned.plot(plot)
+        report_written(plot)
+    # Measured points may well have no perfect model, but a circuit has, and a wrong one is of no use.
+    if output is not None and not learned and data.circuit is not None:
+        logging.getLogger("nandnet").warning(f"{output} was not written, since the network is wrong")
+    elif output is not None:
+        learned.save(output)
+        report_written(output)
+    raise typer.Exit(Exit.DONE if learned else Exit.DIFFERENT)

@@ -1,0 +1,81 @@
+"""A network with a hidden layer: trained by gradient descent, hardened, and checked."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from nandnet.export.layers import Layers
+from nandnet.learning.data import Dataset
+from nandnet.learning.descent import BATCH_ROWS, Descent, descend
+from nandnet.learning.hardening import harden, with_steps
+from nandnet.learning.options import LearnOptions
+from nandnet.learning.result import Learned, describe_classes, epoch_table
+from nandnet.text import count, list_names
+
+DEFAULT_STEPS = 5_000
+FEWEST_DEFAULT_EPOCHS = 20
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class LearnedByDescent(Learned):
+    descent: Descent
+    options: LearnOptions
+
+    def curves(self) -> dict[str, Sequence[int]]:
+        return {"errors": [epoch.errors for epoch in self.descent.epochs]}
+
+    def course(self, trace: bool) -> Iterator[str]:
+        epochs, data = self.descent.epochs, self.data
+        hidden = count(len(self.layers.names[0]), f"hidden {self.layers.activations[0]} neuron")
+        rate = float(self.options.exact_rate)
+        yield f"Gradient descent (Adam) at rate {rate:g}, from seed {self.options.seed or 0}."
+        yield f"{count(len(data.inputs), 'input')}, {hidden}, {count(len(data.outputs), 'sigmoid output')}."
+        yield from describe_classes(data, "0", "1")
+        yield ""
+        width = 3 if any(epoch.gain > 1 for epoch in epochs) else 2
+        rows = [[f"{loss:.4f}", str(errors), f"{gain:.3g}"][:width] for loss, errors, gain in epochs]
+        yield from epoch_table(["loss", "errors", "gain"][:width], rows, trace)
+        if restarts := self.descent.restarts:
+            yield f"Stuck, and started afresh, after epoch {list_names(map(str, restarts))}."
+        hardened = "" if self.network is None else ", then hardened to steps with whole weights"
+        yield f"Trained for {count(len(epochs), 'epoch')}{hardened}."
+
+    def advice(self) -> Iterator[str]:
+        yield ""
+        if not len(self.data.wrong_rows(self.layers(self.data.features) > 0.5)):
+            yield "The smooth network was right, but hardening broke it; --smooth keeps it."
+        yield f"Try --hidden {2 * len(self.layers.names[0])}, another --seed, or more --epochs."
+
+    def as_dict(self, trace: bool = False) -> dict[str, Any]:
+        losses, errors, gains = zip(*self.descent.epochs, strict=True)
+        settings = {
+            "method": "gradient descent",
+            "rate": self.options.exact_rate,
+            "seed": self.options.seed or 0,
+            "hidden": len(self.layers.names[0]),
+            "activation": self.layers.activations[0],
+            "restarts": self.descent.restarts,
+            "hardened": self.network is not None,
+        }
+        return settings | super().as_dict() | {"loss": losses, "errors": errors, "gain": gains}
+
+
+def learn_by_descent(data: Dataset, hidden: int, options: LearnOptions) -> LearnedByDescent:
+    def survives_hardening(layers: Layers) -> bool:
+        return not len(data.wrong_rows(with_steps(layers)(data.features)))
+
+    hardens = data.is_binary and options.ends_in_steps
+    batches = -(-len(data.features) // BATCH_ROWS)
+    descent = descend(
+        data,
+        hidden,
+        options.hidden_activation,
+        float(options.exact_rate),
+        options.epochs or max(DEFAULT_STEPS // batches, FEWEST_DEFAULT_EPOCHS),
+        options.seed or 0,
+        survives_hardening if hardens else None,
+    )
+    network = harden(descent.layers, data.features) if hardens else None
+    return LearnedByDescent(data, descent.layers, data.checked(network), descent, options)

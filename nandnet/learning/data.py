@@ -1,0 +1,90 @@
+"""What there is to learn from: the rows of a truth table, or labelled points."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from nandnet.activations import Floats
+from nandnet.circuit import Circuit
+from nandnet.errors import LimitError, NandnetError
+from nandnet.network import Network
+from nandnet.proof.verify import verify
+from nandnet.simulation.sheet import DONT_CARE
+
+MAX_LEARNED_INPUTS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Examples in the order in which they are shown. `circuit` is what a result is proved against.
+
+    A target is 0, 1 or DONT_CARE. `classes` are the source's own words for 0 and 1.
+    """
+
+    inputs: tuple[str, ...]
+    outputs: tuple[str, ...]
+    features: Floats  # shape (rows, inputs)
+    targets: NDArray[np.uint8]  # shape (rows, outputs)
+    classes: tuple[str, str] = ("0", "1")
+    circuit: Circuit | None = None
+
+    def __post_init__(self) -> None:
+        if not self.inputs or not (self.targets != DONT_CARE).any():
+            raise NandnetError("there is nothing to learn without an input and a row whose output matters")
+
+    @cached_property
+    def is_binary(self) -> bool:
+        return all(((part == 0) | (part == 1)).all() for part in (self.features[:16], self.features))
+
+    def rows_for(self, output: int) -> tuple[Floats, NDArray[np.bool_]]:
+        """The features of the rows that matter to this output, and whether it should fire on each."""
+        matters = self.targets[:, output] != DONT_CARE
+        kept = slice(None) if matters.all() else matters
+        return self.features[kept], self.targets[kept, output] == 1
+
+    def wrong_rows(self, predictions: ArrayLike) -> NDArray[np.intp]:
+        return np.flatnonzero(((self.targets != predictions) & (self.targets != DONT_CARE)).any(axis=1))
+
+    def checked(self, network: Network | None) -> Network | None:
+        """The network, with its verdict against the circuit where there is one."""
+        if network is None or self.circuit is None:
+            return network
+        return replace(network, check=verify(self.circuit, network, by_position=True))
+
+
+def every_row(input_count: int) -> Floats:
+    if input_count > MAX_LEARNED_INPUTS:
+        raise LimitError(
+            f"the table has 2^{input_count} rows; the limit for learning is 2^{MAX_LEARNED_INPUTS}",
+            hint="learn from a CSV file of chosen rows",
+        )
+    return (np.arange(1 << input_count)[:, None] >> np.arange(input_count)[::-1] & 1).astype(float)
+
+
+def from_circuit(circuit: Circuit) -> Dataset:
+    features = every_row(len(circuit.inputs))
+    return Dataset(circuit.inputs, circuit.outputs, features, circuit.truth_table().values, circuit=circuit)
+
+
+def from_arrays(features: ArrayLike, labels: ArrayLike) -> Dataset:
+    """Features of shape (rows, inputs), and a label for each row: 0 and 1, or -1 and +1."""
+    try:
+        x, y = np.asarray(features, float, order="C"), np.asarray(labels, float)
+    except (TypeError, ValueError):
+        raise NandnetError("features and labels must be arrays of numbers") from None
+    if x.ndim != 2 or y.shape != x.shape[:1]:
+        raise NandnetError(
+            f"features have shape (rows, inputs) and labels (rows,), not {x.shape} and {y.shape}"
+        )
+    if not np.isfinite(x).all():
+        row, column = np.argwhere(~np.isfinite(x))[0]
+        raise NandnetError(f"features[{row}, {column}] must be a finite number, not {x[row, column]}")
+    low = -1 if (y == -1).any() else 0
+    if (others := y[(y != low) & (y != 1)]).size:
+        raise NandnetError(f"labels are 0 and 1, or -1 and +1, and {others[0]:g} is a class besides those")
+    inputs = tuple(f"x{number}" for number in range(1, x.shape[1] + 1))
+    return Dataset(inputs, ("y",), x, (y == 1).astype(np.uint8)[:, None], (str(low), "1"))

@@ -1,0 +1,204 @@
+"""Plots of learning and of the activation functions."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from nandnet.activations import Activation, Floats, softmax, step
+from nandnet.errors import NandnetError
+from nandnet.files import StrPath, write_file
+from nandnet.learning.by_descent import LearnedByDescent
+from nandnet.learning.by_rule import LearnedByRule
+from nandnet.learning.result import Learned
+from nandnet.text import count, printable
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+    from matplotlib.legend import Legend
+
+# Without these entries, a file would hold the time at which it was made.
+UNDATED: dict[str, dict[str, None]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
+STYLE = {
+    "axes.spines.right": False,
+    "axes.spines.top": False,
+    "axes.titlesize": 11,
+    "figure.constrained_layout.w_pad": 0.12,
+    "legend.frameon": False,
+    "svg.hashsalt": "nandnet",
+    "text.parse_math": False,  # names stay text
+    "text.usetex": False,
+}
+BLUE, ORANGE, PALE_ORANGE, INK = "#0072b2", "#d55e00", "#fbe9dc", "#1a1a1a"
+PANEL_INCHES = 4.5
+MOST_PANELS = 8
+MOST_BOUNDARIES = 12
+MOST_VECTOR_POINTS = 2000
+GRID = 200
+
+
+def plot_format(path: StrPath) -> str:
+    format = Path(path).suffix.lower()[1:]
+    if format not in UNDATED:
+        raise NandnetError(f"a plot is written as .png, .svg or .pdf, not as {path}")
+    return format
+
+
+@contextmanager
+def _panels(path: StrPath, number: int, across: int, width: float, height: float) -> Iterator[list[Axes]]:
+    """Yields panels of the given inches to draw in, and then writes the file."""
+    format = plot_format(path)
+    import matplotlib
+    from matplotlib.figure import Figure
+
+    down = -(-number // across)
+    with matplotlib.rc_context(STYLE):  # type: ignore[arg-type]
+        figure: Figure = Figure((across * width, down * height), dpi=150, layout="constrained")
+        yield [figure.add_subplot(down, across, place + 1) for place in range(number)]
+        content = io.BytesIO()
+        figure.savefig(content, format=format, metadata=UNDATED[format])
+    write_file(path, content.getvalue())
+
+
+def plot_learning(learned: Learned, path: StrPath) -> None:
+    planes = min(len(learned.data.outputs), MOST_PANELS) if len(learned.data.inputs) == 2 else 0
+    width = PANEL_INCHES * (1.1 if planes else 1.5)
+    with _panels(path, planes + 1, min(planes + 1, 3), width, PANEL_INCHES) as (*panels, last):
+        for output, axes in enumerate(panels):
+            _draw_plane(axes, learned, output)
+        _draw_errors(last, learned)
+
+
+def _draw_plane(axes: Axes, learned: Learned, output: int) -> None:
+    from matplotlib import colormaps
+    from matplotlib.cm import ScalarMappable
+    from matplotlib.colors import ListedColormap, Normalize
+
+    data = learned.data
+    low, high = data.features.min(axis=0), data.features.max(axis=0)
+    margin = np.where(high > low, (high - low) * (0.5 if data.is_binary else 0.1), 1)
+    xs, ys = np.meshgrid(*np.linspace(low - margin, high + margin, GRID).T)
+    unit, total, surfaces = _boundaries(learned, output, np.column_stack([xs.ravel(), ys.ravel()]))
+    *earlier, last = ((when, z.reshape(xs.shape)) for when, z in surfaces)
+
+    shades = ScalarMappable(
+        Normalize(0, max(total, 1)), ListedColormap(colormaps["Purples"](np.linspace(0.3, 0.9)))
+    )
+    if last[1].max() > 0:
+        axes.contourf(xs, ys, last[1], [0, np.inf], colors=[PALE_ORANGE])
+    for when, z in [*earlier, last]:
+        if z.min() < 0 < z.max():
+            color, width = (INK, 2.2) if when == total else (shades.to_rgba(np.array(when)), 1)
+            axes.contour(xs, ys, z, [0], colors=[color], linewidths=width)
+    if earlier:
+        bar = axes.figure.colorbar(shades, ax=axes, label=f"boundary after {unit}", shrink=0.75, aspect=25)
+        bar.ax.yaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
+    _draw_points(axes, learned, output)
+    name = printable(data.outputs[output])
+    axes.set_title(f"{name} after {count(total, unit)}")
+    axes.set(xlabel=printable(data.inputs[0]), ylabel=printable(data.inputs[1]))
+    if data.is_binary:
+        axes.set(xticks=[0, 1], yticks=[0, 1])
+
+
+def _boundaries(learned: Learned, output: int, grid: Floats) -> tuple[str, int, list[tuple[int, Floats]]]:
+    """What time is counted in, how much of it passed, and the output's z over the grid at a few moments."""
+    if isinstance(learned, LearnedByRule):
+        history = learned.runs[learned.data.outputs[output]].history.astype(float)
+        if learned.rule.fire_at_zero:
+            history[:, -1] = np.nextafter(history[:, -1], np.inf)
+        total = len(history) - 1
+        moments = np.unique(np.linspace(total, 0, MOST_BOUNDARIES).round().astype(int)).tolist()
+        return "update", total, [(when, grid @ history[when, :-1] + history[when, -1]) for when in moments]
+    assert isinstance(learned, LearnedByDescent)
+    snapshots = learned.descent.snapshots
+    return (
+        "epoch",
+        max(snapshots),
+        [(when, layers(grid)[:, output] - 0.5) for when, layers in snapshots.items()],
+    )
+
+
+def _legend_below(axes: Axes, handles: Sequence[Any], labels: Sequence[str]) -> Legend:
+    across = 4 if sum(map(len, labels[:4])) < 24 else 2
+    spacing: dict[str, Any] = {"columnspacing": 1, "handletextpad": 0.4}
+    return axes.legend(
+        handles, labels, loc="upper center", bbox_to_anchor=(0.5, -0.14), ncols=across, **spacing
+    )
+
+
+def _draw_points(axes: Axes, learned: Learned, output: int) -> None:
+    from matplotlib.patches import Patch
+
+    data = learned.data
+    size = float(np.clip(6000 / len(data.features), 3, 110 if data.is_binary else 40))
+    common: dict[str, Any] = {"zorder": 3, "rasterized": len(data.features) > MOST_VECTOR_POINTS}
+    targets = data.targets[:, output]
+    for value, (marker, color) in enumerate([("s", BLUE), ("o", ORANGE)]):
+        xs, ys = data.features[targets == value].T
+        edge = min(size / 50, 1)
+        axes.scatter(xs, ys, size, color, marker=marker, edgecolors="white", linewidths=edge, **common)
+    labels = [*map(printable, data.classes)]
+    if (wrong := targets == 1 - learned.predictions[:, output]).any():
+        xs, ys = data.features[wrong].T
+        axes.scatter(xs, ys, 3 * size, "none", edgecolors=INK, linewidths=min(size / 40, 1), **common)
+        labels.append("wrong")
+    handles = [*axes.collections[-len(labels) :], Patch(color=PALE_ORANGE)]
+    for handle in _legend_below(axes, handles, [*labels, f"predicts {labels[1]}"]).legend_handles[:-1]:
+        handle.set_sizes([50])  # type: ignore[union-attr]
+
+
+def _draw_errors(axes: Axes, learned: Learned) -> None:
+    from matplotlib.ticker import MaxNLocator
+
+    curves = learned.curves()
+    lines = [
+        axes.plot(range(1, len(errors) + 1), errors, marker="o" * (len(errors) <= 30), clip_on=False)[0]
+        for errors in curves.values()
+    ]
+    axes.set(title="Errors in each epoch", xlabel="epoch", ylabel="errors")
+    axes.set_ylim(0, 1.05 * max(1, *map(max, curves.values())))
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+    labels = [*map(printable, curves)]
+    if isinstance(learned, LearnedByDescent):
+        losses = [epoch.loss for epoch in learned.descent.epochs]
+        twin = axes.twinx()
+        lines += twin.plot(range(1, len(losses) + 1), losses, "--", color=ORANGE)
+        twin.set(ylabel="loss", ylim=(0, None))
+        twin.spines["right"].set_visible(True)
+        labels.append("loss")
+    if 1 < len(lines) <= 10:  # past that, the colours repeat
+        _legend_below(axes, lines, labels)
+
+
+def plot_activations(activations: Sequence[Activation], path: StrPath) -> None:
+    z = np.linspace(-4, 4, 801)
+    with _panels(path, len(activations), min(len(activations), 3), 3.6, 3.1) as panels:
+        for axes, activation in zip(panels, activations, strict=True):
+            title = f"{activation.name}: {activation.formula}"
+            if activation is softmax:
+                title = "softmax: the share of z in (z, 0, 1)"
+                scores = np.column_stack([z, np.zeros_like(z), np.ones_like(z)])
+                values, slopes = softmax(scores)[:, 0], softmax.derivative(scores)[:, 0, 0]
+            else:
+                values, slopes = activation(z), activation.derivative(z)
+            for draw_axis in (axes.axhline, axes.axvline):
+                draw_axis(0, color="#d0d0d0", linewidth=0.8)
+            axes.plot(z, _with_gaps(values), color=BLUE, linewidth=2, label="value")
+            axes.plot(z, _with_gaps(slopes), "--", color=ORANGE, linewidth=1.5, label="derivative")
+            if activation is step:
+                axes.scatter([0, 0], [0, 1], 30, [BLUE, "white"], edgecolors=BLUE, zorder=3)
+            axes.set(title=title, xlabel="z")
+        panels[0].legend(loc="upper left")
+
+
+def _with_gaps(curve: Floats) -> Floats:
+    """A line must not join the two sides of a jump."""
+    return np.where(np.abs(np.diff(curve, prepend=curve[0])) > 0.5, np.nan, curve)

@@ -1,0 +1,155 @@
+"""What a run of either method leaves: a model, how it got there, and whether it is right."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nandnet.errors import NandnetError
+from nandnet.exact import Number, format_number
+from nandnet.export.layers import Layers
+from nandnet.files import StrPath
+from nandnet.learning.data import Dataset
+from nandnet.listing import network_lines
+from nandnet.network import Network
+from nandnet.proof.verdict import Verdict
+from nandnet.simulation.sheet import DONT_CARE
+from nandnet.text import assignments, columns, count, printable
+
+MOST_EPOCHS_SHOWN = 20
+MOST_WRONG_ROWS_SHOWN = 16
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Learned:
+    """True when every row is right.
+
+    `layers` is the model in floating point. `network` is its exact form, which only step neurons on
+    0/1 inputs have, and `verdict` is that network's check against the circuit.
+    """
+
+    data: Dataset
+    layers: Layers
+    network: Network | None
+
+    @property
+    def verdict(self) -> Verdict | None:
+        return None if self.network is None else self.network.check
+
+    @cached_property
+    def predictions(self) -> NDArray[np.uint8]:
+        if self.network is not None:
+            return self.network.evaluate(self.data.features)
+        return (self.layers(self.data.features) > 0.5).astype(np.uint8)
+
+    @cached_property
+    def wrong_rows(self) -> NDArray[np.intp]:
+        """Places in `data.features`."""
+        return self.data.wrong_rows(self.predictions)
+
+    def __bool__(self) -> bool:
+        return not len(self.wrong_rows) and (self.verdict is None or bool(self.verdict))
+
+    def save(self, path: StrPath, **options: Any) -> None:
+        """Write the exact network in any of its formats, or else the layers as `.npz`."""
+        check_format(path, self.data, is_step=self.network is not None)
+        (self.network or self.layers).save(path, **options)
+
+    def plot(self, path: StrPath) -> None:
+        """Draw the boundary as it moves, for two inputs, and the errors. PNG, SVG or PDF."""
+        from nandnet.learning.plots import plot_learning
+
+        plot_learning(self, path)
+
+    def curves(self) -> dict[str, Sequence[int]]:
+        """The errors in each epoch, for each part that was trained by itself."""
+        raise NotImplementedError
+
+    def course(self, trace: bool) -> Iterator[str]:
+        """The method, its settings and its epochs, as lines."""
+        raise NotImplementedError
+
+    def advice(self) -> Iterator[str]:
+        """What to try after a run that left rows wrong."""
+        raise NotImplementedError
+
+    def as_dict(self, trace: bool = False) -> dict[str, Any]:
+        return {
+            "inputs": self.data.inputs,
+            "outputs": self.data.outputs,
+            "classes": self.data.classes,
+            "learned": bool(self),
+            "proved": bool(self.verdict),
+            "check": None if self.verdict is None else self.verdict.as_dict(),
+            "wrong_rows": self.data.features[self.wrong_rows]
+            .astype(int if self.data.is_binary else float)
+            .tolist(),
+        }
+
+    def report(self, trace: bool = False) -> Iterator[str]:
+        """With `trace`, every epoch and every update."""
+        yield from self.course(trace)
+        if self.network is not None and (self or self.data.circuit is None):
+            yield from ["", f"Network of {count(len(self.network.neurons), 'neuron')}, firing at z > 0:"]
+            yield from indented(network_lines(self.network))
+        yield ""
+        rows = count(len(self.data.features), "row" if self.data.is_binary else "point")
+        if len(self.wrong_rows):
+            yield f"Wrong on {len(self.wrong_rows):,} of {rows}:"
+            yield from indented(columns([*map(self._wrong_row, self.wrong_rows[:MOST_WRONG_ROWS_SHOWN])]))
+            yield from ["  ... (--json lists them all)"] * (len(self.wrong_rows) > MOST_WRONG_ROWS_SHOWN)
+            yield from self.advice()
+        elif self.verdict is not None:
+            yield f"Check against the source: {self.verdict.explanation}."
+        else:
+            yield f"Right on all {rows}."
+
+    def _wrong_row(self, row: int) -> list[str]:
+        data = self.data
+        wrong = np.flatnonzero(
+            (data.targets[row] != self.predictions[row]) & (data.targets[row] != DONT_CARE)
+        )
+        given = {data.outputs[k]: printable(data.classes[self.predictions[row, k]]) for k in wrong}
+        features = dict(zip(data.inputs, map(show_number, data.features[row].tolist()), strict=True))
+        return [assignments(features), f"wrongly gives {assignments(given)}"]
+
+    def __repr__(self) -> str:
+        return "\n".join(self.report())
+
+
+def check_format(path: StrPath, data: Dataset, is_step: bool) -> None:
+    if not (is_step and data.is_binary) and Path(path).suffix.lower() != ".npz":
+        cause = "keeps its smooth activation" if data.is_binary else "reads features other than 0 and 1"
+        message = f"this model {cause}, so it cannot be written as {path}"
+        raise NandnetError(message, hint="only step neurons on 0/1 inputs make a network; save it as .npz")
+
+
+def show_number(value: Number | float) -> str:
+    """A float in full, so that its rounding errors show."""
+    return repr(value + 0.0).removesuffix(".0") if isinstance(value, float) else format_number(value)
+
+
+def indented(lines: Iterator[str] | Sequence[str]) -> list[str]:
+    return [f"  {line}" for line in lines]
+
+
+def epoch_table(header: list[str], rows: Sequence[Sequence[str]], whole: bool) -> list[str]:
+    """One line an epoch. A long run shows only round-numbered epochs, with the first and the last."""
+    strides = (digit * 10**power for power in range(20) for digit in (1, 2, 5))
+    stride = 1 if whole else next(each for each in strides if len(rows) <= each * MOST_EPOCHS_SHOWN)
+    shown = sorted({1, *range(stride, len(rows), stride), len(rows)})
+    lines = columns([["epoch", *header], *([str(epoch), *rows[epoch - 1]] for epoch in shown)])
+    return indented(lines + ["(--trace shows every epoch)"] * (stride > 1))
+
+
+def describe_classes(data: Dataset, low: str, high: str) -> list[str]:
+    """Which of the source's own labels became which, unless that is plain."""
+    if data.classes in (("0", "1"), ("-1", "1")):
+        return []
+    return [f"The class {printable(data.classes[0])} is {low}, and {printable(data.classes[1])} is {high}."]

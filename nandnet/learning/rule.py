@@ -1,0 +1,150 @@
+"""The perceptron rule: after each wrong prediction, `w += rate * (y - prediction) * x`, and so for the bias.
+
+Exact arithmetic runs through the same loop as floating point. Every weight is a whole number of some
+small unit, such as tenths, so the loop counts units, and whole numbers are added without rounding.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nandnet.activations import Floats
+from nandnet.errors import NandnetError
+from nandnet.exact import Number, simplest
+from nandnet.progress import progress_bar
+
+Value = Number | float
+
+SHORTEST_LOOK_AHEAD, LONGEST_LOOK_AHEAD = 32, 4096
+
+
+class Rule(NamedTuple):
+    rate: Number
+    low_label: int  # 0 or -1; the other label is 1
+    fire_at_zero: bool
+    is_exact: bool  # needs features of 0 and 1
+
+    @property
+    def labels(self) -> str:
+        return "-1/+1" if self.low_label else "0/1"
+
+    @property
+    def firing(self) -> str:
+        return "z >= 0" if self.fire_at_zero else "z > 0"
+
+
+class Update(NamedTuple):
+    """One wrong prediction, and the weights and bias after it. Epochs count from 1."""
+
+    epoch: int
+    x: tuple[Value, ...]
+    z: Value
+    prediction: int
+    y: int
+    weights: tuple[Value, ...]
+    bias: Value
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Run:
+    """The training of one neuron. Only its mistakes are kept: every step follows from them."""
+
+    rule: Rule
+    features: Floats
+    fires: NDArray[np.bool_]
+    units: int  # how many of the loop's units make 1
+    start: NDArray[Any]  # the weights and then the bias, in units
+    steps: NDArray[Any]  # what a mistake on each row adds to them
+    end: NDArray[Any]
+    mistakes: tuple[NDArray[np.intp], ...]  # the rows, for each epoch
+
+    @property
+    def errors(self) -> list[int]:
+        """For each epoch."""
+        return [len(rows) for rows in self.mistakes]
+
+    @property
+    def weights(self) -> tuple[Value, ...]:
+        return self.values(self.end[:-1])
+
+    @property
+    def bias(self) -> Value:
+        return self.values(self.end[-1:])[0]
+
+    @cached_property
+    def history(self) -> NDArray[Any]:
+        """The weights and the bias, in units: at the start and after every update."""
+        return np.cumsum(np.vstack([self.start, self.steps[np.concatenate(self.mistakes)]]), axis=0)
+
+    def updates(self) -> Iterator[Update]:
+        made = ((epoch, row) for epoch, rows in enumerate(self.mistakes, 1) for row in rows)
+        for (epoch, row), before, after in zip(made, self.history, self.history[1:], strict=False):
+            x = self.features[row].astype(int) if self.rule.is_exact else self.features[row]
+            (z,) = self.values([x @ before[:-1] + before[-1]])
+            y, prediction = (1, self.rule.low_label) if self.fires[row] else (self.rule.low_label, 1)
+            *weights, bias = self.values(after)
+            yield Update(epoch, tuple(x.tolist()), z, prediction, y, tuple(weights), bias)
+
+    def values(self, in_units: Any) -> tuple[Value, ...]:
+        if self.rule.is_exact:
+            return tuple(simplest(Fraction(int(each), self.units)) for each in in_units)
+        return tuple(map(float, in_units))
+
+
+def run_rule(
+    features: Floats, fires: NDArray[np.bool_], start: Sequence[Number], rule: Rule, epochs: int
+) -> Run:
+    """Go through the rows in order, until an epoch has no mistake or the epochs run out."""
+    change = rule.rate * (1 - rule.low_label)  # rate * (y - prediction), on a row that should have fired
+    units = math.lcm(*(number.denominator for number in (change, *start))) if rule.is_exact else 1
+    numbers, x = [number * units for number in (*start, change)], features
+    largest = len(start) * max(max(numbers), -min(numbers)) * (epochs * len(features) + 1)
+    try:
+        with np.errstate(over="raise", invalid="raise"), progress_bar("Learning", epochs) as report:
+            if rule.is_exact and largest >= 2**53:  # past the whole numbers that float64 holds
+                typed, x = np.array([*map(int, numbers)], object), features.astype(int).astype(object)
+            else:
+                typed = np.array(numbers, float)
+            steps = np.hstack([x, np.ones((len(x), 1), x.dtype)])
+            steps *= (np.where(fires, 1, -1).astype(x.dtype) * typed[-1])[:, None]
+            state = typed[:-1].copy()
+            mistakes: list[NDArray[np.intp]] = []
+            while len(mistakes) < epochs and (not mistakes or len(mistakes[-1])):
+                mistakes.append(np.array(_epoch(x, fires, steps, state, rule.fire_at_zero), np.intp))
+                report(len(mistakes))
+    except (FloatingPointError, OverflowError):
+        message = "learning diverged: the sums grew past the largest floating-point number"
+        raise NandnetError(message, hint="lower --rate, or scale the features down") from None
+    return Run(rule, features, fires, units, typed[:-1], steps, state, tuple(mistakes))
+
+
+def _epoch(
+    x: NDArray[Any], fires: NDArray[np.bool_], steps: NDArray[Any], state: NDArray[Any], fire_at_zero: bool
+) -> list[int]:
+    """Update `state` in place, and return the rows that were wrong.
+
+    Nothing changes until a mistake, so a block of rows is predicted at once, and the loop jumps to the
+    first that is wrong. The block grows while mistakes are rare.
+    """
+    passes = np.greater_equal if fire_at_zero else np.greater
+    weights, mistakes = state[:-1], []
+    row, row_count, ahead = 0, len(x), SHORTEST_LOOK_AHEAD
+    while row < row_count:
+        stop = row + ahead
+        predictions = passes(x[row:stop].dot(weights), -state[-1])
+        right = (predictions ^ fires[row:stop]).tobytes().find(1)
+        if right < 0:
+            row, ahead = stop, min(2 * ahead, LONGEST_LOOK_AHEAD)
+        else:
+            state += steps[row + right]
+            mistakes.append(row + right)
+            row, ahead = row + right + 1, ahead // 2 + right + SHORTEST_LOOK_AHEAD
+    return mistakes

@@ -10,7 +10,7 @@ from nandnet.errors import NandnetError
 from nandnet.options import ReadOptions
 from nandnet.readers.elaborate import elaborate, refuse_past_gate_limit
 from nandnet.readers.module import Module, Net
-from nandnet.readers.parsing import refuse_undecodable
+from nandnet.readers.parsing import collector_paused, refuse_undecodable
 from nandnet.source import Position, Source
 from nandnet.text import UniqueNames, count
 
@@ -92,6 +92,7 @@ class _Cursor:
 And = tuple[int, int, int, Position | None]
 
 
+@collector_paused()
 def read(source: Source, options: ReadOptions) -> Circuit:
     cursor = _Cursor(source)
     header = _read_header(cursor)
@@ -163,7 +164,10 @@ def _read_header(cursor: _Cursor) -> Header:
     header = Header(*map(int, line.split()[1:]))
     if header.latches:
         hint = "a network has no state: make each latch an input and an output"
-        raise cursor.error(f"the circuit has {count(header.latches, 'latch', 'latches')}, first l0", 0, hint)
+        symbol = re.search(rb"l0 ([^\r\n]+)", cursor.source.data.partition(b"\nc\n")[0])
+        name = symbol[1].decode("utf-8", "replace") if symbol else "l0"
+        others = f", the first of {header.latches:,}" if header.latches > 1 else ""
+        raise cursor.error(f"{name} is a latch{others}", 0, hint)
     for number, what in (
         (header.bad_states, "bad-state"),
         (header.constraints, "constraint"),

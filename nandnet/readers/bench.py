@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import re
 
-from lark import Token
-
 from nandnet.circuit import Circuit, Kind
 from nandnet.errors import NandnetError, did_you_mean
 from nandnet.options import ReadOptions
+from nandnet.readers.covers import MOST_TABLE_PINS, gates_by_table
 from nandnet.readers.elaborate import elaborate
 from nandnet.readers.module import Module, Net
-from nandnet.readers.parsing import located_errors, offset_of, parser, refuse_undecodable
+from nandnet.readers.parsing import collector_paused, offset_of, refuse_undecodable, statements
+from nandnet.readers.port_notes import with_noted_names
 from nandnet.source import Position, Source
 from nandnet.text import count
 
@@ -30,30 +30,23 @@ PIN_COUNTS = {Kind.NOT: 1, Kind.WIRE: 1, Kind.MUX: 3, Kind.ONE: 0, Kind.ZERO: 0}
 MAX_LUT_PINS = 16
 
 
+@collector_paused()
 def read(source: Source, options: ReadOptions) -> Circuit:
-    with located_errors(source):
-        statements: list[Token] = parser("bench", _Statements).parse(source.text)  # type: ignore[assignment]
     module = Module(position=source.at(0))
-    for statement in statements:
+    for statement in statements("bench", source):
         position = Position(source, offset_of(statement))
         head, _, rest = statement.partition("(")
+        names = rest.replace(",", " ").replace(")", " ").split()
         if statement.type == "GATE":
-            _add_gate(module, head, rest.replace(",", " ").replace(")", " ").split(), position)
+            _add_gate(module, head, names, position)
         elif statement.type == "PORT":
             add_port = module.add_input if head.strip().upper() == "INPUT" else module.add_output
-            add_port(rest[:-1].strip(), position)
+            add_port(names[0], position)
         else:
             raise _unreadable(str(statement), position)
     if not module.outputs:
         raise NandnetError("the netlist has no outputs", source.at(0), "declare one with OUTPUT(name)")
-    return elaborate(module, {}, options.max_gates, source.name)
-
-
-class _Statements:
-    """Makes the parse a plain list of the statements' tokens."""
-
-    start = staticmethod(list[Token])
-    port = gate = unreadable = staticmethod(list.pop)
+    return with_noted_names(elaborate(module, {}, options.max_gates, source.name), source)
 
 
 def _add_gate(module: Module, head: str, pins: list[str], position: Position) -> None:
@@ -66,7 +59,7 @@ def _add_gate(module: Module, head: str, pins: list[str], position: Position) ->
     at_word = position.source.at(position.offset + len(head) - len(written.lstrip()))
     if kind is not None:
         raise NandnetError(f"{word} takes {count(PIN_COUNTS[kind], 'input')}, not {len(pins)}", at_word)
-    if lut := re.fullmatch(r"LUT\s+(0X\w+)", word):
+    if lut := re.fullmatch(r"LUT\s+(0X[0-9A-F]+)", word):
         _add_lut(module, target, int(lut[1], 16), pins, at_word)
     elif "DFF" in word or "LATCH" in word:
         hint = "a network has no state: make its output an INPUT and its input an OUTPUT"
@@ -79,11 +72,14 @@ def _add_gate(module: Module, head: str, pins: list[str], position: Position) ->
 
 
 def _add_lut(module: Module, target: str, table: int, pins: list[str], position: Position) -> None:
-    """A tree of choices in which the first pin is the low bit of the table's index."""
+    """One gate, or else a tree of choices. The first pin is the low bit of the table's index."""
     if len(pins) > MAX_LUT_PINS:
         raise NandnetError(f"a LUT has at most {MAX_LUT_PINS} inputs", position)
     if table >> 2 ** len(pins):
         raise NandnetError(f"the table is too long for {count(len(pins), 'input')}", position)
+    if len(pins) <= MOST_TABLE_PINS and (kind := gates_by_table(len(pins)).get(table)):
+        module.add_gate(kind, pins, position, target)
+        return
     constants = [module.add_gate(kind, (), position) for kind in (Kind.ZERO, Kind.ONE)]
     choices: list[Net] = [constants[table >> row & 1] for row in range(2 ** len(pins))]
     for pin in pins:

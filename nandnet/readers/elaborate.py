@@ -15,6 +15,7 @@ from nandnet.source import Position
 from nandnet.text import UniqueNames, list_names
 
 UNDRIVEN = -1  # in place of the signal of a net that depends on one which nothing drives
+PINS_PER_GATE = 16
 
 
 class Inner(NamedTuple):
@@ -72,9 +73,17 @@ def _expanded_size(top: Module, modules: Mapping[str, Module]) -> int:
             inside = [measured[modules[use.module]] for use in module.uses]
             levels = max((levels + 1 for _, levels in inside), default=0)
             _refuse_deep(levels, module.position)
-            measured[module] = len(module.drivers) + sum(max(size, 1) for size, _ in inside), levels
+            own = len(module.drivers) if module is top else _size_of_copy(module)
+            measured[module] = own + sum(size for size, _ in inside), levels
             chain.pop()
     return measured[top][0]
+
+
+def _size_of_copy(module: Module) -> int:
+    """A copy costs memory for its pins too, so very wide gates and instances count as several gates."""
+    pins = sum(len(driver.operands) for driver in module.drivers.values())
+    pins += len(module.inputs) + len(module.outputs)
+    return max(len(module.drivers), pins // PINS_PER_GATE, 0 if module.uses else 1)
 
 
 def _refuse_deep(levels: int, position: Position | None) -> None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -23,8 +24,26 @@ def parser(grammar: str, builder: Callable[[], object] | None = None, **options:
     return Lark(text, parser="lalr", transformer=builder() if builder else None, **options)
 
 
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """A netlist is millions of tuples with no cycles, which the collector would scan again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 def offset_of(token: Token) -> int:
     return token.start_pos or 0
+
+
+def statements(grammar: str, source: Source) -> list[Token]:
+    """The tokens of a grammar in which each statement is one token."""
+    with located_errors(source):
+        return parser(grammar).parse(source.text).children  # type: ignore[return-value]
 
 
 class Unexpected(NamedTuple):

@@ -1,0 +1,102 @@
+"""Sums of products as gates, for PLA, BLIF, `.bench` LUTs and Verilog's user-defined primitives.
+
+A cube is a string with a `0`, `1` or `-` for each pin. A table is an int whose bit k is the value on
+row k, where the first pin is the low bit of k.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache, lru_cache
+
+from nandnet.circuit import Kind
+from nandnet.readers.module import Module, Net
+from nandnet.source import Position
+
+MOST_TABLE_PINS = 8  # a wider cover is recognised as one gate by its shape alone
+OPPOSITE = {
+    Kind.AND: Kind.NAND,
+    Kind.OR: Kind.NOR,
+    Kind.XOR: Kind.XNOR,
+    Kind.WIRE: Kind.NOT,
+    Kind.ZERO: Kind.ONE,
+}
+OPPOSITE |= {negated: kind for kind, negated in OPPOSITE.items()}
+
+
+def table_of(cubes: Sequence[str]) -> int:
+    """The rows that any of the cubes covers."""
+    table = 0
+    for cube in cubes:
+        rows = 1
+        for pin, symbol in enumerate(cube):
+            if symbol != "0":
+                rows = rows << 2**pin | (rows if symbol == "-" else 0)
+        table |= rows
+    return table
+
+
+@cache
+def gates_by_table(pins: int) -> dict[int, Kind]:
+    """The tables of the gates that read all of one or more pins."""
+    every_row = 2**2**pins - 1
+    parity = sum(1 << row for row in range(2**pins) if row.bit_count() % 2)
+    kinds = {1 << 2**pins - 1: Kind.AND, every_row - 1: Kind.OR, parity: Kind.XOR if pins > 1 else Kind.WIRE}
+    return kinds | {every_row ^ table: OPPOSITE[kind] for table, kind in kinds.items()}
+
+
+@lru_cache(maxsize=1024)
+def _one_gate(cubes: tuple[str, ...]) -> Kind | None:
+    """The gate that the cubes spell, if one does."""
+    if not cubes or any(not cube.strip("-") for cube in cubes):
+        return Kind.ONE if cubes else Kind.ZERO
+    pins = len(cubes[0])
+    if pins <= MOST_TABLE_PINS:
+        return gates_by_table(pins).get(table_of(cubes))
+    for symbol, all_pins, any_pin in (("1", Kind.AND, Kind.OR), ("0", Kind.NOR, Kind.NAND)):
+        if cubes == (symbol * pins,):
+            return all_pins
+        if len({cube.index(symbol) for cube in cubes if cube.strip("-") == symbol}) == pins == len(cubes):
+            return any_pin
+    return None
+
+
+class Covers:
+    """Adds covers to a module. They share one NOT for each net that they negate."""
+
+    def __init__(self, module: Module) -> None:
+        self._module = module
+        self._negated: dict[Net, Net] = {}
+
+    def add(
+        self, pins: Sequence[Net], cubes: tuple[str, ...], value: bool, position: Position, target: Net
+    ) -> None:
+        """Drive `target` with `value` on the rows of the cubes, and with its opposite elsewhere."""
+        operands: Sequence[Net]
+        if kind := _one_gate(cubes):
+            operands = () if kind in (Kind.ZERO, Kind.ONE) else pins
+        elif len(cubes) == 1:
+            operands = self._literals(pins, cubes[0], position)
+            kind = Kind.AND if len(operands) > 1 else Kind.WIRE
+        else:
+            kind, operands = Kind.OR, [self.product(pins, cube, position) for cube in cubes]
+        self._module.add_gate(kind if value else OPPOSITE[kind], operands, position, target)
+
+    def product(self, pins: Sequence[Net], cube: str, position: Position) -> Net:
+        """The net that is 1 on the rows of one cube."""
+        literals = self._literals(pins, cube, position)
+        if len(literals) == 1:
+            return literals[0]
+        return self._module.add_gate(Kind.AND if literals else Kind.ONE, literals, position)
+
+    def _literals(self, pins: Sequence[Net], cube: str, position: Position) -> list[Net]:
+        negated = self._negated
+        return [
+            pin if symbol == "1" else negated.get(pin) or self._negate(pin, position)
+            for pin, symbol in zip(pins, cube, strict=True)
+            if symbol != "-"
+        ]
+
+    def _negate(self, net: Net, position: Position) -> Net:
+        self._negated[net] = self._module.add_gate(Kind.NOT, (net,), position)
+        return self._negated[net]

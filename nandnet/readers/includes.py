@@ -1,0 +1,31 @@
+"""Opening the other files that a netlist names."""
+
+from __future__ import annotations
+
+import os
+
+from nandnet.errors import NandnetError
+from nandnet.files import read_file
+from nandnet.options import ReadOptions
+from nandnet.source import Position, Source
+
+ONE_FILE_ONLY = "other files are not read here, so put everything that the circuit uses in this one"
+
+
+def included_file(name: str, position: Position, options: ReadOptions) -> Source:
+    """The file that the text at `position` asks for, looked for beside that text's own file."""
+    if not options.siblings:
+        raise NandnetError(f"{name} is another file", position, ONE_FILE_ONLY)
+    if position.source.path is None:
+        raise NandnetError(f"{name} cannot be found from text that is not in a file", position)
+    path = position.source.path.parent / name.replace("\\", "/")
+    if not os.path.isfile(path):  # nor a device or a pipe, which might never end
+        raise NandnetError(f"there is no file {path}", position)
+    try:
+        return read_file(path)
+    except NandnetError as error:
+        raise NandnetError(error.message, position) from None
+
+
+def real_path(source: Source) -> str | None:
+    return os.path.realpath(source.path) if source.path else None

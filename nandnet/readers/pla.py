@@ -1,0 +1,252 @@
+"""Espresso PLA files: a list of cubes, each with a symbol for every input and every output."""
+
+from __future__ import annotations
+
+import logging
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from nandnet.circuit import Circuit, Kind
+from nandnet.errors import NandnetError, did_you_mean
+from nandnet.options import ReadOptions
+from nandnet.readers.covers import OPPOSITE, Covers
+from nandnet.readers.elaborate import elaborate, refuse_past_gate_limit
+from nandnet.readers.module import Module, Net
+from nandnet.readers.parsing import collector_paused, offset_of, refuse_undecodable, statements
+from nandnet.source import Position, Source
+from nandnet.text import UniqueNames, count
+
+# For each `.type`, the output symbols that mean something: 1 is on, 0 is off, and - is don't care.
+TYPES = {"f": "1", "fd": "1-", "fr": "10", "fdr": "10-", "r": "0", "dr": "0-"}
+KEYWORDS = (".i", ".o", ".p", ".ilb", ".ob", ".type", ".e", ".end")
+MINIMISER_HINTS = (".phase", ".pair")
+MULTI_VALUED = (".mv", ".label", ".symbolic", ".symbolic-output", ".kiss")
+PLAIN_SYMBOLS = str.maketrans("234", "-~1", "| \t\n\xa0")
+CUT_SHORT = "the file may have been cut short"
+
+log = logging.getLogger("nandnet")
+
+
+class Cube(NamedTuple):
+    inputs: str
+    outputs: str
+    position: Position
+
+
+@collector_paused()
+def read(source: Source, options: ReadOptions) -> Circuit:
+    table = _Table(source, options.max_gates)
+    meaningful = TYPES[table.type]
+    module = Module(position=source.at(0))
+    inputs = table.port_names(".ilb", ".i", "x", taken=())
+    outputs = table.port_names(".ob", ".o", "z", taken=inputs)
+    for name in inputs:
+        module.add_input(name, table.positions.get(".ilb"))
+    if "1" in meaningful and "0" in meaningful:
+        _refuse_on_and_off(table.cubes, outputs)
+
+    covers = Covers(module)
+    terms: list[dict[str, list[Net]]] = [{symbol: [] for symbol in meaningful} for _ in outputs]
+    for cube in table.cubes:
+        product = None
+        for symbol, of_output in zip(cube.outputs, terms, strict=True):
+            if symbol in of_output:
+                product = product or covers.product(inputs, cube.inputs, cube.position)
+                of_output[symbol].append(product)
+    for name, of_output in zip(outputs, terms, strict=True):
+        _add_output(module, name, of_output, table.positions.get(".ob", table.positions[".o"]))
+
+    if (hidden := re.search(r"^#\.phase +[01]*0", source.text, re.MULTILINE)) is not None:
+        message = (
+            "if espresso wrote this line, the outputs marked 0 are complemented; they are read as written"
+        )
+        log.warning("warning: %s: %s", source.at(hidden.start()), message)
+    return elaborate(module, {}, options.max_gates, source.name)
+
+
+def _add_output(module: Module, name: str, terms: dict[str, list[Net]], position: Position) -> None:
+    def any_of(nets: Sequence[Net], negated: bool = False, target: Net | None = None) -> Net:
+        kind = Kind.OR if len(nets) > 1 else Kind.WIRE if nets else Kind.ZERO
+        return module.add_gate(OPPOSITE[kind] if negated else kind, nets, position, target)
+
+    module.add_output(name, position)
+    any_of(terms.get("1", terms.get("0", ())), negated="1" not in terms, target=name)
+    free = terms.get("-", [])
+    if "1" in terms and "0" in terms:
+        free.append(any_of([name, *terms["0"]], negated=True))
+    if free:
+        module.dont_cares[name] = any_of(free) if len(free) > 1 else free[0]
+
+
+class _Table:
+    """The keywords and the cubes of a file."""
+
+    def __init__(self, source: Source, max_gates: int) -> None:
+        self.type = "fd"
+        self.cubes: list[Cube] = []
+        self.positions: dict[str, Position] = {}  # of each keyword
+        self._max_gates = max_gates
+        self._counts: dict[str, int] = {}
+        self._names: dict[str, list[str]] = {}
+        self._last_keyword = ""
+        self._unfinished: tuple[str, Position] | None = None  # a cube that may go on in the next line
+        for line in statements("pla", source):
+            position = Position(source, offset_of(line))
+            if self._last_keyword in (".e", ".end"):
+                if line.type != "OTHER_LINE":
+                    raise NandnetError(f"the table goes on after {self._last_keyword}", position)
+            elif line.type == "CUBE_LINE":
+                self._add_symbols(line.translate(PLAIN_SYMBOLS), position)
+            else:
+                refuse_undecodable(source, line, position.offset)
+                self._add_line(line, position)
+        self._check_whole(source.at(len(source.text.rstrip())))
+
+    def port_names(self, keyword: str, counter: str, prefix: str, taken: Sequence[str]) -> list[str]:
+        names, wanted = self._names.get(keyword, []), self._counts[counter]
+        if len(names) > wanted:
+            message = f"{keyword} gives {count(len(names), 'name')}, but {counter} is {wanted}"
+            raise NandnetError(message, self.positions[keyword])
+        if 0 < len(names) < wanted:
+            message = f"{keyword} gives {len(names)} of {wanted} names, so the rest are numbered"
+            log.warning("warning: %s: %s", self.positions[keyword], message)
+        fresh = UniqueNames([*taken, *self._names.get(".ob", []), *names])
+        return names + [fresh.claim(f"{prefix}{index}") for index in range(len(names), wanted)]
+
+    def _add_line(self, line: str, position: Position) -> None:
+        keyword, *words = line.split()
+        if keyword.startswith("."):
+            self._refuse_unfinished()
+            self._add_keyword(keyword.lower(), words, position)
+        elif self._wants_names():
+            self._names[self._last_keyword] += line.split()
+        elif self._counts:  # before the counts, it is a title
+            stray = re.search(r"[^-~0-4| \t\xa0]", line)
+            at = position.source.at(position.offset + (stray.start() if stray else 0))
+            hint = "inputs are 0, 1 or -, outputs are 0, 1, - or ~, and comments start with #"
+            raise NandnetError(f"unexpected {at.source.text[at.offset]!r} in a cube", at, hint)
+
+    def _wants_names(self) -> bool:
+        counter = {".ilb": ".i", ".ob": ".o"}.get(self._last_keyword)
+        return counter in self._counts and len(self._names[self._last_keyword]) < self._counts[counter]
+
+    def _add_keyword(self, keyword: str, words: list[str], position: Position) -> None:
+        if keyword in self.positions and keyword != ".p":
+            raise NandnetError(f"{keyword} is given twice", position)
+        self.positions[keyword], self._last_keyword = position, keyword
+        if keyword in (".i", ".o", ".p"):
+            self._set_count(keyword, words, position)
+        elif keyword in (".ilb", ".ob"):
+            self._names[keyword] = words
+        elif keyword == ".type":
+            self.type = " ".join(words).lower()
+            if self.type not in TYPES:
+                raise NandnetError(
+                    f"unknown .type {self.type}", position, f"the types are {', '.join(TYPES)}"
+                )
+        elif keyword == ".mv" and re.fullmatch(r"[0-9]{1,9} [0-9]{1,9} \S+", " ".join(words)):
+            if int(words[0]) != int(words[1]) + 1:
+                raise NandnetError(".mv gives a size to only some of its variables", position)
+            self._add_keyword(".i", words[1:2], position)
+            self._add_keyword(".o", words[2:], position)
+        elif keyword in MULTI_VALUED:
+            raise NandnetError(
+                f"{keyword} makes this a multi-valued PLA", position, "encode the values in bits"
+            )
+        elif keyword not in KEYWORDS + MINIMISER_HINTS:
+            raise NandnetError(f"unknown keyword {keyword}", position, did_you_mean(keyword, KEYWORDS))
+
+    def _set_count(self, keyword: str, words: list[str], position: Position) -> None:
+        if not re.fullmatch(r"[0-9]{1,30}", " ".join(words)):
+            raise NandnetError(f"{keyword} takes one whole number", position)
+        self._counts[keyword] = int(words[0])
+        ports = self._counts.get(".i", 0) + self._counts.get(".o", 0)
+        refuse_past_gate_limit(ports, self._max_gates, position)
+
+    def _add_symbols(self, symbols: str, position: Position) -> None:
+        if ".i" not in self._counts or ".o" not in self._counts:
+            raise NandnetError(
+                "this cube comes before .i and .o", position, "start with lines such as .i 3 and .o 1"
+            )
+        inputs = self._counts[".i"]
+        width = inputs + self._counts[".o"]
+        self._last_keyword = ""
+        if self._unfinished is not None:
+            if len(self._unfinished[0]) + len(symbols) > width:
+                self._refuse_unfinished()
+            symbols, position = self._unfinished[0] + symbols, self._unfinished[1]
+        self._unfinished = symbols, position
+        if len(symbols) > width:
+            self._refuse_unfinished()
+        if len(symbols) == width:
+            if "~" in symbols[:inputs]:
+                raise NandnetError("the inputs of a cube are 0, 1 or -", position)
+            self.cubes.append(Cube(symbols[:inputs], symbols[inputs:], position))
+            self._unfinished = None
+
+    def _refuse_unfinished(self, hint: str | None = None) -> None:
+        if self._unfinished is not None:
+            symbols, position = self._unfinished
+            ports = f"{count(self._counts['.i'], 'input')} and {count(self._counts['.o'], 'output')}"
+            raise NandnetError(f"this cube has {count(len(symbols), 'symbol')}, for {ports}", position, hint)
+
+    def _check_whole(self, end: Position) -> None:
+        self._refuse_unfinished(CUT_SHORT)
+        if ".i" not in self._counts or not self._counts.get(".o"):
+            raise NandnetError(
+                "the PLA does not say how many inputs and outputs it has", end, "add .i and .o lines"
+            )
+        if self._last_keyword in (".e", ".end"):
+            return
+        if len(self.cubes) < self._counts.get(".p", 0):
+            message = f"the file ends after {len(self.cubes):,} of {count(self._counts['.p'], 'cube')}"
+            raise NandnetError(message, end, CUT_SHORT)
+        if not self.cubes:
+            raise NandnetError("the file ends before its first cube", end, CUT_SHORT)
+
+
+def _refuse_on_and_off(cubes: Sequence[Cube], outputs: Sequence[str]) -> None:
+    """No row may be both on and off. Rows are compared by hashing, and wider cubes with all at once."""
+    same_row: dict[str, dict[str, Cube]] = {}
+    for cube in cubes:
+        earlier = same_row.setdefault(cube.inputs, {})
+        for other in earlier.values():
+            _refuse_if_opposed(other, cube, outputs)
+        earlier[cube.outputs] = cube
+    wide = [cube for cube in cubes if "-" in cube.inputs]
+    if not wide:
+        return
+    meeting = _cubes_by_symbol([cube.inputs for cube in cubes], {"0": "0-", "1": "1-"})
+    opposing = _cubes_by_symbol([cube.outputs for cube in cubes], {"0": "1", "1": "0"})
+    for cube in wide:
+        clashes = 0
+        for symbol, column in zip(cube.outputs, opposing, strict=True):
+            clashes |= column.get(symbol, 0)
+        for symbol, column in zip(cube.inputs, meeting, strict=True):
+            if symbol != "-":
+                clashes &= column[symbol]
+        if clashes:
+            _refuse_if_opposed(cubes[-clashes.bit_length()], cube, outputs)
+
+
+def _cubes_by_symbol(planes: Sequence[str], matches: dict[str, str]) -> list[dict[str, int]]:
+    """For each column and symbol, the cubes that match it, as bits with the first cube highest."""
+    as_bits = {
+        symbol: {ord(other): "01"[other in matching] for other in "01-~"}
+        for symbol, matching in matches.items()
+    }
+    columns = map("".join, zip(*planes, strict=True))
+    return [
+        {symbol: int(column.translate(bits), 2) for symbol, bits in as_bits.items()} for column in columns
+    ]
+
+
+def _refuse_if_opposed(first: Cube, second: Cube, outputs: Sequence[str]) -> None:
+    for name, one, other in zip(outputs, first.outputs, second.outputs, strict=True):
+        if one + other in ("01", "10"):
+            row = "".join(max(a, b, "0") for a, b in zip(first.inputs, second.inputs, strict=True))
+            message = f"{name} is {other} here, but {one} on line {first.position.line}, for the inputs {row}"
+            raise NandnetError(
+                message, second.position, "under this .type, write ~ to say nothing of an output"
+            )

@@ -1,0 +1,151 @@
+"""From the one-bit cells in Yosys's JSON to modules. Yosys flattens nothing, so blocks keep their paths."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import Any
+
+from nandnet.circuit import Kind
+from nandnet.errors import NandnetError
+from nandnet.readers.covers import OPPOSITE
+from nandnet.readers.module import Module, Net, Use
+from nandnet.readers.verilog.constructs import NO_STATE, TWO_VALUES
+from nandnet.readers.verilog.unknowns import Unknowns
+from nandnet.readers.verilog.yosys import Handover
+from nandnet.readers.verilog.yosys_child import TOP
+from nandnet.source import Position
+from nandnet.text import UniqueNames
+
+# The gate of each cell, and its pins in the order of our operands.
+GATES = {
+    "$_AND_": (Kind.AND, "AB"),
+    "$_OR_": (Kind.OR, "AB"),
+    "$_XOR_": (Kind.XOR, "AB"),
+    "$_XNOR_": (Kind.XNOR, "AB"),
+    "$_NOT_": (Kind.NOT, "A"),
+    "$_BUF_": (Kind.WIRE, "A"),
+    "$_MUX_": (Kind.MUX, "SBA"),
+}
+LATCHES = {"$_DLATCH_P_": True, "$_DLATCH_N_": False}  # the level at which each is open
+LATCH_HINT = "a network has no state: assign the signal on every path, with an else or a default"
+
+Bit = int | str  # the number of a net, or "0", "1", "x" or "z"
+
+
+def modules_of(netlist: dict[str, Any], handover: Handover, unknowns: Unknowns) -> dict[str, Module]:
+    ports = {
+        name: {port: _bit_names(port, module["netnames"][port]) for port in module["ports"]}
+        for name, module in netlist.items()
+    }
+    return {name: _Builder(name, netlist[name], ports, handover, unknowns).module for name in netlist}
+
+
+def _bit_names(name: str, wire: dict[str, Any]) -> list[str]:
+    """The low bit first."""
+    if len(wire["bits"]) == 1 and "offset" not in wire and "single_bit_vector" not in wire["attributes"]:
+        return [name]
+    span = range(wire.get("offset", 0), wire.get("offset", 0) + len(wire["bits"]))
+    return [f"{name}[{index}]" for index in (reversed(span) if wire.get("upto") else span)]
+
+
+class _Builder:
+    def __init__(
+        self,
+        name: str,
+        netlist: dict[str, Any],
+        ports: dict[str, dict[str, list[str]]],
+        handover: Handover,
+        unknowns: Unknowns,
+    ) -> None:
+        self._ports, self._handover, self._unknowns = ports, handover, unknowns
+        self._position = handover.position(netlist["attributes"].get("src", "")) or handover.top.position
+        title = handover.top.name if name == TOP else netlist["attributes"].get("hdlname", name)
+        self.module = Module(title.removeprefix("\\"), self._position)
+        self._nets: dict[Bit, Net] = {}
+        self._name_nets(netlist)
+        cells = {label: cell for label, cell in netlist["cells"].items() if cell["type"] != "$scopeinfo"}
+        self._fuse_negations(cells)
+        for label, cell in cells.items():
+            self._add_cell(label, cell)
+        for port, wire in netlist["ports"].items():
+            position = self._position_of(netlist["netnames"][port])
+            for bit_name, bit in zip(ports[name][port][::-1], wire["bits"][::-1], strict=True):
+                if wire["direction"] == "input":
+                    self.module.add_input(bit_name, position)
+                    continue
+                if self._nets.get(bit) != bit_name:
+                    self.module.add_gate(Kind.WIRE, [self._net(bit, position)], position, bit_name)
+                self.module.add_output(bit_name, position)
+
+    def _name_nets(self, netlist: dict[str, Any]) -> None:
+        """A net takes an input's name before an output's, and either before an inner wire's."""
+        ports, wires = netlist["ports"], netlist["netnames"]
+        inputs = [name for name, port in ports.items() if port["direction"] == "input"]
+        names = UniqueNames()
+        for name in dict.fromkeys([*inputs, *ports, *wires]):
+            if (not wires[name]["hide_name"] and "$" not in name[1:]) or name in ports:
+                for bit_name, bit in zip(_bit_names(name, wires[name]), wires[name]["bits"], strict=True):
+                    unique = names.claim(bit_name)
+                    if isinstance(bit, int):
+                        self._nets.setdefault(bit, unique)
+
+    def _fuse_negations(self, cells: dict[str, Any]) -> None:
+        """Yosys spells a NAND as an AND that only a NOT reads. Make them one cell again, and so for NOR."""
+        mentions = Counter(
+            bit for cell in cells.values() for bits in cell["connections"].values() for bit in bits
+        )
+        nots = {
+            cell["connections"]["A"][0]: label for label, cell in cells.items() if cell["type"] == "$_NOT_"
+        }
+        for cell in list(cells.values()):
+            if cell["type"] in ("$_AND_", "$_OR_", "$_XOR_"):
+                [bit] = cell["connections"]["Y"]
+                if bit in nots and mentions[bit] == 2 and bit not in self._nets:
+                    cell["connections"]["Y"] = cells.pop(nots[bit])["connections"]["Y"]
+                    cell["is_negated"] = True
+
+    def _position_of(self, item: dict[str, Any]) -> Position:
+        return self._handover.position(item["attributes"].get("src", "")) or self._position
+
+    def _net(self, bit: Bit, position: Position) -> Net:
+        if bit == "z":
+            raise NandnetError("z is a tri-state value", position, TWO_VALUES)
+        if bit == "x":
+            return self._unknowns.add(self.module, position)
+        if bit not in self._nets:
+            kind = {"0": Kind.ZERO, "1": Kind.ONE}.get(str(bit)) if isinstance(bit, str) else None
+            self._nets[bit] = self.module.add_gate(kind, (), position) if kind else self.module.unnamed()
+        return self._nets[bit]
+
+    def _add_cell(self, label: str, cell: dict[str, Any]) -> None:
+        position, cell_type = self._position_of(cell), cell["type"]
+        pins = {pin: [self._net(bit, position) for bit in bits] for pin, bits in cell["connections"].items()}
+        if cell_type in GATES:
+            kind, order = GATES[cell_type]
+            kind = OPPOSITE[kind] if "is_negated" in cell else kind
+            self.module.add_gate(kind, [pins[pin][0] for pin in order], position, pins["Y"][0])
+        elif cell_type in self._ports:
+            bound: dict[str, dict[str, Net]] = {"input": {}, "output": {}}
+            for pin, nets in pins.items():
+                bound[cell["port_directions"][pin]].update(
+                    zip(self._ports[cell_type][pin], nets, strict=False)
+                )
+            name = None if cell["hide_name"] else label
+            self.module.add_use(Use(cell_type, name, bound["input"], bound["output"], position))
+        elif "Q" in pins:
+            self._add_state(cell_type, {pin: nets[0] for pin, nets in pins.items()}, position)
+        else:
+            raise NandnetError(
+                f"Yosys made a cell of the kind {cell_type} here, which is not a gate", position
+            )
+
+    def _add_state(self, cell_type: str, pins: dict[str, Net], position: Position) -> None:
+        name = pins["Q"] if isinstance(pins["Q"], str) else "this"
+        if cell_type not in LATCHES:
+            what = "latch" if "LATCH" in cell_type else "flip-flop"
+            raise NandnetError(f"{name} is a {what}, in the module {self.module.name}", position, NO_STATE)
+        held = self._unknowns.add(
+            self.module, position, f"{name} is a latch: the value that it holds", LATCH_HINT
+        )
+        choices = (pins["D"], held) if LATCHES[cell_type] else (held, pins["D"])
+        self.module.add_gate(Kind.MUX, (pins["E"], *choices), position, pins["Q"])

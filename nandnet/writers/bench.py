@@ -1,0 +1,35 @@
+"""ISCAS `.bench`, with ABC's `vdd` and `gnd` for constants."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+from nandnet.circuit import Kind
+from nandnet.files import write_file
+from nandnet.function import BooleanFunction
+from nandnet.writers.netlist import Dialect, Netlist
+
+CONSTANTS = {Kind.ZERO: "gnd", Kind.ONE: "vdd"}
+# ABC takes any name that starts with INPUT or OUTPUT for the keyword, and defines gnd and vdd itself.
+_UNSPELLABLE = re.compile(r"[^!-~]|[=(),#]|^(?=INPUT|OUTPUT|(?:gnd|vdd)?$)")
+DIALECT = Dialect(lambda name: _UNSPELLABLE.sub("_", name), {Kind.XOR: 2}, ports_may_share_names=True)
+
+
+def write(function: BooleanFunction, path: Path) -> None:
+    write_file(path, _lines(Netlist(function, DIALECT)))
+
+
+def _lines(netlist: Netlist) -> Iterator[str]:
+    yield from (f"#{note}" for note in netlist.notes)
+    yield from (f"INPUT({name})\n" for name in netlist.inputs)
+    yield from (f"OUTPUT({name})\n" for name in netlist.outputs)
+    yield "\n"
+    words = {kind: kind.name for kind in Kind} | {Kind.WIRE: "BUFF"}
+    for kind, target, operands in netlist.gates:
+        yield (
+            f"{target} = {words[kind]}({', '.join(operands)})\n"
+            if operands
+            else f"{target} = {CONSTANTS[kind]}\n"
+        )

@@ -1,0 +1,54 @@
+"""BLIF, with one cover for each gate."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+from nandnet.circuit import Kind
+from nandnet.files import write_file
+from nandnet.function import BooleanFunction
+from nandnet.writers.netlist import Dialect, Netlist, wrapped
+
+# The symbol of every input in the gate's one row, and that row's output.
+ONE_ROW = {
+    Kind.AND: "11",
+    Kind.NAND: "10",
+    Kind.OR: "00",
+    Kind.NOR: "01",
+    Kind.WIRE: "11",
+    Kind.NOT: "01",
+}
+OTHER_ROWS = {Kind.XOR: "01 1\n10 1\n", Kind.XNOR: "00 1\n11 1\n", Kind.ONE: "1\n", Kind.ZERO: ""}
+WIDEST_IN_YOSYS = 12
+_UNSPELLABLE = re.compile(r"[^!-~]|[#\\=]|^(?=[.$]|$)")  # names that start with $ are Yosys's own
+DIALECT = Dialect(
+    lambda name: _UNSPELLABLE.sub("_", name),
+    {Kind.AND: WIDEST_IN_YOSYS, Kind.OR: WIDEST_IN_YOSYS, Kind.XOR: 2},
+    ports_may_share_names=True,
+)
+
+
+def write(function: BooleanFunction, path: Path) -> None:
+    write_file(path, _lines(Netlist(function, DIALECT), DIALECT.spell(path.stem)))
+
+
+def _lines(netlist: Netlist, name: str) -> Iterator[str]:
+    yield from (f"#{note}" for note in netlist.notes)
+    yield f".model {name}\n"
+    for command, ports in ((".inputs", netlist.inputs), (".outputs", netlist.outputs)):
+        if ports:
+            yield f"{command} " + wrapped(ports, " ", " \\\n  ") + "\n"
+    for kind, target, operands in netlist.gates:
+        yield f".names {' '.join([*operands, target])}\n{_rows(kind, len(operands))}"
+    yield ".end\n"
+
+
+@cache
+def _rows(kind: Kind, pins: int) -> str:
+    if kind in OTHER_ROWS:
+        return OTHER_ROWS[kind]
+    symbol, value = ONE_ROW[kind][0], ONE_ROW[kind][1]
+    return f"{symbol * pins} {value}\n"

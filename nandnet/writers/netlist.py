@@ -1,0 +1,116 @@
+"""What the Verilog, BLIF and `.bench` writers share: plain gates, and names that the format can spell."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+from nandnet.bitprogram import AND
+from nandnet.circuit import Gate, Kind, Perceptron
+from nandnet.function import BooleanFunction
+from nandnet.readers.port_notes import port_note
+from nandnet.text import UniqueNames
+from nandnet.weighted_sum import perceptron_program
+
+UNNEGATED = {Kind.NAND: Kind.AND, Kind.NOR: Kind.OR, Kind.XNOR: Kind.XOR}
+
+
+class Dialect(NamedTuple):
+    spell: Callable[[str], str]  # the nearest name that the format allows
+    widest: Mapping[Kind, int]  # for the gates whose fan-in its readers limit
+    ports_may_share_names: bool  # whether an output can be an input of the same name
+
+
+class Netlist:
+    """A function as gates with no MUX and no STEP, in order, on nets with distinct names.
+
+    Every output is a net of its own name. `notes` are the comments about ports that were renamed.
+    """
+
+    def __init__(self, function: BooleanFunction, dialect: Dialect) -> None:
+        circuit = function.to_circuit()
+        self.gates: list[tuple[Kind, str, Sequence[str]]] = []
+        self.notes: list[str] = []
+        self._dialect = dialect
+        self._negated: dict[str, str] = {}
+        # A port whose name needs no change keeps it, whatever else would like to have it.
+        self._kept = {name for name in circuit.inputs + circuit.outputs if dialect.spell(name) == name}
+        self._names = UniqueNames(self._kept)
+        self.inputs = [self._port(name) for name in circuit.inputs]
+        self.outputs = self._output_ports(circuit)
+
+        nets: list[str] = self.inputs + [""] * len(circuit.gates)
+        for output, signal in zip(self.outputs, circuit.output_signals, strict=True):
+            nets[signal] = nets[signal] or output
+        for signal, gate in enumerate(circuit.gates, len(self.inputs)):
+            if gate.name and not nets[signal]:
+                nets[signal] = self._names.claim(dialect.spell(gate.name))
+        for signal, gate in enumerate(circuit.gates, len(self.inputs)):
+            nets[signal] = self._add_any(gate, [nets[operand] for operand in gate.operands], nets[signal])
+        for output, signal in zip(self.outputs, circuit.output_signals, strict=True):
+            if nets[signal] != output:
+                self._add(Kind.WIRE, [nets[signal]], output)
+
+    def _port(self, name: str) -> str:
+        if name in self._kept:
+            self._kept.remove(name)
+            return name
+        written = self._names.claim(self._dialect.spell(name))
+        self.notes.append(port_note(written, name))
+        return written
+
+    def _output_ports(self, function: BooleanFunction) -> list[str]:
+        shared = dict(enumerate(function.inputs)) if self._dialect.ports_may_share_names else {}
+        ports = []
+        for name, signal in zip(function.outputs, function.output_signals, strict=True):
+            if shared.get(signal) == name:
+                del shared[signal]
+                ports.append(self.inputs[signal])
+            else:
+                ports.append(self._port(name))
+        return ports
+
+    def _add_any(self, gate: Gate, operands: list[str], target: str) -> str:
+        if gate.perceptron is not None:
+            return self._add_perceptron(gate.perceptron, operands, target)
+        if gate.kind is Kind.MUX:
+            select, when_one, when_zero = operands
+            choices = [select, when_one], [self._not(select), when_zero]
+            return self._add(Kind.OR, [self._add(Kind.AND, choice) for choice in choices], target)
+        if len(operands) == 1:
+            negates = gate.kind is Kind.NOT or gate.kind in UNNEGATED
+            return self._add(Kind.NOT if negates else Kind.WIRE, operands, target)
+        part_kind = UNNEGATED.get(gate.kind, gate.kind)
+        widest = self._dialect.widest.get(part_kind, len(operands))
+        while len(operands) > widest:
+            parts = [operands[start : start + widest] for start in range(0, len(operands), widest)]
+            operands = [self._add(part_kind, part) if len(part) > 1 else part[0] for part in parts]
+        return self._add(gate.kind, operands, target)
+
+    def _add_perceptron(self, perceptron: Perceptron, operands: list[str], target: str) -> str:
+        program = perceptron_program(*perceptron)
+        nodes = ["", *operands]  # no operation reads the constant
+        for kind, a, b in program.operations:
+            pins = [
+                self._not(nodes[literal >> 1]) if literal & 1 else nodes[literal >> 1] for literal in (a, b)
+            ]
+            nodes.append(self._add(Kind.AND if kind == AND else Kind.XOR, pins))
+        node, is_negated = divmod(program.outputs[0], 2)
+        if node == 0:
+            return self._add(Kind.ONE if is_negated else Kind.ZERO, (), target)
+        return self._add(Kind.NOT if is_negated else Kind.WIRE, [nodes[node]], target)
+
+    def _not(self, net: str) -> str:
+        if net not in self._negated:
+            self._negated[net] = self._add(Kind.NOT, [net])
+        return self._negated[net]
+
+    def _add(self, kind: Kind, operands: Sequence[str], target: str = "") -> str:
+        target = target or self._names.numbered("n")
+        self.gates.append((kind, target, operands))
+        return target
+
+
+def wrapped(words: Sequence[str], separator: str, line_break: str, per_line: int = 12) -> str:
+    lines = (separator.join(words[start : start + per_line]) for start in range(0, len(words), per_line))
+    return line_break.join(lines)

@@ -1,0 +1,68 @@
+"""Structural Verilog: one module of gate primitives, named after the file."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from pathlib import Path
+
+from nandnet.circuit import Kind
+from nandnet.files import write_file
+from nandnet.function import BooleanFunction
+from nandnet.readers.verilog.words import KEYWORDS, LATER_KEYWORDS, PLAIN_NAME
+from nandnet.writers.netlist import Dialect, Netlist, wrapped
+
+CONSTANTS = {Kind.ZERO: "1'b0", Kind.ONE: "1'b1"}
+# An escaped name may hold any of these marks, but preprocessors act on them all the same.
+_UNSPELLABLE = re.compile(r'[^!-~]|[`"\\]|/(?=[/*])|\((?=\*)|^$')
+_BIT = re.compile(rf"({PLAIN_NAME.pattern})\[(0|[1-9][0-9]{{0,8}})\]")
+DIALECT = Dialect(lambda name: _UNSPELLABLE.sub("_", name), {}, ports_may_share_names=False)
+
+
+def write(function: BooleanFunction, path: Path) -> None:
+    write_file(path, _lines(Netlist(function, DIALECT), _identifier(DIALECT.spell(path.stem))))
+
+
+def _lines(netlist: Netlist, name: str) -> Iterator[str]:
+    ports = {*netlist.inputs, *netlist.outputs}
+    wires = [target for _, target, _ in netlist.gates if target not in ports]
+    spelled = {net: _identifier(net) for net in [*ports, *wires]}
+    stems = Counter(net.partition("[")[0] for net in spelled)
+    declarations = []
+    for direction, names in (("input", netlist.inputs), ("output", netlist.outputs)):
+        for stem, run in groupby(names, key=lambda net: net.partition("[")[0]):
+            bits = list(run)
+            if len(bits) == stems[stem] and _identifier(stem) == stem and (bounds := _range(bits)):
+                declarations.append(f"  {direction} {bounds} {stem}")
+                spelled.update(zip(bits, bits, strict=True))
+            else:
+                declarations += [f"  {direction} {spelled[net]}" for net in bits]
+
+    yield from (f"//{note}" for note in netlist.notes)
+    yield f"module {name} (\n" + ",\n".join(declarations) + "\n);\n"
+    if wires:
+        yield "  wire " + wrapped([spelled[net] for net in wires], ", ", ";\n  wire ") + ";\n\n"
+    for kind, target, operands in netlist.gates:
+        pins = ", ".join([spelled[net] for net in operands])
+        if kind is Kind.WIRE or kind in CONSTANTS:
+            yield f"  assign {spelled[target]} = {pins or CONSTANTS[kind]};\n"
+        else:
+            yield f"  {kind.value} ({spelled[target]}, {pins});\n"
+    yield "endmodule\n"
+
+
+def _identifier(name: str) -> str:
+    is_plain = PLAIN_NAME.fullmatch(name) and name not in KEYWORDS and name not in LATER_KEYWORDS
+    return name if is_plain else f"\\{name} "
+
+
+def _range(names: Sequence[str]) -> str | None:
+    """Such as `[3:0]`, if these are all the bits of one vector, in order."""
+    indices = [int(bit[2]) for name in names if (bit := _BIT.fullmatch(name))]
+    if len(indices) < len(names):
+        return None
+    step = 1 if indices[0] < indices[-1] else -1
+    is_in_order = all(index == indices[0] + step * place for place, index in enumerate(indices))
+    return f"[{indices[0]}:{indices[-1]}]" if is_in_order else None

@@ -109,5 +109,5 @@ def figure_of(story: Story, view: View, at: Mapping[str, int] | None) -> Figure:
             zip(function.outputs, (scene.values[at] for at in function.output_signals), strict=True)
         )
         sentences.append(f"With {assignments(inputs)}, it gives {assignments(outputs)}.")
-    title = f"{list_names(function.outputs, most=4)}: {SUBJECTS[view]}"
+    title = f"{list_names(function.outputs, most=8)}: {SUBJECTS[view]}"
     return Figure(view, scene, visible(title, 200), visible(" ".join(sentences), 2000))

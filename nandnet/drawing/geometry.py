@@ -32,17 +32,24 @@ def curve_through(points: Sequence[Point], rounding: float = 0) -> Points:
     points = without_straight_joints(points)
     curve = [points[0]]
     for before, corner, after in zip(points, points[1:], points[2:], strict=False):
-        cut = min(rounding, abs(corner - before) / 2, abs(after - corner) / 2)
-        curve += line_to(curve[-1], corner + cut * unit(before - corner))
-        if cut:
-            curve += turn_to(curve[-1], corner, corner + cut * unit(after - corner))
+        curve += _round_corner(curve[-1], before, corner, after, rounding)
     return (*curve, *line_to(curve[-1], points[-1]))
 
 
 def closed_curve(corners: Sequence[Point], rounding: float = 0) -> Points:
     """A polygon as a cubic curve. It starts halfway along a side, where the seam does not show."""
-    seam = (corners[-1] + corners[0]) / 2
-    return curve_through([seam, *corners, seam], rounding)
+    curve = [(corners[-1] + corners[0]) / 2]
+    for before, corner, after in zip(
+        [corners[-1], *corners], corners, [*corners[1:], corners[0]], strict=False
+    ):
+        curve += _round_corner(curve[-1], before, corner, after, rounding)
+    return (*curve, *line_to(curve[-1], curve[0]))
+
+
+def _round_corner(reached: Point, before: Point, corner: Point, after: Point, rounding: float) -> Points:
+    cut = min(rounding, abs(corner - before) / 2, abs(after - corner) / 2)
+    start, end = corner + cut * unit(before - corner), corner + cut * unit(after - corner)
+    return line_to(reached, start) + (turn_to(start, corner, end) if cut else ())
 
 
 def rectangle(top_left: Point, bottom_right: Point, rounding: float = 0) -> Points:

@@ -19,6 +19,7 @@ Heights = NDArray[np.int32]
 Gaps = Mapping[tuple[int, int], int]  # the least distance from an item to the one below, from the top down
 
 COMPACTION = 0.15  # the cost of each step between neighbours
+EXTENT = 2.5  # the cost of each step from the highest item to the lowest
 DOWNHILL = 0.01  # breaks ties: signals run down the page rather than up
 SYMMETRY = 5.0  # the reward for two links of one item that mirror each other
 SLOPE_LIMIT = 12  # the square law turns linear here, so that one long drop does not rule the figure
@@ -112,7 +113,7 @@ class Polisher:
         mirrored = (drops[self.twins].sum(axis=0) == 0).sum(axis=0)
         near = np.take_along_axis(self.table, np.minimum(misses, SLOPE_LIMIT), axis=1)
         far = 2 * SLOPE_LIMIT * self.springs[:, None] * misses
-        spread = (self.height_costs[:, None] * trials).sum(axis=0)
+        spread = (self.height_costs[:, None] * trials).sum(axis=0) + EXTENT * np.ptp(trials, axis=0)
         return np.asarray((near + far).sum(axis=0) + spread - SYMMETRY * mirrored).round(6)
 
     def polish(self, heights: Heights, most_moves: int) -> tuple[Heights, float]:

@@ -8,8 +8,10 @@ from __future__ import annotations
 
 import cmath
 import math
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import NamedTuple
 
 from nandnet.drawing.geometry import Point, Points, circle_exit, parallel
@@ -21,7 +23,7 @@ from nandnet.drawing.weight_labels import Obstacles, Wanted, find_spots
 from nandnet.exact import Number
 
 STEEPEST = math.radians(56)  # any steeper, and an edge would graze the next circle in the column
-ARROW_ROOM = 10.5  # along a circle
+ARROW_ROOM = 10.5  # across the base of an arrowhead
 STRAND_GAP = 11
 PORT_STUB = 22
 WIDENINGS = (1, 1.25, 1.6)
@@ -59,9 +61,13 @@ class Router:
         drop = max((abs(self.heights[link.head] - self.heights[link.tail]) for link in links), default=0)
         if any(link.head in self.layers.ports for link in links):
             least_width += 24 if drop else 0
-        width = max(least_width, min(0.7 * drop, least_width + MOST_ADDED_FOR_SLOPE + 0.1 * drop))
+        # Long drops and wide fans both read better at a gentle slope.
+        fanin = max(Counter(link.head for link in links).values(), default=0)
+        gentle = drop * (1.3 if fanin > 2 else 0.7)
+        width = max(least_width, min(gentle, least_width + MOST_ADDED_FOR_SLOPE + 0.1 * drop))
         fitting = []
-        for factor in WIDENINGS if all(link.strands <= 2 for link in links) else ():
+        needs_rungs = any(link.strands > 2 and self._is_labelled(link) for link in links)
+        for factor in () if needs_rungs else WIDENINGS:
             gap = Gap(width * factor, dict(self._direct_routes(column, width * factor)))
             if labelled := self._with_labels(column, gap):
                 fitting.append(labelled)
@@ -88,7 +94,11 @@ class Router:
                 else:
                     approach = [end - ray * max(radius + 24, (radius + 8) / ray.real), end]
                 line = self._leave(link, approach)
-                shifts = (-STRAND_GAP / 2, STRAND_GAP / 2) if link.strands == 2 else (0,)
+                shifts = (
+                    [STRAND_GAP * (k / (link.strands - 1) - 0.5) for k in range(link.strands)]
+                    if link.strands > 1
+                    else [0]
+                )
                 yield link, Route(line, tuple(parallel(line, shift) for shift in shifts), _head_length(room))
 
     def _leave(self, link: Link, approach: Sequence[Point]) -> Points:
@@ -125,8 +135,8 @@ class Router:
             if item in self.layers.nodes
         ]
         # Where weights differ, a reader must be sure which edge a label belongs to.
-        least_gap = 5 if self.notation.network.is_nand_only else 8.5
-        found = find_spots(wanted, Obstacles(lines, circles, self.notation.open_radius, gap.width, least_gap))
+        air = (5, 12) if self.notation.network.is_nand_only else (8.5, 18)
+        found = find_spots(wanted, Obstacles(lines, circles, self.notation.open_radius, gap.width, *air))
         if found is None:
             return None
         spots, crowded = found
@@ -135,10 +145,13 @@ class Router:
             routes[link] = routes[link]._replace(spots=(*routes[link].spots, spot), merged_spot=spot)
         return Gap(gap.width, routes, crowded)
 
-    def _sides(self, link: Link, column: int) -> tuple[int, int]:
-        """The side away from the neuron's other edges is the better one."""
+    def _sides(self, link: Link, column: int) -> tuple[int, ...]:
+        """Two edges have their labels on the outside. In a wider fan, each label stands above its edge."""
         tails = [self.heights[other.tail] for other in self.layers.links[column] if other.head == link.head]
-        return (1, -1) if self.heights[link.tail] > sum(tails) / len(tails) else (-1, 1)
+        is_lowest = self.heights[link.tail] == max(tails)
+        if len(tails) > 2:
+            return (-1, 1) if is_lowest else (-1,)
+        return (1, -1) if is_lowest and len(tails) == 2 else (-1, 1)
 
     def _ladder(self, column: int, least_width: float) -> Gap:
         radius = self.notation.open_radius
@@ -188,17 +201,22 @@ def _head_length(room: float) -> float:
 
 def _fanned_out(slopes: Sequence[float], strands: Sequence[int], radius: float) -> tuple[list[float], float]:
     """The nearest angles to these falling slopes that keep the arrowheads apart, and the room of each."""
-    pitch = min(ARROW_ROOM / radius, 2 * STEEPEST / sum(strands))
-    offsets = [pitch * (sum(strands[:index]) + (own - 1) / 2) for index, own in enumerate(strands)]
-    pools: list[list[float]] = []  # neighbours that push on each other move as one
-    for slope, offset in zip(slopes, offsets, strict=True):
-        pools.append([slope + offset])
-        while len(pools) > 1 and _mean(pools[-2]) < _mean(pools[-1]):
+    shares = [1 if count == 1 else 2.6 for count in strands]
+    pitch = min(ARROW_ROOM / (radius + ARROW_LENGTH), 2 * STEEPEST / sum(shares))
+    offsets = [pitch * (end - share / 2) for end, share in zip(accumulate(shares), shares, strict=True)]
+    wishes = [slope + offset for slope, offset in zip(slopes, offsets, strict=True)]
+
+    def agreed(pool: list[int]) -> float:
+        """A level edge stays level, and its neighbours give way."""
+        voters = [index for index in pool if slopes[index] == 0] or pool
+        return sum(wishes[index] for index in voters) / len(voters)
+
+    pools: list[list[int]] = []  # neighbours that push on each other move as one
+    for index in range(len(slopes)):
+        pools.append([index])
+        while len(pools) > 1 and agreed(pools[-2]) < agreed(pools[-1]):
             pools[-2:] = [pools[-2] + pools[-1]]
     highest, lowest = STEEPEST + offsets[0], offsets[-1] - STEEPEST
-    settled = [min(highest, max(lowest, _mean(pool))) for pool in pools for _ in pool]
-    return [value - offset for value, offset in zip(settled, offsets, strict=True)], pitch * radius
-
-
-def _mean(values: Sequence[float]) -> float:
-    return sum(values) / len(values)
+    settled = [min(highest, max(lowest, agreed(pool))) for pool in pools]
+    angles = [value - offsets[index] for pool, value in zip(pools, settled, strict=True) for index in pool]
+    return angles, pitch * (radius + ARROW_LENGTH)

@@ -81,7 +81,7 @@ def notation_for(network: Network, every_weight: bool = False) -> Notation:
     fanin = max((len(neuron.edges) for neuron in neurons), default=0)
     radius = min(32, max(20, widest_bias / 2 + 6, 3 * fanin))
     return Notation(
-        network, usual, plain, radius, min(38, max(radius + 6, math.hypot(widest_sum / 2 + 1, 16)))
+        network, usual, plain, radius, min(34, max(radius + 6, math.hypot(widest_sum / 2 + 1, 16)))
     )
 
 

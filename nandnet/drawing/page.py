@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate, groupby, pairwise
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from nandnet.drawing.channels import TRACK_PITCH, Net, Segment, joined, route
@@ -74,22 +75,25 @@ class Page:
             left = (self.width - text_width(caption, self.caption_size)) / 2
             y = self.height - MARGIN - self.caption_size / 2
             shapes.append(label_from(complex(left, y), caption, self.caption_size, Role.CAPTION))
-        return Scene(self.width, self.height, tuple(shapes), row.values if row else None)
+        return Scene(
+            math.ceil(self.width), math.ceil(self.height), tuple(shapes), row.values if row else None
+        )
 
     def _title(self, path: BlockPath) -> str:
         return visible(self.titles.get(path, path[-1]))
 
     def _line_breaks(self) -> Iterator[list[range]]:
         """Ways to break the tiles into lines: one for each of a range of line widths."""
-        ends = list(accumulate(self.tile_widths))
-        for limit in sorted({*ends[:40], *ends[:: 1 + len(ends) // 20], ends[-1]}, reverse=True):
+        limit = sum(self.tile_widths) + 1
+        while limit >= max(self.tile_widths):
             starts, used = [0], 0.0
             for index, width in enumerate(self.tile_widths):
-                if used and used + width > 1.08 * limit:
+                if used + width > limit:
                     starts.append(index)
                     used = 0
                 used += width
-            yield [range(*pair) for pair in pairwise([*starts, len(ends)])]
+            yield [range(*pair) for pair in pairwise([*starts, len(self.tiles)])]
+            limit *= 0.94
 
     def _lines(self, breaks: Sequence[range]) -> list[_Line]:
         lines, top = [], float(MARGIN)

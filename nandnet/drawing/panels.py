@@ -114,7 +114,7 @@ def make_panels(wiring: Wiring, groups: Sequence[Group], reaches: Sequence[float
 
     reads = [_read_from_outside(wiring, group) for group in groups]
     read_anywhere = {signal for signals in reads for signal in signals}
-    names = _port_names(function, read_anywhere)
+    names = _port_names(wiring, groups, reads)
     shown = typeset_names([*names.values(), *function.outputs])
     exits_of = {signal: [Port(signal, shown[names[signal]], False)] for signal in read_anywhere}
     exits_of |= {signal: [] for signal in [*range(wiring.input_count), *function.output_signals]}
@@ -143,9 +143,22 @@ def _read_from_outside(wiring: Wiring, group: Group) -> list[int]:
     return [signal for signal in read if signal not in inside]
 
 
-def _port_names(function: BooleanFunction, carried: set[int]) -> Mapping[int, str]:
+def _port_names(wiring: Wiring, groups: Sequence[Group], reads: Sequence[list[int]]) -> Mapping[int, str]:
+    """A signal that stays inside the box of its block goes by its short name there."""
+    function = wiring.function
     every = signal_names(function)
-    names = {signal: every[signal] for signal in sorted(carried)}
+    scopes: dict[int, BlockPath] = {}
+    for group, signals in zip(groups, reads, strict=True):
+        for signal in signals:
+            scope = scopes.get(signal, wiring.blocks[signal])
+            while group.path[: len(scope)] != scope:
+                scope = scope[:-1]
+            scopes[signal] = scope
+    taken = {*function.inputs, *function.outputs, *(every[signal] for signal in scopes)}
+    names = {}
+    for signal, scope in scopes.items():
+        short = every[signal].removeprefix(".".join([*scope, ""]))
+        names[signal] = every[signal] if short in taken else short
     names |= {signal: name for name, signal in reversed(list(_outputs(function)))}
     return names | dict(enumerate(function.inputs))
 

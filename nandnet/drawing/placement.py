@@ -31,7 +31,7 @@ COLUMN_COST = 1.0  # for each column that a trunk passes
 
 # Effort is counted in steps, so that a figure never depends on the machine.
 SORTING_STEPS = 45_000  # for each pair of nodes
-MOST_SORTING_STEPS = 120_000_000
+MOST_SORTING_STEPS = 90_000_000
 POLISHING_STEPS = 1_500_000  # a move takes as many as the square of the number of items
 MOST_RIVALS = 16
 MOST_RIVAL_NODES = 150

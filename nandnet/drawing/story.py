@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -9,6 +10,7 @@ from typing import Any
 
 from nandnet.circuit import Circuit
 from nandnet.compiler import run_stages
+from nandnet.drawing.layers import depths
 from nandnet.drawing.layout import circuit_page, network_page
 from nandnet.drawing.page import Page
 from nandnet.drawing.pruning import circuit_cone, cone, without_repeats
@@ -137,7 +139,13 @@ class Story:
 
     def _too_large(self, message: str) -> LimitError:
         if len(self.source.outputs) > 1:
-            hint = f"--output NAME draws what one output needs, such as --output {self.source.outputs[0]}"
+            circuit = self.source.to_circuit()
+            first = len(circuit.inputs)
+            depth = depths([*[()] * first, *(gate.operands for gate in circuit.gates)], first)
+            _, shallowest = min(
+                zip((depth[at] for at in circuit.output_signals), circuit.outputs, strict=True)
+            )
+            hint = f"--output NAME draws what one output needs, such as --output {shlex.quote(shallowest)}"
         else:
             hint = "--output cannot help, as there is only one: draw a smaller part of the circuit"
         return LimitError(message, hint=hint)

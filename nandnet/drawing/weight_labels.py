@@ -14,9 +14,8 @@ from nandnet.drawing.geometry import Point, Points, unit
 Complexes = NDArray[np.complex128]
 
 OWN_GAP = 4.5  # from the middle of a label's own edge
-GOOD_GAP = 10.0  # from any other edge
-CROWDED_COST = 25.0  # as bad as standing this much further from the arrowhead
-WRONG_SIDE_COST = 22.0
+CROWDED_COST = 7.0  # each point of missing air is as bad as this much more distance from the arrowhead
+WRONG_SIDE_COST = 30.0
 STRIDE = 4.0
 LONGEST_WALK = 160.0
 
@@ -37,6 +36,7 @@ class Obstacles(NamedTuple):
     radius: float
     width: float
     least_gap: float  # between a label and an edge that is not its own
+    good_gap: float
 
 
 def find_spots(wanted: Sequence[Wanted], obstacles: Obstacles) -> tuple[list[Point], int] | None:
@@ -56,8 +56,8 @@ def find_spots(wanted: Sequence[Wanted], obstacles: Obstacles) -> tuple[list[Poi
         is_free &= _is_clear_of_columns(centres, label.half_size, obstacles)
         if not is_free.any():
             return None
-        costs = costs + CROWDED_COST * (nearest < GOOD_GAP)
-        crowded.update(centres[nearest < GOOD_GAP].tolist())
+        costs = costs + CROWDED_COST * np.maximum(obstacles.good_gap - nearest, 0)
+        crowded.update(centres[nearest < obstacles.good_gap - 2].tolist())
         choices.append(centres[is_free][np.argsort(costs[is_free], kind="stable")])
     spots = [0j] * len(wanted)
     waiting = list(range(len(wanted)))

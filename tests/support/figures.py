@@ -112,3 +112,45 @@ def flaws(scene):
         if min(left, top) < 1 or right > scene.width - 1 or bottom > scene.height - 1:
             found.append(f"a {each.shape.role} leaves the page")
     return found
+
+
+def _distance(point, line):
+    starts, steps = line[:-1], np.diff(line)
+    along = np.clip(((point - starts) * steps.conj()).real / np.maximum(abs(steps) ** 2, 1e-9), 0, 1)
+    return abs(starts + along * steps - point).min()
+
+
+def wires_by_contact(scene):
+    """For each signal, the nodes that its ink reaches: lines count only where they join up from its start."""
+    nodes = [Drawn(each) for each in scene.shapes if each.role in NODES and not isinstance(each, Label)]
+    pieces = {}
+    for shape in scene.shapes:
+        if shape.role in WIRES and isinstance(shape, Stroke | Outline):
+            pieces.setdefault(shape.signal, []).append(Drawn(shape).line)
+    readers = {}
+    for signal, lines in pieces.items():
+        homes = [node.line for node in nodes if node.shape.signal == signal]
+        homes += [
+            np.array(box(each)) for each in scene.shapes if each.role is Role.NAME and each.signal == signal
+        ]
+        reached = [line for line in lines if any(_meets(line, home, 22) for home in homes)]
+        for line in reached:
+            reached += [
+                other for other in lines if not any(other is each for each in reached) and _joins(line, other)
+            ]
+        for node in nodes:
+            if node.shape.signal != signal and any(_touches(line, node.line) for line in reached):
+                readers.setdefault(signal, set()).add(node.shape.signal)
+    return readers
+
+
+def _meets(line, other, within):
+    return min(_distance(line[0], other), _distance(line[-1], other)) < within
+
+
+def _joins(line, other):
+    return _meets(line, other, 3.2) or _meets(other, line, 3.2)
+
+
+def _touches(line, outline):
+    return any(_distance(point, outline) < 1.6 for point in line)

@@ -1,0 +1,29 @@
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from nandnet.cli.draw import OutputOption
+from nandnet.cli.options import SourceArgument
+from nandnet.cli.output import refuse_to_overwrite, report_written
+from nandnet.options import CompileOptions, ReadOptions
+
+
+def command(
+    source: SourceArgument,
+    *,
+    file: Annotated[Path, typer.Option("-o", metavar="FILE", help="The .html file to write.")],
+    title: Annotated[str | None, typer.Option("--title", metavar="TEXT", help="The page's heading.")] = None,
+    output: OutputOption = None,
+    compiling: CompileOptions,
+    reading: ReadOptions,
+) -> None:
+    """Write an interactive page that steps from the circuit to its network. It works offline."""
+    from nandnet.lessons import check_page_name, lesson
+
+    check_page_name(file)
+    refuse_to_overwrite(file, source)
+    lesson(source, title=title, output=output, **vars(compiling), **vars(reading)).save(file)
+    report_written(file)

@@ -1,0 +1,70 @@
+"""One self-contained page on which a class steps from a circuit to its network, and plays with it."""
+
+from __future__ import annotations
+
+import html
+import json
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from importlib import resources
+from pathlib import Path
+from string import Template
+from typing import Any
+
+from nandnet.drawing.lettering import visible
+from nandnet.drawing.story import story_of
+from nandnet.errors import NandnetError
+from nandnet.files import StrPath, write_file
+from nandnet.lessons.content import content_of
+from nandnet.loading import Loadable
+from nandnet.text import list_names
+
+__all__ = ["Lesson", "lesson"]
+
+SCRIPTS = ("exact.js", "model.js", "figure.js", "page.js")
+
+
+@dataclass(frozen=True, repr=False)
+class Lesson:
+    title: str
+    html: str
+
+    def save(self, path: StrPath) -> None:
+        check_page_name(path)
+        write_file(path, self.html)
+
+    def _repr_html_(self) -> str:
+        frame = 'sandbox="allow-scripts" style="width: 100%; height: 900px; border: 0"'
+        return (
+            f'<iframe title="{html.escape(self.title)}" {frame} srcdoc="{html.escape(self.html)}"></iframe>'
+        )
+
+    def __repr__(self) -> str:
+        return f"<Lesson: {self.title}>"
+
+
+def lesson(
+    source: Loadable, *, title: str | None = None, output: str | Sequence[str] | None = None, **options: Any
+) -> Lesson:
+    """The lesson page for a source. `output` and `options` are those of `draw`."""
+    story = replace(story_of(source, output, options), every_weight=True)
+    title = visible(title or f"From gates to neurons: {list_names(story.source.outputs, most=8)}", 200)
+    files = resources.files(__name__)
+
+    def text(name: str) -> str:
+        return files.joinpath(name).read_text(encoding="utf-8")
+
+    # With no "<" in the data, no name can close the script element that holds it.
+    content = json.dumps(content_of(story), separators=(",", ":")).replace("<", "\\u003c")
+    page = Template(text("page.html")).substitute(
+        title=html.escape(title),
+        style=text("page.css"),
+        content=content,
+        script="\n".join(map(text, SCRIPTS)),
+    )
+    return Lesson(title, page)
+
+
+def check_page_name(path: StrPath) -> None:
+    if Path(path).suffix.lower() not in (".html", ".htm"):
+        raise NandnetError(f"a lesson is a web page, but {path} does not end in .html")

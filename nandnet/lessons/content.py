@@ -1,0 +1,96 @@
+"""Everything that the page's script needs to know, as plain data. Numbers travel as exact text."""
+
+from __future__ import annotations
+
+import random
+from typing import Any
+
+from nandnet.circuit import Gate
+from nandnet.drawing.geometry import Points
+from nandnet.drawing.lettering import FONT_FAMILIES, visible
+from nandnet.drawing.scene import Disc, Label, Outline, Role, Shape, Stroke
+from nandnet.drawing.story import Story
+from nandnet.drawing.style import look
+from nandnet.drawing.tile import View
+from nandnet.exact import format_number
+from nandnet.network import Neuron
+
+MOST_TABULATED_INPUTS = 10
+SAMPLED_ROWS = 256
+
+Data = dict[str, Any]
+
+
+def content_of(story: Story) -> Data:
+    network, views = story.perceptrons, story.views
+    return {
+        "inputs": [visible(name) for name in network.inputs],
+        "outputs": [visible(name) for name in network.outputs],
+        "outputSignals": network.output_signals,
+        "neurons": [_neuron(neuron) for neuron in network.neurons],
+        "gates": [_gate(gate) for gate in story.circuit.gates] if View.CIRCUIT in views else [],
+        "table": _table(story),
+        "steps": [_step(story, view) for view in views],
+        "looks": {role: [look(role, value)._asdict() for value in (0, 1)] for role in Role},
+        "font": FONT_FAMILIES,
+    }
+
+
+def _neuron(neuron: Neuron) -> Data:
+    edges = [(source, format_number(weight)) for source, weight in neuron.edges]
+    return {"name": visible(neuron.name), "bias": format_number(neuron.bias), "edges": edges}
+
+
+def _gate(gate: Gate) -> Data:
+    data: Data = {"kind": gate.kind.value, "operands": gate.operands}
+    if gate.perceptron is not None:
+        data["weights"] = [format_number(weight) for weight in gate.perceptron.weights]
+        data["bias"] = format_number(gate.perceptron.bias)
+    return data
+
+
+def _table(story: Story) -> Data:
+    """Every row with the source's outputs, or else a sample of rows alone."""
+    width = len(story.source.inputs)
+    if width > MOST_TABULATED_INPUTS:
+        rng = random.Random(0)
+        sample: set[int] = set()
+        while len(sample) < SAMPLED_ROWS:
+            sample.add(rng.getrandbits(width))
+        return {"rows": [f"{row:0{width}b}" for row in sorted(sample)], "wanted": None}
+    rows = ["".join("-" if cell is None else str(cell) for cell in row) for row in story.source.truth_table()]
+    return {"rows": [row[:width] for row in rows], "wanted": [row[width:] for row in rows]}
+
+
+def _step(story: Story, view: View) -> Data:
+    scene = story.scene(view, dict.fromkeys(story.source.inputs, 0))
+    shapes = [{"role": shape.role, "signal": shape.signal, **_shape(shape)} for shape in scene.shapes]
+    return {"view": view, "width": round(scene.width), "height": round(scene.height), "shapes": shapes}
+
+
+def _shape(shape: Shape) -> Data:
+    match shape:
+        case Stroke():
+            return {"kind": "stroke", "path": _path(shape.points), "dashed": shape.is_dashed}
+        case Outline():
+            return {"kind": "outline", "path": _path(shape.points) + "Z"}
+        case Disc():
+            return {"kind": "disc", **_centre(shape), "radius": round(shape.radius, 1)}
+        case Label():
+            edge = {"reader": shape.reader, "strand": shape.strand}
+            return {
+                "kind": "label",
+                **_centre(shape),
+                "text": shape.text,
+                "size": round(shape.size, 1),
+                **edge,
+            }
+
+
+def _centre(shape: Disc | Label) -> Data:
+    return {"x": round(shape.centre.real, 1), "y": round(shape.centre.imag, 1)}
+
+
+def _path(points: Points) -> str:
+    first, *rest = (f"{round(point.real, 1):g},{round(point.imag, 1):g}" for point in points)
+    return f"M{first}C{' '.join(rest)}"

@@ -1,0 +1,165 @@
+"""The page, driven as a student would drive it, in headless Chromium."""
+
+from dataclasses import replace
+from fractions import Fraction
+
+import pytest
+
+import nandnet
+from nandnet.lessons import lesson
+from tests.support import naive
+from tests.support.generate import random_circuit, random_network
+from tests.support.judges import program
+
+playwright = pytest.importorskip("playwright.sync_api")
+
+QUIET_FLAGS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
+
+# Clicks through every row in order, and collects what the figure says of the outputs.
+EVERY_ROW = """() => {
+  const buttons = [...document.querySelectorAll("#inputs button")];
+  return Array.from({ length: 2 ** buttons.length }, (_, row) => {
+    buttons.forEach((button, at) => {
+      if (Number(button.textContent.at(-1)) !== ((row >> (buttons.length - 1 - at)) & 1)) button.click();
+    });
+    const outputs = document.querySelectorAll("#figure [data-role=output]");
+    return [...outputs].map((text) => Number(text.textContent.at(-1)));
+  });
+}"""
+
+
+@pytest.fixture(scope="module")
+def tab():
+    chromium = program("chromium", "chromium-browser")
+    with playwright.sync_playwright() as driver:
+        browser = driver.chromium.launch(executable_path=chromium, args=QUIET_FLAGS)
+        yield browser.new_page(offline=True, reduced_motion="reduce")
+        browser.close()
+
+
+@pytest.fixture
+def visit(tab, tmp_path):
+    problems = []
+
+    def note(problem):
+        problems.append(str(problem))
+
+    def open_lesson(source, width=1280, **options):
+        lesson(source, **options).save(tmp_path / "page.html")
+        tab.set_viewport_size({"width": width, "height": 800})
+        tab.goto((tmp_path / "page.html").as_uri())
+        return tab
+
+    for event in "pageerror", "console":
+        tab.on(event, note)
+    yield open_lesson
+    for event in "pageerror", "console":
+        tab.remove_listener(event, note)
+    assert problems == []
+
+
+def texts(page, selector):
+    return page.locator(selector).all_text_contents()
+
+
+def test_clicking_the_inputs_in_the_figure_gives_the_truth_table(visit):
+    page = visit("full_adder", optimize=0)
+    page.get_by_role("button", name="Network").click()
+    row = [0, 0, 0]
+    for flipped in 2, 1, 2, 0, 2, 1, 2, 0:
+        page.locator(f"#figure [data-signal='{flipped}']").click()
+        row[flipped] ^= 1
+        carry, total = divmod(sum(row), 2)
+        assert texts(page, "#figure [data-role=output]") == [f"sum = {total}", f"cout = {carry}"]
+        assert texts(page, "tr[aria-current] td") == list(map(str, [*row, total, carry]))
+
+
+@pytest.mark.parametrize("function", [random_circuit(3, 4, 14), random_network(2, 4, 7)], ids=repr)
+def test_every_step_computes_the_source(visit, function):
+    page = visit(function, optimize=0 if isinstance(function, nandnet.Circuit) else None)
+    for step in page.locator("#steps button").all():
+        step.click()
+        assert page.evaluate(EVERY_ROW) == naive.table(function)
+    assert texts(page, "#verdict") == ["All 16 rows are right."]
+
+
+def test_an_edit_breaks_exactly_the_rows_that_it_changes(visit):
+    network = nandnet.compile("half_adder_nand")
+    changed = replace(
+        network, neurons=(network.neurons[0]._replace(bias=Fraction(3, 2)), *network.neurons[1:])
+    )
+    broken = [
+        before != after for before, after in zip(naive.table(network), naive.table(changed), strict=True)
+    ]
+    page = visit(network)
+    page.get_by_label("bias of not_both").fill("1.5")
+    assert ["✗" in row for row in texts(page, "tbody tr")] == broken
+    assert texts(page, "#verdict") == ["2 of 4 rows are broken."]
+    assert texts(page, "#figure .edited") == ["1.5"]
+    page.get_by_label("bias of not_both").fill("1.5x")
+    assert "Type a number" in texts(page, "#advice")[0]
+    page.get_by_role("button", name="Undo my changes").click()
+    assert texts(page, "#verdict") == ["All 4 rows are right."]
+    assert page.get_by_label("bias of not_both").input_value() == "3"
+
+
+def test_decimal_arithmetic_is_exact(visit):
+    page = visit("y = step(0.1*a + 0.2*b - 0.3)")
+    page.locator("tbody tr").last.click()
+    assert texts(page, "#neurons .result") == ["= 0 ≤ 0, silent"]
+    page.get_by_label("bias of y").fill("-0.29999999999999999999")
+    assert texts(page, "#neurons .result") == ["= 0.00000000000000000001 > 0, fires"]
+    page.get_by_label("bias of y").fill("−1/3")
+    assert texts(page, "#neurons .result") == ["= −1/30 ≤ 0, silent"]
+
+
+def test_the_keyboard_alone_is_enough(visit):
+    page = visit("nand")
+    for key in "Tab", "ArrowRight", "ArrowRight":
+        page.keyboard.press(key)
+    assert texts(page, "#steps [aria-pressed=true]") == ["3. Perceptrons"]
+    for key in *["Tab"] * 4, "Space", "Tab", "Enter":
+        page.keyboard.press(key)
+    assert texts(page, "#outputs span") == ["y = 0"]
+    for key in "Tab", "Tab", "ArrowUp", "ArrowUp":
+        page.keyboard.press(key)
+    assert texts(page, "#verdict") == ["1 of 4 rows is broken."]
+
+
+def test_a_phone_needs_no_sideways_scrolling(visit):
+    page = visit("adder4", width=360)
+    for step in page.locator("#steps button").all():
+        step.click()
+        assert page.evaluate("document.documentElement.scrollWidth") == 360
+
+
+def test_names_stay_text(visit):
+    names = ["<b>", 'a"b', "\\N", "</script>", "größe"]
+    neuron = nandnet.Neuron("<img>", 1, tuple((signal, 1) for signal in range(5)))
+    page = visit(nandnet.Network(tuple(names), ("<i>",), (5,), (neuron,)))
+    assert texts(page, "th") == [*names, "<i>"]
+    assert texts(page, "#figure [data-role=name]") == names
+    assert page.locator("b, img").count() == 0
+
+
+def test_rows_that_do_not_matter_never_break(visit):
+    both = nandnet.load("outputs y, free; y = a nand b; free = a & b")
+    y, free = both.output_signals
+    page = visit(replace(both, outputs=("y",), output_signals=(y,), dont_cares=(free,)), optimize=0)
+    page.locator("#neurons input").last.fill("100")
+    assert texts(page, "#verdict") == ["All 4 rows are right. A value in brackets does not matter."]
+
+
+def test_many_inputs_get_a_sample_that_says_so(visit):
+    page = visit("y = step(" + " + ".join(f"1*x{k}" for k in range(20)) + " - 1)")
+    for button in page.locator("#inputs button").all()[:2]:
+        button.click()
+    assert texts(page, "tr[aria-current] td") == [*"11", *"0" * 18, "1"]
+    assert "sampled rows" in texts(page, "#verdict")[0]

@@ -19,9 +19,11 @@ from nandnet.source import Source
 
 Loadable = StrPath | BooleanFunction
 
-_FILE_NAME = re.compile(r"(?P<stem>[\w\-. ~/\\:()]*[\w)])\.(?P<extension>[A-Za-z]\w{0,7})")
-_PATH = re.compile(r"[\w.~-]*(/[\w.-]*)+")
-_ONE_WORD = re.compile(r"[^\W\d][\w-]+")
+_FILE_NAME = r"(?P<stem>[^=\n]*[^=\s.])\.(?P<extension>[A-Za-z]\w{0,7})"
+_PATH = r"[\w.~-]*(/[\w.-]*)+"
+_WORDS = r"[^\W\d][\w-]+( \w+)*"
+# Files that people may hope to read. None of these is a likely last factor of a product.
+_OTHER_EXTENSIONS = ("circ", "docx", "ods", "pdf", "png", "svg", "tex", "vhd", "vhdl", "xls", "xlsx")
 
 
 def load(source: Loadable, **reading: Any) -> Circuit | Network:
@@ -58,27 +60,51 @@ def load_with(source: Loadable, options: ReadOptions) -> Circuit | Network:
 
 def _looks_like_a_file(text: str) -> bool:
     """`addr.bench` and `adder.bnch` are files that are missing, but `A.B` and `a.cin` are ANDs."""
-    if name := _FILE_NAME.fullmatch(text):
-        stem, extension = name["stem"], name["extension"]
-        if f".{extension.lower()}" in EXTENSIONS or "/" in stem:
-            return True
-        return len(stem.rpartition(".")[2]) > 3 and len(extension) > 1 and not set(stem) & set(" ()~\\")
-    return bool(_PATH.fullmatch(text))
+    name = re.fullmatch(_FILE_NAME, text) if "." in text[-9:] else None
+    if name is None:
+        return "/" in text and bool(re.fullmatch(_PATH, text))
+    stem, extension = name["stem"], name["extension"].lower()
+    known = [each.removeprefix(".") for each in EXTENSIONS] + list(_OTHER_EXTENSIONS)
+    if extension in known and len(extension) > 1:
+        return True
+    if not re.fullmatch(r"[\w\-. ~/\\:()]*", stem):
+        return False
+    if extension in known or "/" in stem or (len(extension) > 2 and did_you_mean(extension, known, 0.66)):
+        return True
+    last = stem.rpartition(".")[2]
+    is_product = re.fullmatch(r"([A-Za-z][0-9]+)+|[A-Z]+|[Cc]out", last) or set(stem) & set(" ()~\\")
+    return len(last) > 3 and len(extension) > 1 and not is_product
 
 
 def _read_expression(text: str, options: ReadOptions) -> Circuit | Network:
-    word = text.strip()
-    if not _ONE_WORD.fullmatch(word):
+    words = text.strip()
+    if len(words) > 100 or not re.fullmatch(_WORDS, words):
+        return read(Source.from_text(text), options)
+    hint = _meant_instead(words)
+    if " " in words and not hint:
         return read(Source.from_text(text), options)
     # A lone word is an expression only where it is a product, such as AB, or a variable such as x1.
-    hint = did_you_mean(word, example_names(), cutoff=0.75)
-    unknown = NandnetError(f"there is no file or built-in called {word}", hint=hint or EXAMPLE_HINT)
-    if hint or "-" in word:
+    unknown = NandnetError(f"there is no file or built-in called {words}", hint=hint or EXAMPLE_HINT)
+    if hint or "-" in words:
         raise unknown
     try:
         circuit = read(Source.from_text(text), options)
-    except NandnetError:
-        raise unknown from None
-    if len(circuit.inputs) == 1 and not word[1:].isdigit():
+    except NandnetError as error:
+        advice = f"{EXAMPLE_HINT}\n      as an expression: {error.message}; {error.hint}"
+        raise NandnetError(unknown.message, hint=advice) from None
+    if circuit.inputs == (words,) and not re.fullmatch(r".[0-9]{1,2}", words):
         raise unknown
     return circuit
+
+
+def _meant_instead(words: str) -> str | None:
+    """A hint that names the file or built-in which these words are close to."""
+    if " " in words:
+        return did_you_mean(words.replace(" ", "_"), example_names(), cutoff=0.85)
+    if len(words) < 3:
+        return None
+    near = [words + extension for extension in EXTENSIONS if os.path.isfile(words + extension)]
+    near += [name for name in example_names() if name.startswith(words)]
+    if os.path.isdir(words):
+        return f"{words} is a folder: name a file in it"
+    return f"did you mean {near[0]}?" if near else did_you_mean(words, example_names(), cutoff=0.75)

@@ -3,10 +3,17 @@
 from __future__ import annotations
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\ud800-\udfff]")
-_PLAIN_NAME = re.compile(r"[^\W\d]\w*(\[\d+\])*")
+_PLAIN_NAME = re.compile(r"[^\W\d_]\w*(\[[0-9]+\])*")
+
+# The words that the .logic language may read as something other than a name, in any case.
+RESERVED_WORDS = frozenset(
+    {"not", "and", "or", "xor", "nand", "nor", "xnor", "implies", "iff", "v", "true", "false", "step"}
+    | {"input", "inputs", "output", "outputs", "def", "assign", "dontcare"}
+)
 
 
 def printable(text: str) -> str:
@@ -15,8 +22,38 @@ def printable(text: str) -> str:
 
 
 def quote_name(name: str) -> str:
-    """A name as it stands in an expression: in backticks unless it is one plain word."""
-    return name if _PLAIN_NAME.fullmatch(name) else f"`{printable(name)}`"
+    """A name as the .logic language reads it back: in backticks unless it is one ordinary word.
+
+    Between backticks, a backtick is doubled and `\\u{a}` is the character with that hexadecimal number.
+    """
+    is_word = _PLAIN_NAME.fullmatch(name) and name.lower() not in RESERVED_WORDS
+    if is_word and (name.isascii() or all(map(_is_ordinary, name))):
+        return name
+    characters = name.replace("`", "``").replace("\\u{", "\\u{5c}u{")
+    if not characters.isprintable() or "\ufffd" in characters:
+        characters = "".join(
+            c if c.isprintable() and c != "\ufffd" else f"\\u{{{ord(c):x}}}" for c in characters
+        )
+    return f"`{characters}`"
+
+
+def _is_ordinary(character: str) -> bool:
+    """Not a subscript, a letter under a bar, or one that passes for an operator or for another letter."""
+    if character.isascii():
+        return True
+    parts = unicodedata.normalize("NFKD", character)
+    is_letter = unicodedata.category(character) in ("Lu", "Ll", "Lo") and character not in "Λᴧꞌ"
+    return is_letter and "\u0304" not in parts and unicodedata.normalize("NFC", parts) == character
+
+
+def unquote_name(text: str) -> str:
+    """The inverse of `quote_name`."""
+    if not text.startswith("`"):
+        return text
+    name = text[1:-1].replace("``", "`")
+    if "\\u{" not in name:
+        return name
+    return re.sub(r"\\u\{((?:10|[0-9a-f])?[0-9a-f]{1,4})\}", lambda escape: chr(int(escape[1], 16)), name)
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:

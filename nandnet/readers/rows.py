@@ -2,25 +2,31 @@
 
 from __future__ import annotations
 
-import csv
+from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from nandnet.errors import NandnetError
+from nandnet.readers.grid import ONE, Grid, table_text
+from nandnet.readers.headers import header_with
 from nandnet.source import Source
-from nandnet.text import list_names
 
 
 def read_rows(source: Source, inputs: Sequence[str]) -> NDArray[np.uint8]:
-    """An array of shape (rows, inputs), with its columns in the order of `inputs`."""
-    header, *rows = [*filter(None, csv.reader(source.text.split("\n")))] or [[]]
-    if missing := [name for name in inputs if name not in header]:
-        raise NandnetError(f"the header has no column for {list_names(missing)}", source.at(0))
-    places = [header.index(name) for name in inputs]
-    for number, row in enumerate(rows, 1):
-        if len(row) != len(header) or any(row[place] not in ("0", "1") for place in places):
-            raise NandnetError(f"{source.name}: row {number} needs a 0 or 1 for each input")
-    cells = [[int(row[place]) for place in places] for row in rows]
-    return np.array(cells, np.uint8).reshape(len(rows), len(inputs))
+    """An array of shape (rows, inputs), with its columns in the order of `inputs`. Others are ignored."""
+    text = table_text(source)
+    grid = Grid(source, text, header_with(source, text, inputs))
+    columns_of = defaultdict(list)
+    for column, name in enumerate(grid.header.names):
+        columns_of[name].append(column)
+    columns = [columns_of[name][0] for name in inputs]
+    grid.refuse_values_past(ONE, columns, "an input is 0 or 1, T or F, TRUE or FALSE")
+    for name in inputs:
+        first, *others = columns_of[name]
+        for other in others:
+            if not np.array_equal(grid.values[:, first], grid.values[:, other]):
+                position = source.at(grid.header.places[other])
+                raise NandnetError(f"two different columns are called {name}", position, "rename one of them")
+    return np.ascontiguousarray(grid.values[:, columns])

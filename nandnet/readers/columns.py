@@ -1,0 +1,116 @@
+"""From the columns of a truth table to gates."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nandnet.circuit import Kind
+from nandnet.readers.elaborate import refuse_past_gate_limit
+from nandnet.readers.module import Module, Net
+from nandnet.source import Position
+
+MOST_MINTERM_INPUTS = 5  # a wider table is built as a decision diagram
+
+
+def add_columns(
+    module: Module,
+    outputs: Sequence[tuple[str, Position]],
+    ones: NDArray[np.bool_],
+    free: NDArray[np.bool_],
+    max_gates: int,
+) -> None:
+    """Add outputs to a module that has its inputs. The arrays have one row of 2^k cells for each output."""
+    # A column under the name of an input, or of an earlier output, only repeats it.
+    new = {name: at for at, (name, _) in enumerate(outputs) if not module.is_driven(name)}
+    open_outputs = {name: at for name, at in new.items() if free[at].any()}
+    columns = np.concatenate([ones[list(new.values())], free[list(open_outputs.values())]])
+    targets = [*new, *[None] * len(open_outputs)]
+    positions = [outputs[at][1] for at in (*new.values(), *open_outputs.values())]
+    if len(module.inputs) <= MOST_MINTERM_INPUTS:
+        nets = [
+            canonical_form(module, module.inputs, np.flatnonzero(column).tolist(), True, position, target)
+            for column, position, target in zip(columns, positions, targets, strict=True)
+        ]
+    else:
+        nets = _decision_diagram(module, module.inputs, columns, outputs[0][1], max_gates)
+        for name, net, position in zip(new, nets, positions, strict=False):
+            module.add_gate(Kind.WIRE, [net], position, name)
+    for name, position in outputs:
+        module.add_output(name, position)
+    module.dont_cares.update(zip(open_outputs, nets[len(new) :], strict=True))
+
+
+def canonical_form(
+    module: Module,
+    variables: Sequence[str],
+    rows: Sequence[int],
+    value: bool,
+    position: Position,
+    target: str | None = None,
+) -> Net:
+    """A net that has `value` on just these rows: a sum of minterms, or a product of maxterms."""
+    inner, outer = (Kind.AND, Kind.OR) if value else (Kind.OR, Kind.AND)
+    if not rows or not variables:
+        return module.add_gate(Kind.ONE if bool(rows) == value else Kind.ZERO, (), position, target)
+    negations: dict[str, Net] = {}
+
+    def literal(name: str, is_plain: bool) -> Net:
+        if not is_plain and name not in negations:
+            negations[name] = module.add_gate(Kind.NOT, [name], position)
+        return name if is_plain else negations[name]
+
+    def gate(kind: Kind, operands: list[Net], name: str | None) -> Net:
+        if len(operands) == 1:
+            return operands[0] if name is None else module.add_gate(Kind.WIRE, operands, position, name)
+        return module.add_gate(kind, operands, position, name)
+
+    def term(row: int, name: str | None) -> Net:
+        bits = zip(variables, format(row, f"0{len(variables)}b"), strict=True)
+        return gate(inner, [literal(variable, int(bit) == value) for variable, bit in bits], name)
+
+    if len(rows) == 1:
+        return term(rows[0], target)
+    return gate(outer, [term(row, None) for row in rows], target)
+
+
+def _decision_diagram(
+    module: Module, variables: Sequence[str], columns: NDArray[np.bool_], position: Position, max_gates: int
+) -> list[Net]:
+    """A net for each column, given as one row of `columns`. Equal parts of any columns share their gates.
+
+    Each pass joins neighbouring rows by a choice on the variable that tells them apart, which halves
+    the columns. This builds the reduced, ordered decision diagram from the bottom up.
+    """
+    nets: list[Net] = ["", ""]  # places for the constants 0 and 1, which no gate reads
+    nodes: NDArray[np.integer] = columns.ravel().view(np.uint8)  # places in `nets`
+    for variable in reversed(variables):
+        size = len(nets)
+        keys = nodes[::2].astype(np.min_scalar_type(size * size)) * size + nodes[1::2]
+        pairs = np.unique(keys)
+        refuse_past_gate_limit(len(module.drivers) + len(pairs), max_gates, position)
+        choices = [divmod(pair, size) for pair in pairs.tolist()]
+        is_negated = any(low != high and (low == 1 or (low > 1 and high == 0)) for low, high in choices)
+        negation = module.add_gate(Kind.NOT, [variable], position) if is_negated else ""
+        made = []
+        for low, high in choices:
+            if low == high:
+                made.append(low)
+                continue
+            made.append(len(nets))
+            if (low, high) in ((0, 1), (1, 0)):
+                nets.append(variable if high else negation)
+            elif low < 2:
+                kind, literal = (Kind.OR, negation) if low else (Kind.AND, variable)
+                nets.append(module.add_gate(kind, [literal, nets[high]], position))
+            elif high < 2:
+                kind, literal = (Kind.OR, variable) if high else (Kind.AND, negation)
+                nets.append(module.add_gate(kind, [literal, nets[low]], position))
+            else:
+                nets.append(module.add_gate(Kind.MUX, [variable, nets[high], nets[low]], position))
+        nodes = np.array(made, np.min_scalar_type(len(nets)))[np.searchsorted(pairs, keys)]
+    return [
+        nets[node] if node > 1 else module.add_gate(Kind(str(node)), (), position) for node in nodes.tolist()
+    ]

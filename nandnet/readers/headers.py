@@ -1,0 +1,151 @@
+"""Finding a table's header among titles, comments and rules."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from nandnet.errors import NandnetError, did_you_mean
+from nandnet.readers.cells import BLANKS, DIVIDER, Cell, Dialect, centred_headings, column_name, dialects
+from nandnet.readers.grid import OTHER, Header, is_markdown_rule, is_rule, value_of
+from nandnet.readers.parsing import refuse_undecodable
+from nandnet.source import Source
+from nandnet.text import count, list_names
+
+MOST_LINES_ABOVE = 1_000
+
+
+class _Line(NamedTuple):
+    text: str
+    start: int
+    next: int  # where the line after it starts, past the rule under a Markdown header
+
+    @property
+    def is_comment(self) -> bool:
+        return self.text.lstrip(' \t"').startswith("#")
+
+    @property
+    def words(self) -> list[str]:
+        return re.findall(r'[^\s,;|"]+', self.text.partition(" #")[0])
+
+
+def _lines(text: str) -> Iterator[_Line]:
+    """The first lines that hold something. A heading in quotes may have a line break in it."""
+    at = 0
+    for _ in range(MOST_LINES_ABOVE):
+        found = re.compile(r'((?:(?<![^\n,;\t])"[^"]{0,200}"(?![^\n,;\t])|.)*+)\n?(.*\n?)').match(text, at)
+        if not found or not found[0]:
+            return
+        is_markdown = (
+            DIVIDER in found[1] and not re.search(r"\b[01]\b", found[1]) and is_markdown_rule(found[2])
+        )
+        after = found.end() if is_markdown else found.start(2)
+        if not is_rule(found[1]):
+            yield _Line(found[1], at, after)
+        at = after
+
+
+def truth_table_header(source: Source, text: str) -> Header:
+    """The last line above the first row of values that has a name for each of them."""
+    lines = list(_lines(text))
+    rows = [at for at, line in enumerate(lines) if not line.is_comment and _is_row(line.words)]
+    if len(rows) > 1 and _could_be_names(lines[rows[0]].words, lines[rows[1]].words, rows[0] == 0):
+        rows.pop(0)
+    if not rows:
+        refuse_undecodable(source, text, 0)
+        hint = "a truth table has a line of names, then rows of 0 and 1; for expressions, add --format logic"
+        raise NandnetError("there are no rows of a truth table here", source.at(0), hint)
+    row, above = lines[rows[0]], lines[: rows[0]]
+    written = [line for line in above if not line.is_comment]
+    # A header may look like a comment: `# a,b,y`, or `# | A | Y` with a column of row numbers.
+    for line in [*written[-1:], *above[-1:]]:
+        if header := _matching(source, line, row):
+            return header
+    if not written:
+        hint = "add a first line with a name for each column, such as A,B,Y"
+        raise NandnetError("the table has no header", source.at(row.start), hint)
+    dialect = next(dialects(row.text))
+    names, values = (len(dialect.cells(line.text)) for line in (written[-1], row))
+    message = f"this row has {count(values, 'cell')}, but the header above it has {names}"
+    hint = 'separate both in one way, and put a name that has spaces in quotes: "carry in"'
+    raise NandnetError(message, source.at(row.start), hint)
+
+
+def _is_row(words: list[str]) -> bool:
+    bits = [word for word in words if re.fullmatch(r"[01xX-]+", word) or value_of(word) != OTHER]
+    plain = [word for word in bits if not word.isalpha() or len(word) > 2 or bits.count(word) > 1]
+    is_numbered = len(words) > 1 and len(bits) == len(words) - 1 and re.fullmatch(r"[mM]?[0-9]+", words[0])
+    return bool(words) and bool(len(bits) == len(words) or 2 * len(plain) > len(words) or is_numbered)
+
+
+def _could_be_names(words: list[str], next_words: list[str], is_first: bool) -> bool:
+    """`x,F` and `T,F` are headers as well as rows, and so is `1,10,11`."""
+    if len(set(words)) < len(words):
+        return False
+    if all(word.isalpha() and len(word) < 3 for word in words):
+        return is_first or any(map(str.isdigit, next_words))
+    return is_first and any(len(word) > 1 for word in words) and all(len(word) == 1 for word in next_words)
+
+
+def _matching(source: Source, line: _Line, row: _Line) -> Header | None:
+    """The line as the header of this row, if there is a way to split the two alike."""
+    values = row.text.partition(" #")[0]
+    for dialect in dialects(values):
+        cells, dividers = dialect.split(values)
+        header = _header(source, line, dialect)
+        is_miscounted = dialect.separator == BLANKS and len(header.names) != len(cells)
+        if is_miscounted and (centred := centred_headings(line.text, values)):
+            header = _header(source, line, dialect, centred)
+        filled = max((at + 1 for at, cell in enumerate(cells) if cell.text), default=0)
+        is_packed = header.is_packed and sum(len(cell.text) for cell in cells) == len(header.names)
+        if filled <= len(header.names) <= len(cells) or is_packed:
+            if len(dividers) == 1 and len(cells) == len(header.names):
+                return header._replace(divider=dividers[0])
+            return header
+    return None
+
+
+def _header(source: Source, line: _Line, dialect: Dialect, centred: list[Cell] | None = None) -> Header:
+    refuse_undecodable(source, line.text, line.start)
+    marked = (
+        re.match(r"\s*# +(?=[^\s|,;])", line.text) if dialect.separator != BLANKS else None
+    )  # as NumPy writes it
+    skipped = marked.end() if marked else 0
+    cells, dividers = (centred, []) if centred else dialect.split(line.text[skipped:])
+    names: list[str] = []
+    places, divider, is_packed = [], None, dialect.separator == BLANKS
+    for at, cell in enumerate(cells):
+        divider = len(names) if dividers == [at] else divider
+        bits = [cell.text if centred else column_name(cell.text, dialect)]
+        if bus := re.fullmatch(r"(\w+)\[([0-9]{1,2})(?:\.\.|:)0\]", bits[0]):  # as Logisim writes it
+            bits, is_packed = [f"{bus[1]}[{bit}]" for bit in range(int(bus[2]), -1, -1)], True
+        names += bits
+        places += [line.start + skipped + cell.start] * len(bits)
+    return Header(names, places, dialect, line.text, line.next, divider, is_packed)
+
+
+def header_with(source: Source, text: str, wanted: Sequence[str]) -> Header:
+    """The first line that names every wanted column."""
+    nearest = Header([], [0], Dialect(","), "", 0)
+    for line in islice(_lines(text), 100):
+        if "\ufffd" in line.text and line.is_comment:
+            continue
+        for dialect in dialects(line.text):
+            header = _header(source, line, dialect)
+            if set(wanted) <= set(header.names):
+                return header
+            if not line.is_comment and _likeness(header, wanted) > _likeness(nearest, wanted):
+                nearest = header
+    missing = [name for name in wanted if name not in nearest.names]
+    hint = f"start the file with a line of the inputs' names: {list_names(wanted)}"
+    if spare := did_you_mean(missing[0] if missing else "", set(nearest.names) - set(wanted)):
+        hint = f"it has {spare.removeprefix('did you mean ').removesuffix('?')}; names must match exactly"
+    raise NandnetError(
+        f"the header has no column for {list_names(missing)}", source.at(nearest.places[0]), hint
+    )
+
+
+def _likeness(header: Header, wanted: Sequence[str]) -> int:
+    return len({name.lower() for name in header.names} & {name.lower() for name in wanted})

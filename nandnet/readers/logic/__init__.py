@@ -1,0 +1,57 @@
+"""The `.logic` language: expressions as books and programs write them, named signals, blocks and neurons.
+
+scanner  text -> tokens, with symbols, typeset, minterms and netlist
+syntax   tokens -> statements, through grammar/logic.lark
+words    `AB` -> `A B` and `v` -> OR, once the outline has found what is declared
+gates    statements -> modules, which `elaborate` makes into a Circuit
+"""
+
+from __future__ import annotations
+
+from nandnet.circuit import Circuit
+from nandnet.options import ReadOptions
+from nandnet.readers.elaborate import elaborate
+from nandnet.readers.logic.gates import Scope
+from nandnet.readers.logic.outline import Outline
+from nandnet.readers.logic.scanner import scan_text
+from nandnet.readers.logic.syntax import Block, parse
+from nandnet.readers.logic.tokens import Scan
+from nandnet.readers.logic.words import respell
+from nandnet.source import Source
+
+
+def read(source: Source, options: ReadOptions) -> Circuit:
+    scan = scan_text(source)
+    outlines = _outlines(scan)
+    if respell(scan, outlines):
+        outlines = _outlines(scan)
+    blocks = {name: outline.block for name, outline in outlines.items() if name is not None and outline.block}
+    scopes = {name: Scope(scan, outline, blocks, options.max_gates) for name, outline in outlines.items()}
+    top = scopes[options.top if options.top in blocks else None]
+    if not top.outline.statements and len(blocks) == 1:
+        top = scopes[next(iter(blocks))]
+    title = source.path.stem if source.path else "" if source.name.startswith("<") else source.name
+    circuit = elaborate(top.module, {name: scopes[name].module for name in blocks}, options.max_gates, title)
+    if not circuit.outputs:
+        hint = "use a block, as in s, c = half_adder(a, b), or choose one with --top"
+        raise scan.error(
+            "there is no expression to read", 0, hint if blocks else "write one, such as y = a & b"
+        )
+    if top.outline.inputs is None or not top.outline.outputs:
+        from nandnet.readers.logic.slips import refuse_slips
+
+        refuse_slips(top, circuit)
+    return circuit
+
+
+def _outlines(scan: Scan) -> dict[str | None, Outline]:
+    """One for each block, and one under None for the top level."""
+    statements = parse(scan)
+    outlines: dict[str | None, Outline] = {}
+    for block in statements:
+        if isinstance(block, Block):
+            if block.name.meaning in outlines:
+                raise scan.error(f"the block {block.name.meaning} is defined twice", block.name, "rename one")
+            outlines[block.name.meaning] = Outline(scan, block.statements, block)
+    outlines[None] = Outline(scan, [each for each in statements if not isinstance(each, Block)])
+    return outlines

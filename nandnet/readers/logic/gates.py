@@ -1,0 +1,281 @@
+"""From the statements of one block, or of the top level, to a Module."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+
+from nandnet.circuit import Kind, Perceptron
+from nandnet.errors import did_you_mean
+from nandnet.readers.logic.netlist import Line
+from nandnet.readers.logic.outline import Outline
+from nandnet.readers.logic.products import natural_order, spellings_from
+from nandnet.readers.logic.sums import ARITHMETIC_NODES, weighted_sum
+from nandnet.readers.logic.symbols import GATES
+from nandnet.readers.logic.syntax import Block, Definition, DontCare, Expression, Node, first_token
+from nandnet.readers.logic.tokens import Scan, Token
+from nandnet.readers.module import Module, Net, Use
+from nandnet.source import Position
+from nandnet.text import UniqueNames, count, list_names
+
+_Plan = tuple[list[Expression], Perceptron | None]  # a node's operands, and its numbers if it is a step
+
+
+class Scope:
+    def __init__(self, scan: Scan, outline: Outline, blocks: Mapping[str, Block], max_gates: int) -> None:
+        self.scan, self.outline, self.blocks, self.max_gates = scan, outline, blocks, max_gates
+        heading = outline.block.name if outline.block else None
+        self.module = Module(
+            heading.meaning if heading else "", scan.source.at(heading.start if heading else 0)
+        )
+        self.reads: dict[str, int] = {}  # each name that is read, and where
+        self._variables: list[str] = []  # the bits of a row's number, in the statement at hand
+        self._bare: list[tuple[Net, int]] = []
+        self._dont_cares: dict[str, list[tuple[Net, Token]]] = {}
+        for name, place in (outline.inputs or {}).items():
+            self.module.add_input(name, self._at(place))
+        for statement in outline.statements:
+            if isinstance(statement, Definition):
+                self._define(statement)
+            elif isinstance(statement, DontCare):
+                self._variables = self.module.inputs
+                self._free(statement.output, statement.expression)
+            elif isinstance(statement, list):
+                self._add_lines(statement)
+        self._add_inputs()
+        self._add_outputs()
+        self._add_dont_cares()
+
+    def _at(self, offset: int) -> Position:
+        return Position(self.scan.source, offset)
+
+    def _add_lines(self, lines: list[Line]) -> None:
+        add_gate, source, reads = self.module.add_gate, self.scan.source, self.reads
+        for start, target, kind, operands, perceptron in lines:
+            add_gate(kind, operands, Position(source, start), target, perceptron)
+            for operand in operands:
+                if operand not in reads:
+                    reads[operand] = start
+
+    def _define(self, definition: Definition) -> None:
+        targets, variables, expression = definition
+        self._variables = [each.meaning for each in variables] or self.module.inputs
+        for variable in variables:
+            if not self.module.is_driven(variable.meaning) and variable.meaning not in self.outline.defined:
+                self._leaf(variable)  # so that it is reported as not declared
+        if not targets:
+            self._bare.append((self._net(expression), first_token(expression).start))
+        else:
+            self._net(self._without_dont_cares(targets[0], expression), targets)
+
+    def _without_dont_cares(self, output: Token, expression: Expression) -> Expression:
+        """Take `d(7)` off the end of `Σm(1,2) + d(7)`."""
+        if not isinstance(expression, Node) or expression.meaning not in ("and", "or"):
+            return expression
+        *rest, last = expression.operands
+        if not isinstance(last, Token) or (last.type, last.meaning) != ("MINTERMS", "don't-care"):
+            return expression
+        free = self._rows(last)
+        for part in rest:
+            if (
+                isinstance(part, Token)
+                and part.type == "MINTERMS"
+                and (both := free.keys() & self._rows(part))
+            ):
+                message = f"{min(both)} is both a {part.meaning} and a don't-care"
+                raise self.scan.error(message, free[min(both)], "take it out of one list")
+        self._free(output, Token("MINTERMS", "minterm", last.start, last.end, value=last.value))
+        return rest[0] if len(rest) == 1 else Node(expression.meaning, expression.token, rest)
+
+    def _free(self, output: Token, expression: Expression) -> None:
+        self._dont_cares.setdefault(output.meaning, []).append((self._net(expression), output))
+
+    def _net(self, root: Expression, targets: Sequence[Token] = ()) -> Net:
+        """Add an expression's gates, operands first. Its last gate drives the targets."""
+        root = self._unbracketed(root)
+        if len(targets) > 1 and not (isinstance(root, Node) and self._is_use(root)):
+            hint = "write s, c = half_adder(a, b), or one definition for each name"
+            raise self.scan.error("only a block defines several signals at once", targets[1], hint)
+        if isinstance(root, Token):
+            return self._leaf(root, targets)
+        nets: list[Net] = []
+        pending: list[tuple[Expression, _Plan | None]] = [(root, None)]
+        while pending:
+            node, plan = pending.pop()
+            if isinstance(node, Token):
+                nets.append(self._leaf(node))
+            elif plan is None:
+                plan = self._plan(node)
+                pending.append((node, plan))
+                pending += [(self._unbracketed(operand), None) for operand in reversed(plan[0])]
+            else:
+                first = len(nets) - len(plan[0])
+                nets[first:] = [self._gate(node, nets[first:], plan[1], () if pending else targets)]
+        return nets[0]
+
+    def _unbracketed(self, expression: Expression) -> Expression:
+        while isinstance(expression, Node) and expression.meaning == "group":
+            if len(expression.operands) != 1:
+                problem = "hold a list, but follow no gate" if expression.operands else "are empty"
+                hint = "brackets hold one expression; a gate takes several, as in nand(a, b)"
+                raise self.scan.error(f"these brackets {problem}", expression.token, hint)
+            expression = expression.operands[0]
+        return expression
+
+    def _is_use(self, node: Node) -> bool:
+        return node.meaning == "call" and node.token.meaning in self.blocks
+
+    def _plan(self, node: Node) -> _Plan:
+        if node.meaning in ARITHMETIC_NODES:
+            message = (
+                f"inside step, {self.scan.spelling(node.token) or 'this'} is arithmetic, and gives no bit"
+            )
+            hint = "write | and & for logic; a sum takes numbers times signals, and one comparison"
+            raise self.scan.error(message, node.token, hint)
+        if node.meaning == "call" and node.token.meaning == "step" and not self._is_use(node):
+            return weighted_sum(self.scan, node)
+        return node.operands, None
+
+    def _leaf(self, token: Token, targets: Sequence[Token] = ()) -> Net:
+        if token.type == "WORD":
+            self.reads.setdefault(token.meaning, token.start)
+            return self._add(Kind.WIRE, [token.meaning], token, targets) if targets else token.meaning
+        if token.type == "MINTERMS":
+            return self._minterms(token, targets)
+        if token.meaning not in ("0", "1"):
+            hint = "a name starts with a letter, and weights belong in step(...)"
+            raise self.scan.error(f"the constant {token.meaning[:40]} is not 0 or 1", token, hint)
+        return self._add(Kind(token.meaning), [], token, targets)
+
+    def _add(
+        self,
+        kind: Kind,
+        nets: list[Net],
+        token: Token,
+        targets: Sequence[Token],
+        numbers: Perceptron | None = None,
+    ) -> Net:
+        place, target = (targets[0].start, targets[0].meaning) if targets else (token.start, None)
+        return self.module.add_gate(kind, nets, self._at(place), target, numbers)
+
+    def _gate(self, node: Node, nets: list[Net], numbers: Perceptron | None, targets: Sequence[Token]) -> Net:
+        meaning, token = node.meaning, node.token
+        if meaning == "call":
+            if (meaning := token.meaning) in self.blocks:
+                return self._use(token, nets, targets)
+            if numbers is not None:
+                return self._add(Kind.STEP, nets, token, targets, numbers)
+            self._check_call(token, len(nets))
+        if meaning == "implies":
+            return self._add(Kind.OR, [self._add(Kind.NOT, nets[:1], token, ()), nets[1]], token, targets)
+        return self._add(GATES[meaning], nets, token, targets)
+
+    def _check_call(self, gate: Token, width: int) -> None:
+        name = gate.meaning
+        if name not in GATES and name != "implies":
+            raise self.scan.error(f"unknown gate {name}", gate, "define it with def, outside any comment")
+        if width == 0 or (name in ("implies", "iff") and width != 2):
+            raise self.scan.error(
+                f"{name} cannot take {count(width, 'operand')}", gate, f"write {name}(a, b)"
+            )
+
+    def _use(self, name: Token, nets: list[Net], targets: Sequence[Token]) -> Net:
+        block = self.blocks[name.meaning]
+        inputs, outputs = ([port.meaning for port in ports] for ports in (block.inputs, block.outputs))
+        results: list[Net] = [self._result(target) for target in targets] or [self.module.unnamed()]
+        for ports, given, role in ((inputs, nets, "input"), (outputs, results, "output")):
+            if len(ports) != len(given):
+                hint = f"use it as: {', '.join(outputs)} = {name.meaning}({', '.join(inputs)})"
+                raise self.scan.error(
+                    f"{name.meaning} has {count(len(ports), role)}, not {len(given)}", name, hint
+                )
+        bindings = dict(zip(inputs, nets, strict=True)), dict(zip(outputs, results, strict=True))
+        self.module.add_use(Use(name.meaning, None, *bindings, self._at(name.start)))
+        return results[0]
+
+    def _result(self, target: Token) -> Net:
+        """`_` throws a block's output away."""
+        return self.module.unnamed() if target.meaning == "_" and not target.is_quoted else target.meaning
+
+    def _rows(self, token: Token) -> dict[int, int]:
+        from nandnet.readers.logic.minterms import listed_rows
+
+        return listed_rows(self.scan, token, len(self._variables), self.max_gates - len(self.module.drivers))
+
+    def _minterms(self, token: Token, targets: Sequence[Token]) -> Net:
+        from nandnet.readers.columns import canonical_form
+
+        rows = self._rows(token)
+        if token.meaning == "don't-care":
+            hint = "write F(A,B,C) = Σm(1,2,4) + d(7)"
+            raise self.scan.error("a list of don't-cares belongs at the end of a definition", token, hint)
+        for name in self._variables:
+            self.reads.setdefault(name, token.start)
+        target = targets[0].meaning if targets else None
+        value = token.meaning == "minterm"
+        return canonical_form(
+            self.module, self._variables, sorted(rows), value, self._at(token.start), target
+        )
+
+    def _add_inputs(self) -> None:
+        for *_, signal in self.outline.outputs:
+            if not self.module.is_driven(signal.meaning) and signal.meaning not in self.reads:
+                hint = did_you_mean(signal.meaning, list(self.outline.defined)[:5000])
+                message = f"the output {signal.meaning} is not defined"
+                raise self.scan.error(message, signal, hint or f"define it: {signal.meaning} = ...")
+        new = [name for name in self.reads if not self.module.is_driven(name)]
+        if self.outline.inputs is None:
+            for name in sorted(new, key=natural_order):
+                self.module.add_input(name, self._at(self.reads[name]))
+        elif new:
+            place = self.scan.source.text.find(new[0], self.reads[new[0]], self.reads[new[0]] + 1000)
+            message = f"{new[0]} is not declared as an input, and is not defined"
+            raise self.scan.error(message, max(place, self.reads[new[0]]), self._undeclared_hint(new[0]))
+
+    def _undeclared_hint(self, name: str) -> str:
+        known = self.outline.known
+        if ways := spellings_from(name, known):
+            return (
+                f"write {' & '.join(ways[0])}: a text with &, |, an operator word or a call has no products"
+            )
+        if name[:1] in ("m", "M") and name[1:].lstrip("_").isdigit():
+            return "write minterms as a list: Σm(1,2,4) or ΠM(0,3)"
+        nearest = did_you_mean(name, sorted(known)[:5000], cutoff=0.7)
+        return nearest or f"the inputs are {list_names(self.module.inputs)}: add it to them, or define it"
+
+    def _add_outputs(self) -> None:
+        if self.outline.outputs and self._bare:
+            hint = "give it a name, as in y = a & b, and list that among the outputs"
+            raise self.scan.error(
+                "this expression is not one of the declared outputs", self._bare[0][1], hint
+            )
+        for port in self.outline.outputs:
+            self.module.add_output(port[0].meaning, self._at(port[0].start), port[-1].meaning)
+        if self.outline.outputs:
+            return
+        defined = self.outline.defined.items()
+        unread = [
+            (place, name) for name, place in defined if name not in self.reads and self.module.is_driven(name)
+        ]
+        taken = {*self.outline.defined, *self.reads, *self.module.inputs}
+        names, wanted = UniqueNames(taken), next((name for name in ("y", "f") if name not in taken), "out")
+        for net, place in self._bare:
+            unread.append((place, names.claim(wanted)))
+            self._name(net, unread[-1][1], place)
+        for place, name in sorted(unread):
+            self.module.add_output(name, self._at(place))
+
+    def _name(self, net: Net, name: str, place: int) -> None:
+        """Name a bare expression's last gate, which nothing else reads."""
+        if isinstance(net, int) and net in self.module.drivers:
+            self.module.drivers[name] = self.module.drivers.pop(net)
+        else:
+            self.module.add_gate(Kind.WIRE, [net], self._at(place), name)
+
+    def _add_dont_cares(self) -> None:
+        outputs = set() if self.outline.block else {name for name, _, _ in self.module.outputs}
+        for name, parts in self._dont_cares.items():
+            nets, token = [net for net, _ in parts], parts[0][1]
+            if name not in outputs:
+                hint = "only an output of the whole circuit can be left open: list it on an outputs line"
+                raise self.scan.error(f"{name} has don't-cares, but is not an output", token, hint)
+            self.module.dont_cares[name] = nets[0] if len(nets) == 1 else self._add(Kind.OR, nets, token, ())

@@ -1,0 +1,88 @@
+"""Lists of rows: Σm(1,2,4), ΠM(0,3) and d(7)."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from typing import TYPE_CHECKING
+
+from nandnet.limits import MAX_NUMBER_DIGITS
+from nandnet.readers.logic.tokens import Scan, Token
+
+if TYPE_CHECKING:
+    from nandnet.readers.logic.scanner import Scanner
+
+_GAP = r"(?:[^\S\n]|\\[,;! ])*+"
+_LIST = (
+    r"(?:(?P<sum>[Σ∑𝛴]|\\sum|\\Sigma|(?i:sum|sigma))|(?P<product>[Π∏𝛱π]|\\prod|\\Pi|(?i:product|prod|pi)))?"
+    rf"{_GAP}▒?_?(?:\\\w+(?=\{{))?\{{?(?P<letter>(?i:m(?:in|ax)terms?|dc|[mdx])|[ₘφ𝑚𝑀𝑑])?\}}?{_GAP}"
+    r"(?:\\left)?\((?P<rows>[^()]*?)(?:\\right)?\)"
+)
+_ITEM = r"(?:[mMd]_?)?([0-9]+)(?:\s*(?:-|–|\.\.\.?)\s*([0-9]+))?"
+EXAMPLE = "F(A,B,C) = Σm(1,2,4) + d(7)"
+
+
+def read_list(scanner: Scanner, start: int) -> int | None:
+    """Add a MINTERMS token that means "minterm", "maxterm" or "don't-care", if a list starts here."""
+    found = scanner.ahead(_LIST, start)
+    if found is None:
+        return None
+    sign, letter = (
+        found["sum"] or found["product"] or "",
+        unicodedata.normalize("NFKC", found["letter"] or ""),
+    )
+    items = re.sub(r"\\[,;! ]", " ", found["rows"])
+    follows_list = any(token.type == "MINTERMS" for token in scanner.scan.tokens[-2:])
+    could_be_names = sign.isascii() and not sign.startswith("\\")
+    if could_be_names and not re.fullmatch(r"[0-9\s,.–-]*", items):
+        return None
+    if not sign and (not letter or (letter in "xXφ" and not follows_list)):
+        return None
+    if letter.lower() in ("d", "dc", "x", "φ"):
+        meaning = "don't-care"
+    elif not letter:
+        meaning = "minterm" if found["sum"] else "maxterm"
+    else:
+        meaning = "maxterm" if letter == "M" or letter.lower().startswith("max") else "minterm"
+        if sign and (meaning == "minterm") != bool(found["sum"]):
+            hint = "write Σm(...) for the rows that are 1, or ΠM(...) for the rows that are 0"
+            raise scanner.scan.error(f"{sign} and {letter} contradict each other", start, hint)
+    if follows_list and scanner.last.type == "_COMMA" and meaning == "don't-care":
+        scanner.last.type, scanner.last.meaning = "OPERATOR", "or"
+    scanner.add("MINTERMS", meaning, start, found.end())
+    scanner.last.value = _ranges(scanner.scan, items, found.start("rows"))
+    return found.end()
+
+
+def _ranges(scan: Scan, items: str, start: int) -> list[tuple[range, int]]:
+    """Each number or range of the list, and where it stands."""
+    ranges = []
+    for item in re.finditer(r"[^,\s](?:[^,]*[^,\s])?", items):
+        numbers, place = re.fullmatch(_ITEM, item[0]), start + item.start()
+        if (
+            numbers is None
+            or len(item[0]) > MAX_NUMBER_DIGITS
+            or int(numbers[2] or numbers[1]) < int(numbers[1])
+        ):
+            hint = "put commas between the numbers, and write a range as 4-7"
+            raise scan.error(f"{item[0][:40]} is not a row number", place, hint)
+        ranges.append((range(int(numbers[1]), int(numbers[2] or numbers[1]) + 1), place))
+    return ranges
+
+
+def listed_rows(scan: Scan, token: Token, variable_count: int, most: int) -> dict[int, int]:
+    """The rows of a MINTERMS token, each with its place in the text."""
+    if not variable_count:
+        hint = f"write {EXAMPLE}; the first variable is the high bit"
+        raise scan.error(f"{token.meaning}s need a variable list", token, hint)
+    rows: dict[int, int] = {}
+    for numbers, place in token.value:
+        if numbers[-1] >> variable_count:
+            message = f"{token.meaning} {numbers[-1]} is out of range 0..{2**variable_count - 1}"
+            raise scan.error(message, place, f"that row needs {numbers[-1].bit_length()} variables")
+        if (most := most - (numbers.stop - numbers.start)) < 0:
+            raise scan.error(
+                "this list has more rows than the limit on gates", place, "--max-gates raises it"
+            )
+        rows.update(dict.fromkeys(numbers, place))
+    return rows

@@ -1,0 +1,62 @@
+"""Which names a block, or the top level, declares and defines."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from nandnet.readers.logic.syntax import Block, Declaration, Definition, Statement
+from nandnet.readers.logic.tokens import Scan, Token
+
+
+class Outline:
+    """Both mappings go from a name to where it first stands. `inputs` is None if none are declared."""
+
+    def __init__(self, scan: Scan, statements: Sequence[Statement], block: Block | None = None) -> None:
+        self.statements, self.block = statements, block
+        self.defined: dict[str, int] = {}
+        self.outputs: list[list[Token]] = [[port] for port in block.outputs] if block else []
+        declared = list(block.inputs) if block else []
+        variables: list[Token] = []
+        for statement in statements:
+            if isinstance(statement, Definition):
+                _refuse_repeats(scan, statement.variables)
+                variables += statement.variables
+                for target in statement.targets:
+                    self.defined.setdefault(target.meaning, target.start)
+            elif isinstance(statement, Declaration):
+                if block:
+                    hint = "its ports are those in its heading"
+                    raise scan.error("a block cannot declare inputs or outputs", statement.keyword, hint)
+                if statement.keyword.meaning == "outputs":
+                    self.outputs += statement.ports
+                else:
+                    declared += _inputs(scan, statement)
+            elif isinstance(statement, list):
+                self.defined.update({line.target: line.start for line in statement})
+        _refuse_repeats(scan, declared)
+        _refuse_repeats(scan, block.outputs if block else [])
+        ports = (
+            declared
+            if declared or block
+            else [each for each in variables if each.meaning not in self.defined]
+        )
+        self.inputs = {port.meaning: port.start for port in ports} if ports or block else None
+
+    @property
+    def known(self) -> set[str]:
+        return {*self.defined, *(self.inputs or ())}
+
+
+def _inputs(scan: Scan, declaration: Declaration) -> list[Token]:
+    for name, *value in declaration.ports:
+        if value:
+            raise scan.error("an input cannot be given a value", name, "list the inputs' names alone")
+    return [name for name, *_ in declaration.ports]
+
+
+def _refuse_repeats(scan: Scan, ports: list[Token]) -> None:
+    seen = set()
+    for port in ports:
+        if port.meaning in seen:
+            raise scan.error(f"{port.meaning} is declared twice", port, "list each name once")
+        seen.add(port.meaning)

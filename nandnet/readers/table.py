@@ -1,0 +1,192 @@
+"""Truth tables, as spreadsheets, Markdown and Logisim save them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nandnet.circuit import Circuit
+from nandnet.errors import LimitError, NandnetError, did_you_mean
+from nandnet.limits import MAX_TABLE_INPUTS
+from nandnet.options import ReadOptions
+from nandnet.readers.columns import add_columns
+from nandnet.readers.elaborate import elaborate
+from nandnet.readers.grid import EITHER, EMPTY, ONE, ZERO, Grid, table_text
+from nandnet.readers.headers import truth_table_header
+from nandnet.readers.module import Module
+from nandnet.source import Position, Source
+from nandnet.text import assignments, count, list_names
+
+MAX_CELLS = 1 << 28  # of the outputs, once each x among the inputs is expanded
+ROW_NUMBER_HEADINGS = {"", "#", "no", "no.", "row", "index", "minterm", "decimal"}
+# What the rows of the file say about one cell of the whole table, as flags.
+SAYS_ZERO, SAYS_ONE = 1 << ZERO, 1 << ONE
+
+
+def read(source: Source, options: ReadOptions) -> Circuit:
+    text = table_text(source)
+    grid = Grid(source, text, truth_table_header(source, text))
+    columns = _columns_of_bits(grid)
+    grid.refuse_values_past(EITHER, columns, "a cell is 0 or 1, T or F, TRUE or FALSE, or x or - for either")
+    inputs, outputs = _roles(grid, columns, options.outputs)
+    said = _expand(grid, inputs, outputs)
+    _refuse_conflicts(grid, inputs, outputs, said)
+    if not options.missing_rows_dont_care:
+        _refuse_missing_rows(grid, inputs, said)
+    _refuse_shared_names(grid, inputs, outputs)
+
+    module = Module(position=_heading(grid, columns[0]))
+    for column in inputs:
+        module.add_input(grid.header.names[column], _heading(grid, column))
+    ports = [(grid.header.names[column], _heading(grid, column)) for column in outputs]
+    add_columns(module, ports, said & SAYS_ONE != 0, said & (SAYS_ZERO | SAYS_ONE) == 0, options.max_gates)
+    return elaborate(module, {}, options.max_gates, source.path.stem if source.path else "")
+
+
+def _heading(grid: Grid, column: int) -> Position:
+    return grid.source.at(grid.header.places[column])
+
+
+def _columns_of_bits(grid: Grid) -> list[int]:
+    """All but empty columns with no name, and a column of row numbers at either edge."""
+    names = grid.header.names
+    columns = [at for at, name in enumerate(names) if name or (grid.values[:, at] != EMPTY).any()]
+    for edge in (0, -1):
+        if len(columns) > 2 and _holds_row_numbers(grid, columns[edge]):
+            del columns[edge]
+    for column in columns:
+        if not names[column]:
+            raise NandnetError(f"column {column + 1} has no name", _heading(grid, column), "give it one")
+    if not columns or not len(grid.values):
+        raise NandnetError("the table has no rows", grid.source.at(grid.header.body), "add rows of 0 and 1")
+    return columns
+
+
+def _holds_row_numbers(grid: Grid, column: int) -> bool:
+    is_named_so = grid.header.names[column].lower() in ROW_NUMBER_HEADINGS
+    if (grid.values[:, column] <= EITHER).all() and (len(grid.values) > 2 or not is_named_so):
+        return False
+    cells = grid.first_cells(column, 8)
+    are_numbers = all(re.fullmatch(r"[mM]?_?\d+\.?", cell) for cell in cells) and len(set(cells)) == len(
+        cells
+    )
+    return are_numbers and (len(cells) > 3 or is_named_so)
+
+
+def _roles(grid: Grid, columns: list[int], chosen: Sequence[str]) -> tuple[list[int], list[int]]:
+    """The columns of the inputs, and those of the outputs."""
+    names, divider = grid.header.names, grid.header.divider
+    # An empty column between two groups divides them, as || does in Markdown.
+    gaps = sorted(set(range(columns[0], columns[-1])) - set(columns))
+    divider = gaps[0] if divider is None and len(gaps) == 1 else divider
+    if divider is not None and divider <= columns[0]:
+        divider = None
+    if chosen:
+        column_of = {names[column]: column for column in columns}
+        for name in (chosen := [chosen] if isinstance(chosen, str) else chosen):
+            if name not in column_of:
+                hint = did_you_mean(name, column_of) or f"the columns are {list_names(column_of)}"
+                raise NandnetError(f"the table has no column {name}", _heading(grid, columns[0]), hint)
+        outputs = [column_of[name] for name in chosen]
+        return [at for at in columns if at not in outputs and (divider is None or at < divider)], outputs
+    width = _input_count(grid, columns) if divider is None else sum(at < divider for at in columns)
+    if width == len(columns):
+        raise NandnetError(
+            "the table has no outputs", _heading(grid, columns[-1]), "add a column after the |"
+        )
+    return columns[:width], columns[width:]
+
+
+def _input_count(grid: Grid, columns: list[int]) -> int:
+    """The k for which there are 2^k different rows, and the first k columns count through them."""
+    values = np.ascontiguousarray(grid.values[:, columns])
+    distinct = len(np.unique(values.view(f"V{len(columns)}")))
+    width = distinct.bit_length() - 1
+    leading = values[:, :width]
+    if width < len(columns) and (leading <= ONE).all() and len(np.unique(_numbers(leading))) == 1 << width:
+        if distinct == 1 << width:
+            return width
+        if width == len(columns) - 1:  # only the last column is left to be an output, and rows conflict in it
+            return width
+    last = grid.header.names[columns[-1]]
+    message = f"cannot tell inputs from outputs: the table has {count(distinct, 'different row')}"
+    if distinct == 1 << width:
+        message += f", but they are not those of {count(width, 'input')} and then the outputs"
+    hint = (
+        f"name the outputs, as in --outputs {last}, or put a lone | before them; check for missing rows too"
+    )
+    raise NandnetError(message, _heading(grid, columns[0]), hint)
+
+
+def _numbers(bits: NDArray[np.uint8]) -> NDArray[np.int64]:
+    """Each row's number, with its first bit high."""
+    numbers = np.zeros(len(bits), np.int64)
+    for column in bits.T:
+        numbers = 2 * numbers + column
+    return numbers
+
+
+def _expand(grid: Grid, inputs: list[int], outputs: list[int]) -> NDArray[np.uint8]:
+    """The flags for each output and each of the 2^k rows."""
+    patterns, flags = grid.values[:, inputs], np.uint8(1) << grid.values[:, outputs]
+    wildcards = (patterns == EITHER).sum(axis=1)
+    if (
+        len(inputs) > MAX_TABLE_INPUTS
+        or max(2.0 ** len(inputs), (2.0**wildcards).sum() / 8) * len(outputs) > MAX_CELLS
+    ):
+        message = f"a truth table has at most {MAX_TABLE_INPUTS} inputs and {MAX_CELLS:,} output cells"
+        raise LimitError(
+            message, _heading(grid, inputs[0]), "write a larger function as a .pla or .logic file"
+        )
+    said = np.zeros((len(outputs), 1 << len(inputs)), np.uint8)
+    is_plain = wildcards == 0
+    numbers = _numbers(patterns[is_plain])
+    for column, values in zip(said, flags[is_plain].T, strict=True):
+        np.bitwise_or.at(column, numbers, values)
+    cube = said.T.reshape(*[2] * len(inputs), len(outputs))  # a view, with one axis for each input
+    for pattern, values in zip(patterns[~is_plain].tolist(), flags[~is_plain], strict=True):
+        cube[tuple([slice(None) if bit == EITHER else bit for bit in pattern])] |= values
+    return said
+
+
+def _row(grid: Grid, inputs: list[int], number: int) -> tuple[list[int], str]:
+    bits = [number >> place & 1 for place in reversed(range(len(inputs)))]
+    return bits, assignments({grid.header.names[at]: bit for at, bit in zip(inputs, bits, strict=True)})
+
+
+def _refuse_conflicts(grid: Grid, inputs: list[int], outputs: list[int], said: NDArray[np.uint8]) -> None:
+    conflicts = said & (SAYS_ZERO | SAYS_ONE) == SAYS_ZERO | SAYS_ONE
+    if not conflicts.any():
+        return
+    output, number = divmod(int(conflicts.argmax()), said.shape[1])
+    column, (bits, row) = outputs[output], _row(grid, inputs, number)
+    patterns = grid.values[:, inputs]
+    covers = ((patterns == bits) | (patterns == EITHER)).all(axis=1)
+    rows = sorted(int((covers & (grid.values[:, column] == value)).argmax()) for value in (ZERO, ONE))
+    first, second = (grid.cell(each, column)[1] for each in rows)
+    message = f"lines {first.line} and {second.line} conflict: {grid.header.names[column]} is both 0 and 1"
+    hint = "correct one of them; if an input was taken for an output, name the outputs with --outputs"
+    raise NandnetError(f"{message} for {row}" if row else message, second, hint)
+
+
+def _refuse_missing_rows(grid: Grid, inputs: list[int], said: NDArray[np.uint8]) -> None:
+    missing = np.flatnonzero(said[0] == 0)
+    if len(missing):
+        message = f"the table has no row for {_row(grid, inputs, int(missing[0]))[1]}"
+        if len(missing) > 1:
+            message += f" ({len(missing):,} of its {said.shape[1]:,} rows are missing)"
+        hint = "add every row, or say that the missing ones may be anything with --missing-rows-dont-care"
+        raise NandnetError(message, _heading(grid, inputs[0]), hint)
+
+
+def _refuse_shared_names(grid: Grid, inputs: list[int], outputs: list[int]) -> None:
+    """An output may repeat another column, name and all, but no two different columns share a name."""
+    first_called: dict[str, int] = {}
+    for column in inputs + outputs:
+        first = first_called.setdefault(grid.header.names[column], column)
+        if first != column and (column in inputs or (grid.values[:, first] != grid.values[:, column]).any()):
+            message = f"two different columns are called {grid.header.names[column]}"
+            raise NandnetError(message, _heading(grid, column), "rename one of them")

@@ -1,0 +1,33 @@
+"""`.logic` source: a circuit gate by gate, or a network with one `step` for each neuron."""
+
+from __future__ import annotations
+
+from collections import Counter
+from pathlib import Path
+
+from nandnet.circuit import Circuit
+from nandnet.errors import NandnetError
+from nandnet.files import write_file
+from nandnet.function import BooleanFunction
+from nandnet.listing import circuit_lines, network_lines
+from nandnet.network import Network
+
+
+def write(function: BooleanFunction, path: Path) -> None:
+    _refuse_unwritable(function)
+    lines = network_lines(function) if isinstance(function, Network) else circuit_lines(function.to_circuit())
+    write_file(path, (line + "\n" for line in lines))
+
+
+def _refuse_unwritable(function: BooleanFunction) -> None:
+    if not function.outputs:
+        raise NandnetError("a .logic file needs an output, and this circuit has none")
+    for name, times in Counter(function.inputs).items():
+        if times > 1:
+            raise NandnetError(f"two inputs are called {name}", hint="give them different names")
+    if isinstance(function, Circuit):
+        dont_care_of: dict[str, int | None] = {}
+        for name, signal in zip(function.outputs, function.dont_cares, strict=False):
+            if dont_care_of.setdefault(name, signal) != signal:
+                message = f"two outputs called {name} have different don't-cares"
+                raise NandnetError(message, hint="give them different names")

@@ -8,7 +8,7 @@ and `page` sets the tiles in lines. The result is a `scene` of plain shapes, whi
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, Literal, overload
 
 from nandnet.circuit import Circuit
 from nandnet.drawing.figure import Figure, Slides, figure_of
@@ -25,6 +25,10 @@ __all__ = ["Figure", "Slides", "draw", "notebook_svg", "own_view"]
 VIEWS = (*(view.value for view in View), "all")
 
 
+@overload
+def draw(source: Loadable, view: Literal["all"], **options: Any) -> Slides: ...  # type: ignore[overload-overlap]
+@overload
+def draw(source: Loadable, view: str = ..., **options: Any) -> Figure: ...
 def draw(
     source: Loadable,
     view: str = "network",

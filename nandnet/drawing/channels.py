@@ -14,7 +14,7 @@ from nandnet.drawing.scene import DOT_RADIUS, Disc, Role, Shape, Stroke
 
 Segment = tuple[Point, Point]
 
-TRACK_PITCH = 12
+TRACK_PITCH = 14
 CLEARANCE = 15  # between two runs on one track
 
 

@@ -14,7 +14,7 @@ from nandnet.drawing.panels import Panel
 from nandnet.drawing.placement import GRID, Placement
 from nandnet.drawing.scene import Role, Shape, moved
 
-LEAST_CHANNEL = 30
+LEAST_CHANNEL = 36
 WIRE_CLEARANCE = 18  # what a nudged wire keeps between itself and its neighbours in a column
 
 

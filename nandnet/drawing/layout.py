@@ -20,9 +20,10 @@ ROOMY = Spacing(nodes=18, node_and_wire=24, wires=30)
 COMPACT = Spacing(nodes=8, node_and_wire=14, wires=20)
 SCHEMATIC = Spacing(nodes=20, node_and_wire=16, wires=20, aims_at_pins=True)
 
-# The clear distance between the circles of neighbouring columns.
-LABELLED_SPAN = 84
-BARE_SPAN = 52
+# The clear distance between neighbouring columns of circles: with no weights, with −2, and with any.
+BARE_SPAN = 40
+NAND_SPAN = 72
+WEIGHTED_SPAN = 100
 
 RIBBON_SHAPE = 5  # a figure this many times wider than it is high is folded into lines
 LEAST_FOLDED_DEPTH = 12
@@ -47,7 +48,8 @@ def network_page(network: Network, titles: Mapping[BlockPath, str], every_weight
     reaches = [max(notation.open_radius, pin_pitch * len(each) / 2) for each in wiring.sources]
     gates = [Gate(Kind.NAND, pins) for pins in sources] if network.is_nand_only else None
     is_bare = notation.is_plain or notation.usual_weight is not None
-    pitch = 2 * notation.radius + (BARE_SPAN if is_bare else LABELLED_SPAN)
+    span = BARE_SPAN if is_bare else NAND_SPAN if network.is_nand_only else WEIGHTED_SPAN
+    pitch = 2 * notation.open_radius + span
     captions = {view: notation.caption(view is not View.PERCEPTRONS) for view in View} | {View.GATES: ""}
     return Page(_tiles(wiring, reaches, Subject(len(inputs), gates, notation, pitch)), titles, captions)
 

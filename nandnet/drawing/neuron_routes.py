@@ -135,14 +135,17 @@ class Router:
             if item in self.layers.nodes
         ]
         # Where weights differ, a reader must be sure which edge a label belongs to.
-        air = (5, 12) if self.notation.network.is_nand_only else (8.5, 18)
+        air = (6, 12) if self.notation.network.is_nand_only else (9.5, 18)
         found = find_spots(wanted, Obstacles(lines, circles, self.notation.open_radius, gap.width, *air))
         if found is None:
             return None
         spots, crowded = found
         routes = dict(gap.routes)
         for link, spot in zip(owners, spots, strict=True):
-            routes[link] = routes[link]._replace(spots=(*routes[link].spots, spot), merged_spot=spot)
+            route = routes[link]
+            is_falling = route.line[-1].imag > route.line[-2].imag + 1
+            merged_spot = spot if is_falling or not route.spots else route.spots[0]
+            routes[link] = route._replace(spots=(*route.spots, spot), merged_spot=merged_spot)
         return Gap(gap.width, routes, crowded)
 
     def _sides(self, link: Link, column: int) -> tuple[int, ...]:

@@ -14,14 +14,16 @@ from nandnet.drawing.ordering import orders
 GRID = 10
 PORT_PITCH = 30
 
-# What it costs for a link to miss being level by 0, 1, 2 and more grid steps.
+# What it costs for a link to miss being level by 0, 1, 2 and more grid steps. A gate's pins are one step
+# from its centre, so a level link between gates has a kink, which an input can move to avoid.
 TO_PORT = (0, 70, 70, 60)
 ONTO_TRUNK = (0, 22, 18, 9)
 INPUT_ONTO_TRUNK = (0, 28, 24, 18)
-OFF_TRUNK = (0, 14, 10, 4)
+OFF_INPUT_TRUNK = (0, 14, 10, 4)
+OFF_TRUNK = (3, 14, 10, 4)
 TO_ONLY_PIN = (0, 12, 10, 5)
-BETWEEN_GATES = (2, 3, 2, 0)  # a gate's pins are one step from its centre
-FROM_INPUT = (0, 4, 4, 1)
+BETWEEN_GATES = (4, 4, 3, 0)
+FROM_INPUT = (0, 9, 5, 1)
 TO_PIN = (0, 14, 10, 8)
 
 ARROW_SPRING = 0.12
@@ -32,7 +34,8 @@ COLUMN_COST = 1.0  # for each column that a trunk passes
 # Effort is counted in steps, so that a figure never depends on the machine.
 SORTING_STEPS = 45_000  # for each pair of nodes
 MOST_SORTING_STEPS = 90_000_000
-POLISHING_STEPS = 1_500_000  # a move takes as many as the square of the number of items
+POLISHING_STEPS = 3_000_000
+MOST_MOVE_STEPS = 100_000  # a move tries everything at once, so this bounds its memory
 MOST_RIVALS = 16
 MOST_RIVAL_NODES = 150
 
@@ -84,7 +87,9 @@ def _straighten(rival: _Rival, spacing: Spacing, steps: float) -> Placement:
         for pair in sorted(stacked, key=lambda pair: (ranks[pair[0]], ranks[pair[1]]))
     }
     pulls = list(_pulls(layers, ranks, spacing))
-    rows, cost = Polisher(count, gaps, pulls).polish(relax(count, gaps, pulls), int(steps / count**2))
+    move_steps = count * (count + len(pulls))
+    moves = int(steps / move_steps) if move_steps <= MOST_MOVE_STEPS else 0
+    rows, cost = Polisher(count, gaps, pulls).polish(relax(count, gaps, pulls), moves)
     reaches = [max(1, math.ceil(reach / GRID)) for reach in layers.netlist.reaches]
     reaches += [1] * (count - len(reaches))
     top, bottom = (rows - reaches).min(), (rows + reaches).max()
@@ -112,10 +117,11 @@ def _pulls(layers: Layers, ranks: Sequence[int], spacing: Spacing) -> Iterator[P
 
 
 def _flaws(layers: Layers, link: Link, fanin: int, spacing: Spacing) -> tuple[float, float, float, float]:
+    is_input = link.source < layers.netlist.input_count
     if link.head in layers.ports:
         return TO_PORT
     if layers.is_trunk(link.head):
-        return INPUT_ONTO_TRUNK if link.tail < layers.netlist.input_count else ONTO_TRUNK
+        return INPUT_ONTO_TRUNK if is_input else ONTO_TRUNK
     if layers.spans[link.head].start in layers.spans[link.tail]:
         return 0, 0, 0, 0  # the trunk runs on, so this branch has to turn
     if spacing.aims_at_pins:
@@ -123,5 +129,5 @@ def _flaws(layers: Layers, link: Link, fanin: int, spacing: Spacing) -> tuple[fl
     if fanin == 1:
         return TO_ONLY_PIN
     if layers.is_trunk(link.tail):
-        return OFF_TRUNK
-    return FROM_INPUT if link.tail < layers.netlist.input_count else BETWEEN_GATES
+        return OFF_INPUT_TRUNK if is_input else OFF_TRUNK
+    return FROM_INPUT if is_input else BETWEEN_GATES

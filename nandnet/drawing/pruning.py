@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from dataclasses import replace
 
-from nandnet.circuit import Circuit, Gate
+from nandnet.circuit import Circuit, Gate, Kind
 from nandnet.errors import NandnetError, did_you_mean
 from nandnet.network import Network
 from nandnet.text import list_names
@@ -50,14 +50,14 @@ def circuit_cone(circuit: Circuit, chosen: Sequence[int], keep_inputs: bool) -> 
     )
 
 
-def without_repeats(circuit: Circuit) -> Circuit:
-    """The circuit with an unnamed gate that is written several times in one block there only once."""
+def without_repeats(circuit: Circuit, kinds: Container[Kind]) -> Circuit:
+    """The circuit with each unnamed gate of these kinds only once in a block, however often it is written."""
     new = list(range(len(circuit.inputs)))
     gates: list[Gate] = []
     signal_of: dict[Gate, int] = {}
     for gate in circuit.gates:
         gate = gate._replace(operands=tuple(new[at] for at in gate.operands), position=None)
-        if gate not in signal_of:
+        if gate not in signal_of or gate.kind not in kinds:
             signal_of[gate] = len(circuit.inputs) + len(gates)
             gates.append(gate)
         new.append(signal_of[gate])

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import shlex
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from nandnet.circuit import Circuit
+from nandnet.circuit import Circuit, Kind
 from nandnet.compiler import run_stages
 from nandnet.drawing.layers import depths
 from nandnet.drawing.layout import circuit_page, network_page
@@ -32,7 +33,7 @@ MAX_DRAWN_WIRES = 5 * MAX_DRAWN_NEURONS  # edges and ports
 # A search seldom shrinks a circuit by more than this, unless it has so few inputs that it may be a table.
 MOST_SHRINKAGE = {"nand": 2, "threshold": 8}
 MOST_TABLE_INPUTS = 12
-MOST_REPEATED = 12  # gates; a larger circuit shows a repeated term, such as ~a, only once
+MOST_REPEATED = 12  # gates; a larger circuit shows any repeated term only once, not just ~a
 
 
 @dataclass(frozen=True)
@@ -52,8 +53,7 @@ class Story:
             )
         self._check_size(circuit.gate_count, "gate")
         circuit = without_wires(circuit)
-        if len(circuit.gates) > MOST_REPEATED:
-            circuit = without_repeats(circuit)
+        circuit = without_repeats(circuit, set(Kind) if len(circuit.gates) > MOST_REPEATED else {Kind.NOT})
         self._check_wires(circuit, sum(len(gate.operands) for gate in circuit.gates))
         return circuit
 
@@ -74,11 +74,9 @@ class Story:
     @property
     def views(self) -> list[View]:
         """The steps that this source has, and that are small enough to draw."""
-        circuit = self.source.to_circuit()
-        has = {
-            View.GATES: self.perceptrons.is_nand_only,
-            View.CIRCUIT: circuit.gate_count <= MAX_DRAWN_NEURONS,
-        }
+        has = {View.GATES: self.perceptrons.is_nand_only, View.CIRCUIT: False}
+        with suppress(LimitError):
+            has[View.CIRCUIT] = self.circuit is not None
         return [view for view in View if has.get(view, True)]
 
     def scene(self, view: View, at: Mapping[str, int] | None = None) -> Scene:
@@ -131,6 +129,8 @@ class Story:
             raise self._too_large(f"this has {has}, and a figure holds at most {MAX_DRAWN_NEURONS:,}")
 
     def _check_wires(self, function: BooleanFunction, edge_count: int) -> None:
+        if not function.names:
+            raise NandnetError("there is nothing to draw: this has no inputs and no gates")
         wires = edge_count + len(function.inputs) + len(function.outputs)
         if wires > MAX_DRAWN_WIRES:
             raise self._too_large(

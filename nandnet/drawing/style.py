@@ -36,7 +36,7 @@ _SILENT = Look(INK, 1.5, PAPER, DARK_GREY)
 
 # With no row shown, where the signal is 0, and where it is 1.
 _LOOKS = {
-    Role.WIRE: (_wire(INK, 1.4, INK), _wire(GREY, 1.3, DARK_GREY), _wire(BLUE, 2.6, BLUE)),
+    Role.WIRE: (_wire(INK, 1.5, INK), _wire(GREY, 1.3, DARK_GREY), _wire(BLUE, 2.6, BLUE)),
     Role.PARALLEL: (_wire(ORANGE, 1.7, ORANGE), _wire(GREY, 1.3, ORANGE), _wire(BLUE, 2.6, ORANGE)),
     Role.MERGED: (_wire(ORANGE, 3.4, ORANGE), _wire(GREY, 2.2, ORANGE), _wire(BLUE, 4, ORANGE)),
     Role.CARRIED: (_wire(BLUE, 2, BLUE), _wire(GREY, 1.3, DARK_GREY), _wire(BLUE, 2.6, BLUE)),

@@ -18,7 +18,7 @@ from nandnet.drawing.placement import Placement
 from nandnet.drawing.scene import Disc, Label, Outline, Role, Shape, label_from
 from nandnet.exact import Number
 
-NAME_SIZE = 16
+NAME_SIZE = 17
 NAME_GAP = 7
 VALUE_ROOM = 18
 PORT_ARROW = 34
@@ -89,41 +89,50 @@ class Tile:
 
     def paint(self, view: View, row: Row | None) -> Painted:
         radius = self.radius if row is None else self.open_radius
-        has_symbols = view in (View.CIRCUIT, View.GATES)
-        heights = self.gate_view.heights if has_symbols and self.gate_view else self.placement.heights
         painted = Painted([], {}, {})
-        names = []
-        for port, y in zip(self.panel.entries, heights, strict=False):
-            is_input = port.signal < self.input_count
-            centre = complex(self.xs[0] - self._overhang(port) / 2, y)
-            name = Label(centre, port.name, NAME_SIZE, Role.NAME if is_input else Role.CARRIED, port.signal)
-            names.append(name)
-            left = centre - name.width / 2
-            if is_input and view is View.NETWORK:
-                left = centre - self._overhang(port) / 2 - radius
-                painted.shapes.append(self._input_body(port, y, radius))
-            if is_input and row is not None:
-                value = str(row.values[port.signal])
-                painted.shapes.append(Label(left - 12, value, NAME_SIZE, Role.VALUE, port.signal))
-            painted.entries[port.signal] = left - NAME_GAP
-        painted.shapes.extend(names)
-        for port, item in zip(self.panel.exits, self.placement.layers.ports, strict=True):
-            text = self._exit_text(port, row.values[port.signal] if row else None)
-            role = Role.OUTPUT if port.is_output else Role.CARRIED
-            name = label_from(
-                complex(self.xs[-1] + NAME_GAP, heights[item]), text, NAME_SIZE, role, port.signal
-            )
-            painted.shapes.append(name)
-            painted.exits.setdefault(port.signal, name.centre + name.width / 2 + NAME_GAP)
-        if has_symbols:
+        if view in (View.CIRCUIT, View.GATES):
             assert self.gate_view is not None
+            heights: Sequence[float] = self.gate_view.heights
+            names = [self._name(port, 0) for port in self.panel.entries]
             starts = [name.centre.real + name.width / 2 + NAME_GAP - 1 for name in names]
             painted.shapes.extend(self.gate_view.shapes(self.xs, starts))
         else:
             assert self.neuron_view is not None
+            heights = self.placement.heights
             showing = Showing(view is not View.PERCEPTRONS, radius, row.sums if row else None)
             painted.shapes.extend(self.neuron_view.shapes(self.xs, showing))
+        for port, y in zip(self.panel.entries, heights, strict=False):
+            self._paint_entry(painted, port, y, radius if view is View.NETWORK else 0, row)
+        for port, item in zip(self.panel.exits, self.placement.layers.ports, strict=True):
+            self._paint_exit(painted, port, heights[item], row)
         return painted
+
+    def _paint_entry(self, painted: Painted, port: Port, y: float, radius: float, row: Row | None) -> None:
+        """With a radius of 0, an input is a plain label."""
+        name = self._name(port, y)
+        left = name.centre - name.width / 2
+        if name.role is Role.NAME and radius:
+            left = name.centre - self._overhang(port) / 2 - radius
+            painted.shapes.append(self._input_body(port, y, radius))
+        if name.role is Role.NAME and row is not None:
+            painted.shapes.append(
+                Label(left - 12, str(row.values[port.signal]), NAME_SIZE, Role.VALUE, port.signal)
+            )
+        painted.shapes.append(name)
+        painted.entries[port.signal] = left - NAME_GAP
+
+    def _paint_exit(self, painted: Painted, port: Port, y: float, row: Row | None) -> None:
+        text = self._exit_text(port, row.values[port.signal] if row else None)
+        role = Role.OUTPUT if port.is_output else Role.CARRIED
+        name = label_from(complex(self.xs[-1] + NAME_GAP, y), text, NAME_SIZE, role, port.signal)
+        painted.shapes.append(name)
+        painted.exits.setdefault(port.signal, name.centre + name.width / 2 + NAME_GAP)
+
+    def _name(self, port: Port, y: float) -> Label:
+        role = Role.NAME if port.signal < self.input_count else Role.CARRIED
+        return Label(
+            complex(self.xs[0] - self._overhang(port) / 2, y), port.name, NAME_SIZE, role, port.signal
+        )
 
     def _overhang(self, port: Port) -> float:
         """How much longer than a circle the input must be, to hold its name."""

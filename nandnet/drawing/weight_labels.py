@@ -13,7 +13,7 @@ from nandnet.drawing.geometry import Point, Points, unit
 
 Complexes = NDArray[np.complex128]
 
-OWN_GAP = 4.5  # from the middle of a label's own edge
+OWN_GAP = 5.5  # from the middle of a label's own edge
 CROWDED_COST = 7.0  # each point of missing air is as bad as this much more distance from the arrowhead
 WRONG_SIDE_COST = 30.0
 STRIDE = 4.0

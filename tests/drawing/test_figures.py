@@ -17,7 +17,6 @@ from nandnet.drawing.scene import Label, Role
 from nandnet.drawing.style import look
 from nandnet.exact import parse_number
 from tests.support import naive
-from tests.support.generate import random_circuit
 from tests.support.judges import program
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -56,7 +55,7 @@ def test_a_row_shows_each_sum_and_what_fires():
 
 
 def test_a_row_lights_the_circuit_as_written():
-    circuit = nandnet.lowering.without_wires(random_circuit(5, gates=10))
+    circuit = nandnet.load("y = (a ^ b) | ~(c & d) | (e ? a : c)")
     row = [1, 0, 1, 1, 0]
     figure = nandnet.draw(circuit, "circuit", at=dict(zip(circuit.inputs, row, strict=True)))
     assert figure.scene.values == naive.signal_values(circuit, row)

@@ -38,9 +38,17 @@ class Clash(NamedTuple):
 def separate(column: Column) -> Plane | Clash:
     """The integer weights with the least total size, and the bias nearest 0; or else a clash."""
     answer = _opposite_steps(column) or _solve(column)
+    if not isinstance(answer, Plane | Clash):
+        answer = _fewest_rows(column, answer)
     if not _holds(answer, column):
         raise CheckError("the solver's answer about one neuron failed the exact check")
     return answer
+
+
+def find_plane(column: Column) -> Plane | None:
+    """Like `separate`, but spends nothing on the reason when there is no plane."""
+    answer = _opposite_steps(column) or _solve(column)
+    return answer if isinstance(answer, Plane) and _holds(answer, column) else None
 
 
 def _width(column: Column) -> int:
@@ -87,8 +95,11 @@ def _opposite_steps(column: Column) -> Clash | None:
     return None
 
 
-def _solve(column: Column) -> Plane | Clash:
-    """Solve for a few rows, add those that come out most wrong, and repeat: first in fractions."""
+def _solve(column: Column) -> Plane | Integers:
+    """The plane, or rows that none separates.
+
+    It solves for a few rows, adds those that come out most wrong, and repeats: first in fractions.
+    """
     width = _width(column)
     if not (column == 0).any() or not (column == 1).any():
         return Plane((0,) * width, int((column == 1).any()))
@@ -101,7 +112,7 @@ def _solve(column: Column) -> Plane | Clash:
         limits = np.where(fires, 1, -np.inf), np.where(fires, np.inf, 0)
         parts = _minimise([1] * 2 * width + [0, 0], matrix, *limits, whole)
         if parts is None:
-            return _fewest_rows(column, rows)
+            return rows
         weights = parts[:width] - parts[width:-2]
         sums = _sums(weights) + parts[-2] - parts[-1]
         shortfall = np.select([column == 1, column == 0], [1 - sums, sums])

@@ -1,0 +1,87 @@
+"""The best known neurons for wide AND, parity and equality, within bounds on fan-in and weight."""
+
+from __future__ import annotations
+
+from collections import Counter, deque
+from collections.abc import Callable, Sequence
+
+from nandnet.function import BlockPath
+from nandnet.threshold.draft import Bounds, Draft, Unit, at_least
+
+MOST_COUNTED = 15  # wider counters save little, and are hard to prove
+MOST_COMPARED = 8
+
+
+class GateBuilder:
+    """Adds neurons to a draft, sharing equal ones. It takes and returns literals: `2*signal + negated`."""
+
+    def __init__(self, draft: Draft, bounds: Bounds) -> None:
+        self.draft, self.bounds = draft, bounds
+        self.block: BlockPath = ()  # where new neurons belong
+        self._signal_of: dict[bytes, int] = {}
+        # A counter's last neuron reads each operand and each higher bit, the top one by its place value.
+        self.most_counted = max(
+            width
+            for width in range(1, MOST_COUNTED + 1)
+            if width + width.bit_length() - 1 <= bounds.fanin and 1 << width.bit_length() - 1 <= bounds.weight
+        )
+
+    def neuron(self, new: Unit) -> int:
+        if new.packed not in self._signal_of:
+            self._signal_of[new.packed] = self.draft.add(new, self.block)
+        return 2 * self._signal_of[new.packed]
+
+    def at_least(self, threshold: int, terms: Sequence[tuple[int, int]]) -> int:
+        return self.neuron(at_least(threshold, sorted(terms)))
+
+    def and_(self, literals: Sequence[int]) -> int:
+        def all_of(group: list[int]) -> int:
+            return self.at_least(len(group), [(literal, 1) for literal in group])
+
+        return _tree(all_of, list(dict.fromkeys(literals)), self.bounds.fanin)
+
+    def or_(self, literals: Sequence[int]) -> int:
+        return self.and_([literal ^ 1 for literal in literals]) ^ 1
+
+    def xor(self, literals: Sequence[int]) -> int:
+        odd = [2 * signal for signal, uses in Counter(x >> 1 for x in literals).items() if uses % 2]
+        combine = self._lowest_count_bit if self.most_counted > 1 else self._xor_by_gates
+        parity = _tree(combine, odd, max(2, self.most_counted)) if odd else self.at_least(1, [])
+        return parity ^ sum(literals) & 1
+
+    def xor_cost(self, width: int) -> int:
+        """How many neurons `xor` makes for so many operands."""
+        if self.most_counted < 2:
+            return 3 * (width - 1)
+        full, rest = divmod(width - 1, self.most_counted - 1)
+        return full * self.most_counted.bit_length() + (rest and (rest + 1).bit_length())
+
+    def pairs_differ(self, literals: list[int]) -> list[int]:
+        """Literals that are all true when the first two of these differ, and the next two, and so on."""
+        pairs = min(MOST_COMPARED, (self.bounds.fanin - 1) // 2, self.bounds.weight.bit_length() - 1)
+        combine, width = (self._pairs_differ, 2 * pairs) if pairs > 1 else (self.xor, 2)
+        return [combine(literals[start : start + width]) for start in range(0, len(literals), width)]
+
+    def _pairs_differ(self, literals: Sequence[int]) -> int:
+        """Read as two binary numbers, such pairs add up to 11...1 and do not overflow."""
+        terms = [(literal, 1 << at // 2) for at, literal in enumerate(literals)]
+        top = 1 << len(literals) // 2
+        return self.at_least(top - 1, [*terms, (self.at_least(top, terms), -top)])
+
+    def _lowest_count_bit(self, literals: list[int]) -> int:
+        """Count in binary from the top bit down: each bit's neuron subtracts the bits above it."""
+        terms = [(literal, 1) for literal in literals]
+        for place in reversed(range(len(literals).bit_length())):
+            terms.append((self.at_least(1 << place, terms), -(1 << place)))
+        return terms[-1][0]
+
+    def _xor_by_gates(self, literals: list[int]) -> int:
+        return self.and_([self.or_(literals), self.and_(literals) ^ 1])
+
+
+def _tree(combine: Callable[[list[int]], int], literals: list[int], width: int) -> int:
+    """Combine up to `width` literals at a time, until one is left."""
+    queue = deque(literals)
+    while len(queue) != 1:
+        queue.append(combine([queue.popleft() for _ in range(min(width, len(queue)))]))
+    return queue[0]

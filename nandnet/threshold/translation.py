@@ -1,0 +1,162 @@
+"""A first network for a circuit: a neuron for each wide AND, and a counter for each tree of XORs."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from math import gcd
+from typing import NamedTuple
+
+from nandnet.bitprogram import AND, LEAF, XOR, BitBuilder
+from nandnet.circuit import Circuit, Gate, Kind
+from nandnet.exact import scale_to_integers
+from nandnet.function import BlockPath
+from nandnet.simulation.encode import encode
+from nandnet.threshold.gates import GateBuilder
+
+Step = tuple[list[int], int]  # integer weights and a bias
+
+
+class Wide(NamedTuple):
+    """An AND or XOR of any number of literals, or a hand-written neuron, which has a `step`."""
+
+    kind: int
+    operands: list[int]
+    differing: list[int]  # an AND also needs the first two of these to differ, and the next two, ...
+    step: Step | None = None
+
+
+def translate(circuit: Circuit, builder: GateBuilder, new_logic: Callable[[int], BitBuilder]) -> list[int]:
+    """Add the circuit's neurons, and return each output's literal. Hand-written ones stay if they fit."""
+    first = len(circuit.inputs)
+    steps = {s: step for s, gate in enumerate(circuit.gates, first) if (step := _whole_step(gate, builder))}
+    logic = new_logic(first + len(steps))
+    encoded = encode(_cut_at(circuit, list(steps)), logic, logic.inputs)
+    literals = encoded[:first] + encoded[first + len(steps) :]
+    gates = {node: Wide(kind, [a, b], []) for node, (kind, a, b) in enumerate(logic.nodes) if kind != LEAF}
+    for node, (signal, step) in enumerate(steps.items(), first + 1):
+        gates[node] = Wide(LEAF, [literals[s] for s in circuit.gates[signal - first].operands], [], step)
+    outputs = [literals[signal] for signal in circuit.output_signals]
+    gates = _widened(_in_order(gates, outputs), outputs)
+    _spread_shared_xors(gates, outputs, builder)
+
+    blocks = _blocks(circuit, literals)
+    made = {0: builder.at_least(1, [])} | {node: 2 * node - 2 for node in range(1, first + 1)}
+
+    def moved(group: list[int]) -> list[int]:
+        return [made[literal >> 1] ^ literal & 1 for literal in group]
+
+    for node, (kind, operands, differing, step) in gates.items():
+        builder.block = blocks.get(node, builder.block)
+        if step is not None:
+            made[node] = builder.at_least(1 - step[1], list(zip(moved(operands), step[0], strict=True)))
+        elif kind == AND:
+            made[node] = builder.and_(moved(operands) + builder.pairs_differ(moved(differing)))
+        else:
+            made[node] = builder.xor(moved(operands))
+    return moved(outputs)
+
+
+def _in_order(gates: dict[int, Wide], outputs: list[int]) -> dict[int, Wide]:
+    """The gates that the outputs need, each after its operands."""
+    ordered: dict[int, Wide] = {}
+    stack = [literal >> 1 for literal in reversed(outputs) if literal >> 1 in gates]
+    while stack:
+        gate = gates[stack[-1]]
+        waiting = [x >> 1 for x in reversed(gate.operands) if x >> 1 in gates and x >> 1 not in ordered]
+        if waiting:
+            stack += waiting
+        else:
+            ordered[stack.pop()] = gate
+    return ordered
+
+
+def _widened(gates: dict[int, Wide], outputs: list[int]) -> dict[int, Wide]:
+    """Each AND and XOR takes over the gates of its kind that it alone reads, and an AND such XORs too."""
+    uses = Counter(x >> 1 for group in [outputs, *(gate.operands for gate in gates.values())] for x in group)
+    taken: set[int] = set()
+    wide = {}
+    for node, gate in reversed(gates.items()):
+        if node in taken:
+            continue
+        operands, xors, stack = [], [], gate.operands[::-1]
+        while stack:
+            literal = stack.pop()
+            inner = gates.get(literal >> 1) if uses[literal >> 1] == 1 and gate.kind != LEAF else None
+            if inner and inner.kind == gate.kind and (gate.kind == XOR or not literal & 1):
+                taken.add(literal >> 1)
+                stack += inner.operands[1], inner.operands[0] ^ literal & 1
+            elif inner and inner.kind == XOR and not _is_tree(inner, gates, uses):
+                xors.append(literal)
+            else:
+                operands.append(literal)
+        differing: list[int] = []
+        for literal in xors if len(xors) > 1 else ():
+            taken.add(literal >> 1)
+            a, b = gates[literal >> 1].operands
+            differing += a ^ literal & 1, b
+        wide[node] = Wide(gate.kind, operands if differing else operands + xors, differing, gate.step)
+    return dict(reversed(wide.items()))
+
+
+def _is_tree(xor: Wide, gates: dict[int, Wide], uses: Counter[int]) -> bool:
+    return any(uses[x >> 1] == 1 and x >> 1 in gates and gates[x >> 1].kind == XOR for x in xor.operands)
+
+
+def _spread_shared_xors(gates: dict[int, Wide], outputs: list[int], builder: GateBuilder) -> None:
+    """Copy an XOR into the XORs that share it, where their wider counters cost less than it does."""
+    readers: defaultdict[int, set[int]] = defaultdict(set)
+    for node, gate in gates.items():
+        for literal in gate.operands + gate.differing:
+            readers[literal >> 1].add(node)
+    kept = {literal >> 1 for literal in outputs}
+    for node in list(gates):
+        if node in kept or any(gates[each].kind != XOR for each in (node, *readers[node])):
+            continue
+        own = gates[node].operands
+        wider = {reader: list(_spliced(gates[reader].operands, node, own)) for reader in readers[node]}
+        before = sum(builder.xor_cost(len(gates[each].operands)) for each in (node, *wider))
+        widths = [len(operands) for operands in wider.values()]
+        if max(widths) <= builder.most_counted and sum(map(builder.xor_cost, widths)) <= before:
+            del gates[node]
+            gates.update({reader: Wide(XOR, operands, []) for reader, operands in wider.items()})
+            for literal in own:
+                readers[literal >> 1].discard(node)
+                readers[literal >> 1].update(wider)
+
+
+def _spliced(literals: list[int], node: int, operands: list[int]) -> Iterable[int]:
+    for literal in literals:
+        yield from [operands[0] ^ literal & 1, *operands[1:]] if literal >> 1 == node else [literal]
+
+
+def _whole_step(gate: Gate, builder: GateBuilder) -> Step | None:
+    """A hand-written neuron in the smallest whole numbers of the same proportions, if the bounds allow."""
+    if gate.perceptron is None or len(gate.operands) > builder.bounds.fanin:
+        return None
+    *weights, bias = scale_to_integers([*gate.perceptron.weights, gate.perceptron.bias])
+    divisor = gcd(*weights) or 1
+    weights, bias = [weight // divisor for weight in weights], -(-bias // divisor)
+    if max(map(abs, weights), default=0) > builder.bounds.weight:
+        return None
+    reach = sum(map(abs, weights)) + 1
+    return weights, max(-reach, min(bias, reach))
+
+
+def _cut_at(circuit: Circuit, signals: list[int]) -> Circuit:
+    """The gates of the circuit, where each of these signals is a wire from a new input."""
+    first, added = len(circuit.inputs), len(signals)
+    if not added:
+        return circuit
+    gates = [
+        g._replace(operands=tuple([s + added * (s >= first) for s in g.operands])) for g in circuit.gates
+    ]
+    for new_input, signal in enumerate(signals, first):
+        gates[signal - first] = Gate(Kind.WIRE, (new_input,))
+    return replace(circuit, gates=tuple(gates))
+
+
+def _blocks(circuit: Circuit, literals: list[int]) -> dict[int, BlockPath]:
+    """For each node, the block of the first gate that computes it."""
+    return {x >> 1: gate.block for gate, x in zip(reversed(circuit.gates), reversed(literals), strict=False)}

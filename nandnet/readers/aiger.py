@@ -10,11 +10,10 @@ from nandnet.errors import NandnetError
 from nandnet.options import ReadOptions
 from nandnet.readers.elaborate import elaborate, refuse_past_gate_limit
 from nandnet.readers.module import Module, Net
-from nandnet.readers.parsing import collector_paused, refuse_undecodable
+from nandnet.readers.parsing import CUT_SHORT, collector_paused, refuse_undecodable
+from nandnet.readers.port_notes import with_noted_names
 from nandnet.source import Position, Source
 from nandnet.text import UniqueNames, count
-
-CUT_SHORT = "the file may have been cut short"
 
 
 class Header(NamedTuple):
@@ -124,7 +123,7 @@ def read(source: Source, options: ReadOptions) -> Circuit:
             repeated[wanted, net] = names.claim(wanted)
         module.add_output(repeated[wanted, net], position, net)
     # The limit was applied to the header. The NOTs that spell out negated literals are not the author's.
-    return elaborate(module, {}, len(module.drivers), source.name)
+    return with_noted_names(elaborate(module, {}, len(module.drivers), source.name), source)
 
 
 class _Nets:
@@ -212,6 +211,8 @@ def _read_symbols(cursor: _Cursor, header: Header) -> dict[str, str]:
         if not line.strip():
             continue
         if cursor.is_binary:
+            if cursor.text[cursor.offset - 1] != "\n":
+                raise cursor.error("the file ends in the middle of a name", start, CUT_SHORT)
             line = line.encode("latin-1").decode("utf-8", "replace")
         symbol = re.fullmatch(r"([io])([0-9]{1,20}) (.*\S)\s*", line)
         if symbol is None:

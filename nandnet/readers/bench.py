@@ -10,7 +10,7 @@ from nandnet.options import ReadOptions
 from nandnet.readers.covers import MOST_TABLE_PINS, gates_by_table
 from nandnet.readers.elaborate import elaborate
 from nandnet.readers.module import Module, Net
-from nandnet.readers.parsing import collector_paused, offset_of, refuse_undecodable, statements
+from nandnet.readers.parsing import CUT_SHORT, collector_paused, offset_of, refuse_undecodable, statements
 from nandnet.readers.port_notes import with_noted_names
 from nandnet.source import Position, Source
 from nandnet.text import count
@@ -98,7 +98,7 @@ def _unreadable(line: str, position: Position) -> NandnetError:
     end = source.at(position.offset + len(line))
     hint = "a line is INPUT(a), OUTPUT(y) or y = NAND(a, b)"
     if not source.text[end.offset :].strip() and not line.endswith(")"):
-        return NandnetError("the file ends in the middle of a statement", end, "it may have been cut short")
+        return NandnetError("the file ends in the middle of a statement", end, CUT_SHORT)
     if line.count("(") > line.count(")"):
         return NandnetError("missing ')'", end, hint)
     if gap := re.search(r"(?<=[(,])\s*(?=[,)])", line):

@@ -97,9 +97,9 @@ def _module_of(use: Use, modules: Mapping[str, Module]) -> Module:
     module = modules[use.module]
     outputs = [name for name, _, _ in module.outputs]
     for role, bound, ports in (("input", use.inputs, module.inputs), ("output", use.outputs, outputs)):
-        if unknown := sorted(bound.keys() - ports):
+        if unknown := bound.keys() - ports:
             hint = f"its {role}s are {list_names(ports)}"
-            raise NandnetError(f"{use.module} has no {role} {unknown[0]}", use.position, hint)
+            raise NandnetError(f"{use.module} has no {role} {min(unknown)}", use.position, hint)
     return module
 
 
@@ -118,22 +118,23 @@ class _Expansion:
             joined = self._join_ports(module, path, inputs, outputs)
             for net, (kind, operands, position, perceptron) in module.drivers.items():
                 flat = [_outer(operand, path, joined) for operand in operands]
-                self._drive(_outer(net, path, joined), path, kind, flat, position, perceptron)
+                self._drive(_outer(net, path, joined), path, Driver(kind, flat, position, perceptron))
             pending += self._instances_in(module, path, joined)
 
-    def _drive(self, net: FlatNet, path: BlockPath, *driver: object) -> None:
-        self.drivers[net] = Driver._make(driver)
+    def _drive(self, net: FlatNet, path: BlockPath, driver: Driver) -> None:
+        self.drivers[net] = driver
         self.blocks[net] = path
 
     def _join_ports(
-        self, module: Module, path: BlockPath, inputs: dict[str, FlatNet], outputs: dict[str, FlatNet]
+        self, module: Module, path: BlockPath, inputs: Mapping[str, FlatNet], outputs: Mapping[str, FlatNet]
     ) -> dict[Net, FlatNet]:
         joined: dict[Net, FlatNet] = dict(inputs.items())
+        unjoined = dict(outputs)  # a port may be listed twice
         for name, net, position in module.outputs:
-            if (outer := outputs.pop(name, None)) is None:
+            if (outer := unjoined.pop(name, None)) is None:
                 continue
             if net in joined:  # an input, or another output's net, goes straight through
-                self._drive(outer, path, Kind.WIRE, [joined[net]], position, None)
+                self._drive(outer, path, Driver(Kind.WIRE, [joined[net]], position))
             else:
                 joined[net] = outer
         return joined
@@ -141,16 +142,22 @@ class _Expansion:
     @staticmethod
     def _instances_in(
         module: Module, path: BlockPath, joined: Mapping[Net, FlatNet]
-    ) -> list[tuple[Use, BlockPath, dict[str, FlatNet], dict[str, FlatNet]]]:
+    ) -> list[tuple[Use, BlockPath, Mapping[str, FlatNet], Mapping[str, FlatNet]]]:
         """In reverse, so that popping them gives the author's order."""
+        if not module.uses:
+            return []
+
+        def outside(ports: Mapping[str, Net]) -> Mapping[str, FlatNet]:
+            return {port: _outer(net, path, joined) for port, net in ports.items()} if path else ports
+
         names = UniqueNames()
         authors = [use.name and names.claim(use.name) for use in module.uses]
         return [
             (
                 use,
                 (*path, name or names.numbered(f"{use.module}_")),
-                {port: _outer(net, path, joined) for port, net in use.inputs.items()},
-                {port: _outer(net, path, joined) for port, net in use.outputs.items()},
+                outside(use.inputs),
+                outside(use.outputs),
             )
             for use, name in zip(module.uses, authors, strict=True)
         ][::-1]
@@ -231,7 +238,8 @@ class _Ordering:
             net = next(operand for operand in driver.operands if self._signals[operand] == UNDRIVEN)
         name = _name_of(net) or "a net"
         driven = [other for other, at in self._signals.items() if isinstance(other, str) and at != UNDRIVEN]
-        hint = did_you_mean(name, driven[:5000], cutoff=0.75) or "define it, or declare it as an input"
+        others = [other for other in driven[:5000] if other.partition("[")[0] != name.partition("[")[0]]
+        hint = did_you_mean(name, others, cutoff=0.75) or "define it, or declare it as an input"
         message = f"{name} is undriven: it is not an input, and is not defined"
         raise NandnetError(message, _at_mention(name, position), hint)
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from nandnet.circuit import Kind, Perceptron
 from nandnet.errors import NandnetError
@@ -13,10 +13,10 @@ Net = str | int  # the author's name, or a number from Module.unnamed()
 
 
 class Driver(NamedTuple):
-    """A gate whose operands are still nets."""
+    """A gate whose operands are still nets: a module's, or after expansion any instance's."""
 
     kind: Kind
-    operands: Sequence[Net]
+    operands: Sequence[Any]
     position: Position | None
     perceptron: Perceptron | None = None
 

@@ -15,6 +15,7 @@ from nandnet.errors import NandnetError
 from nandnet.source import Source
 
 REPLACEMENT = "\ufffd"  # what a byte that is not UTF-8 decodes to
+CUT_SHORT = "the file may have been cut short"
 
 
 @cache

@@ -13,7 +13,7 @@ from nandnet.options import ReadOptions
 from nandnet.readers.covers import OPPOSITE, Covers
 from nandnet.readers.elaborate import elaborate, refuse_past_gate_limit
 from nandnet.readers.module import Module, Net
-from nandnet.readers.parsing import collector_paused, offset_of, refuse_undecodable, statements
+from nandnet.readers.parsing import CUT_SHORT, collector_paused, offset_of, refuse_undecodable, statements
 from nandnet.source import Position, Source
 from nandnet.text import UniqueNames, count
 
@@ -23,7 +23,6 @@ KEYWORDS = (".i", ".o", ".p", ".ilb", ".ob", ".type", ".e", ".end")
 MINIMISER_HINTS = (".phase", ".pair")
 MULTI_VALUED = (".mv", ".label", ".symbolic", ".symbolic-output", ".kiss")
 PLAIN_SYMBOLS = str.maketrans("234", "-~1", "| \t\n\xa0")
-CUT_SHORT = "the file may have been cut short"
 
 log = logging.getLogger("nandnet")
 

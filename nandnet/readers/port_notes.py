@@ -10,7 +10,9 @@ from nandnet.circuit import Circuit
 from nandnet.lowering import without_wires
 from nandnet.source import Source
 
-_NOTE = re.compile(r' nandnet: port (\S+) stands for ("(?:[ !#-\[\]-~]|\\["\\bfnrt]|\\u[0-9a-f]{4})+")\n')
+_NOTE = re.compile(
+    r' nandnet: port (.{1,1000}?) stands for ("(?:[ !#-\[\]-~]|\\["\\bfnrt]|\\u[0-9a-f]{4})+")\n'
+)
 
 
 def port_note(written: str, name: str) -> str:

@@ -1,4 +1,4 @@
-"""What the Verilog, BLIF and `.bench` writers share: plain gates, and names that the format can spell."""
+"""What the netlist writers share: plain gates, and names that the format can spell."""
 
 from __future__ import annotations
 

@@ -16,7 +16,8 @@ from nandnet.writers.netlist import Dialect, Netlist, wrapped
 
 CONSTANTS = {Kind.ZERO: "1'b0", Kind.ONE: "1'b1"}
 # An escaped name may hold any of these marks, but preprocessors act on them all the same.
-_UNSPELLABLE = re.compile(r'[^!-~]|[`"\\]|/(?=[/*])|\((?=\*)|^$')
+# Icarus keeps the names # and @ for itself.
+_UNSPELLABLE = re.compile(r'[^!-~]|[`"\\]|/(?=[/*])|\((?=\*)|^[#@]?$')
 _BIT = re.compile(rf"({PLAIN_NAME.pattern})\[(0|[1-9][0-9]{{0,8}})\]")
 DIALECT = Dialect(lambda name: _UNSPELLABLE.sub("_", name), {}, ports_may_share_names=False)
 

@@ -6,6 +6,8 @@ preprocess -> library -> syntax -> scope, expressions, structure -> modules -> e
 
 from __future__ import annotations
 
+from contextlib import suppress
+
 from nandnet.circuit import Circuit
 from nandnet.errors import NandnetError, install_hint
 from nandnet.options import ReadOptions
@@ -17,45 +19,49 @@ from nandnet.readers.verilog.constructs import NeedsYosys
 from nandnet.readers.verilog.library import Definition, Library
 from nandnet.readers.verilog.structure import Design
 from nandnet.readers.verilog.syntax import BadSyntax
-from nandnet.readers.verilog.unknowns import Unknowns
 from nandnet.source import Source
 
 
 @collector_paused()
 def read(source: Source, options: ReadOptions) -> Circuit:
-    library = Library(source, options)
-    top = library.top()
-    unknowns = Unknowns()
+    design = Design(Library(source, options), options.max_gates)
+    top = design.library.top()
     try:
-        if library.shared:
-            raise NeedsYosys(library.shared[0].name, library.shared[0].position)
-        modules = Design(library, top, options.max_gates, unknowns).modules
+        modules = design.modules_under(top)
         module = modules[top.name]
     except (NeedsYosys, BadSyntax) as reason:
-        unknowns = Unknowns()
-        module, modules = _by_yosys(library, top, reason, options.max_gates, unknowns)
+        module, modules = _with_yosys(design, top, reason)
     if not module.outputs:
         raise NandnetError(f"the module {top.name} has no outputs", top.position)
     circuit = elaborate(module, modules, options.max_gates)
-    unknowns.refuse_any_that_matter(circuit)
+    design.unknowns.refuse_any_that_matter(circuit)
     return with_noted_names(circuit, source)
 
 
-def _by_yosys(
-    library: Library, top: Definition, reason: NeedsYosys | BadSyntax, max_gates: int, unknowns: Unknowns
+def _with_yosys(
+    design: Design, top: Definition, reason: NeedsYosys | BadSyntax
 ) -> tuple[Module, dict[str, Module]]:
+    """The top module, and all the modules. Those that are netlists stay ours: Yosys sees only their ports."""
     from nandnet.readers.verilog import cells, yosys, yosys_child
 
-    needed = yosys.needed_definitions(library, top)
+    needed = yosys.needed_definitions(design.library, top)
     if not yosys.is_installed():
         if isinstance(reason, BadSyntax):
             raise reason from None
         message = f"{reason.construct} is behavioural Verilog, which needs the verilog extra"
         raise NandnetError(message, reason.position, install_hint("verilog")) from None
-    handover = yosys.Handover(library, needed)
+    modules: dict[str, Module] = {}
+    twins: dict[Definition, str] = {}
+    for definition in needed[1:]:
+        with suppress(NeedsYosys, BadSyntax):
+            scope = design.scope(definition.name, definition.position)
+            if not scope.parameters:
+                modules |= design.modules_under(definition)
+                twins[definition] = scope.empty_twin()
+    handover = yosys.Handover(design.library, needed, twins)
     try:
-        netlist = handover.synthesise(max_gates)
+        netlist = handover.synthesise(design.budget.max_gates)
     except yosys.YosysRefused as refusal:
         raise (reason if isinstance(reason, BadSyntax) else refusal) from None
-    modules = cells.modules_of(netlist, handover, unknowns)
+    modules |= cells.modules_of(netlist, handover, design.unknowns)
     return modules[yosys_child.TOP], modules

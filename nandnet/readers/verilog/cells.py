@@ -30,6 +30,7 @@ LATCHES = {"$_DLATCH_P_": True, "$_DLATCH_N_": False}  # the level at which each
 LATCH_HINT = "a network has no state: assign the signal on every path, with an else or a default"
 
 Bit = int | str  # the number of a net, or "0", "1", "x" or "z"
+CONSTANTS: dict[Bit, Kind] = {"0": Kind.ZERO, "1": Kind.ONE}
 
 
 def modules_of(netlist: dict[str, Any], handover: Handover, unknowns: Unknowns) -> dict[str, Module]:
@@ -37,7 +38,11 @@ def modules_of(netlist: dict[str, Any], handover: Handover, unknowns: Unknowns) 
         name: {port: _bit_names(port, module["netnames"][port]) for port in module["ports"]}
         for name, module in netlist.items()
     }
-    return {name: _Builder(name, netlist[name], ports, handover, unknowns).module for name in netlist}
+    return {
+        name: _Builder(name, module, ports, handover, unknowns).module
+        for name, module in netlist.items()
+        if "blackbox" not in module["attributes"]
+    }
 
 
 def _bit_names(name: str, wire: dict[str, Any]) -> list[str]:
@@ -113,7 +118,7 @@ class _Builder:
         if bit == "x":
             return self._unknowns.add(self.module, position)
         if bit not in self._nets:
-            kind = {"0": Kind.ZERO, "1": Kind.ONE}.get(str(bit)) if isinstance(bit, str) else None
+            kind = CONSTANTS.get(bit)
             self._nets[bit] = self.module.add_gate(kind, (), position) if kind else self.module.unnamed()
         return self._nets[bit]
 

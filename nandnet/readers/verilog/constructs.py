@@ -7,7 +7,7 @@ import re
 from nandnet.errors import NandnetError
 from nandnet.readers.parsing import refuse_undecodable
 from nandnet.readers.verilog.library import Definition
-from nandnet.readers.verilog.words import NAME, unescaped, word_finder
+from nandnet.readers.verilog.words import KEYWORDS, LATER_KEYWORDS, NAME, STRING, unescaped, word_finder
 from nandnet.source import Position
 
 NO_STATE = "a network has no state: make the stored value an input, and its next value an output"
@@ -30,6 +30,12 @@ BEHAVIOURAL = (
 
 _NOT_PLAIN = word_finder("|".join([*IMPOSSIBLE, *CLOCKED, BEHAVIOURAL]))
 _STORED = re.compile(rf"({NAME})\s*(?:\[[^\]]*\]\s*)*<?=(?!=)")
+_NET_DECLARATION = re.compile(r"(?<![\w$\\])(?:input|wire)\b((?:(?!\boutput\b)[^;)])*)")
+_NOT_NETS = re.compile(r"\b(?:integer|int|parameter|localparam)\b([^;)]*)")
+_VARIABLE_WITH_VALUE = re.compile(r"(?<![\w$\\])reg\b(?:\[[^\]]*\]|[^;=()\[])*+=([^;,)]*)")
+_INITIAL = re.compile(r"(?<![\w$\\])initial(?![\w$])")
+_NESTING = re.compile(r"\b(?:begin|end)\b|[();]")
+_WORD_OUTSIDE_TASKS = re.compile(rf"\$(?:display|monitor|write|strobe)[^;]*|'\w+|({NAME})")
 
 
 class NeedsYosys(Exception):
@@ -63,6 +69,34 @@ def first_behavioural_word(definition: Definition) -> NeedsYosys | None:
             raise NandnetError(f"{name} is a flip-flop, in the module {definition.name}", position, NO_STATE)
         first = first or NeedsYosys(word.strip(), position)
     return first
+
+
+def refuse_signals_read_once(definition: Definition) -> None:
+    """`initial y = a` and `reg y = a` sample a at the start, but Yosys would make y follow it."""
+    text = re.sub(STRING, _as_blanks, definition.text)
+    declared = " ".join(_NET_DECLARATION.findall(re.sub(r"\[[^\[\]]*\]", " ", text)))
+    nets = set(re.findall(NAME, re.sub(r"=[^,]*", " ", declared))) - KEYWORDS - LATER_KEYWORDS
+    nets -= set(re.findall(NAME, " ".join(_NOT_NETS.findall(text))))  # a function's input may share a name
+    spans = [found.span(1) for found in _VARIABLE_WITH_VALUE.finditer(text)]
+    spans += [(found.end(), _end_of_statement(text, found.end())) for found in _INITIAL.finditer(text)]
+    for start, end in spans:
+        for word in _WORD_OUTSIDE_TASKS.finditer(text, start, end):
+            if word[1] in nets:
+                raise read_once(unescaped(word[1]), definition.at(word.start()))
+
+
+def read_once(name: str, position: Position) -> NandnetError:
+    message = f"{name} is read here only once, at the start, and what is set from it is stored"
+    return NandnetError(message, position, "use assign, or always @*")
+
+
+def _end_of_statement(text: str, start: int) -> int:
+    depth = 0
+    for mark in _NESTING.finditer(text, start):
+        depth += (mark[0] in ("begin", "(")) - (mark[0] in ("end", ")"))
+        if depth <= 0 and mark[0] in ("end", ";"):
+            return mark.end()
+    return len(text)
 
 
 def _as_blanks(string: re.Match[str]) -> str:

@@ -11,19 +11,17 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from nandnet.circuit import Kind
-from nandnet.errors import LimitError, NandnetError
-from nandnet.limits import MAX_NUMBER_DIGITS
+from nandnet.errors import NandnetError
 from nandnet.readers.covers import OPPOSITE
 from nandnet.readers.elaborate import refuse_past_gate_limit
 from nandnet.readers.module import Module, Net
-from nandnet.readers.verilog.constructs import TWO_VALUES, NeedsYosys
+from nandnet.readers.verilog.constructs import NeedsYosys
+from nandnet.readers.verilog.numbers import INTEGER_WIDTH, width_and_bits
 from nandnet.readers.verilog.scope import Scope, constant
-from nandnet.readers.verilog.syntax import Expression, Form, Locate
+from nandnet.readers.verilog.syntax import SIGNALS, Expression, Form, Locate
 from nandnet.readers.verilog.unknowns import Unknowns
 from nandnet.source import Position
 
-INTEGER_WIDTH = 32
-BITS_PER_DIGIT = {"b": 1, "o": 3, "h": 4}
 BITS_PER_GATE = 4  # a gate's result and its operands, in the count of the bits that expressions handle
 NEGATED = (Kind.NAND, Kind.NOR, Kind.XNOR)
 
@@ -66,10 +64,12 @@ class Expressions:
         self.at = at
         self._module, self._scope, self._budget, self._unknowns = module, scope, budget, unknowns
         self._widths: dict[int, int] = {}  # by the id of each part
+        self._measured: list[Expression] = []  # kept alive, so that no id is used again
 
     def width(self, root: Expression) -> int:
         """The width that an expression has by itself."""
         if id(root) not in self._widths:
+            self._measured.append(root)
             for part in postfix(root):
                 self._widths[id(part)] = self._own_width(part)
                 refuse_past_gate_limit(self._widths[id(part)], self._budget.max_gates, self.at(part.offset))
@@ -95,7 +95,7 @@ class Expressions:
         self._budget.spend(self.width(root), self.at(root.offset))
         nets: list[Net] = []
         for part in reversed(postfix(root)):
-            if part.form in (Form.NAME, Form.SELECT):
+            if part.form in SIGNALS:
                 nets += self._nets(part, self._widths[id(part)])
             elif part.form is not Form.CONCATENATION or part.detail is not None:
                 hint = "a gate's first pin is its output, and a module's ports go in the order of its header"
@@ -156,7 +156,7 @@ class Expressions:
             case Form.INTEGER if part.detail >= 0:
                 return INTEGER_WIDTH
             case Form.NUMBER:
-                return _number(part.detail, self.at(part.offset))[0]
+                return width_and_bits(part.detail, self.at(part.offset))[0]
             case Form.LOGICAL | Form.REDUCTION | Form.EQUALITY:
                 return 1
         what = f"the operator {part.detail}" if part.form is Form.ARITHMETIC else "a negative number"
@@ -211,7 +211,7 @@ class Expressions:
                 once = [bit for bits in reversed(operands) for bit in bits]
                 copies = min(self._copies(part), -(-wanted // len(once)))
                 return once if copies == 1 else [self.shared(bit, position) for bit in once] * copies
-        digits = f"{part.detail:b}" if part.form is Form.INTEGER else _number(part.detail, position)[1]
+        digits = f"{part.detail:b}" if part.form is Form.INTEGER else width_and_bits(part.detail, position)[1]
         if digits[0] == "x":  # a leading x fills the number, or all of the context if it has no width
             digits = digits.rjust(wanted if part.detail[0] == "'" else self._widths[id(part)], "x")
         values = {"0": ZERO, "1": ONE}
@@ -240,29 +240,3 @@ class Expressions:
             return Unplaced(Kind.MUX, (net, self.place(one, position), self.place(zero, position)))
 
         return list(map(choose, when_one, when_zero))
-
-
-def _number(text: str, position: Position) -> tuple[int, str]:
-    """The width of a number such as `4'b10x1`, and its bits, the high one first."""
-    size, _, rest = text.partition("'")
-    if not rest or rest[0] == "s":
-        raise NeedsYosys("a signed number", position)
-    base, digits = rest[0], rest[1:]
-    if "z" in digits or "?" in digits:
-        raise NandnetError("z is a tri-state value", position, TWO_VALUES)
-    if len(size) > 10 or (base == "d" and len(digits) > MAX_NUMBER_DIGITS):
-        raise LimitError("this number is too long", position)
-    try:
-        if base == "d":
-            bits = "x" if digits == "x" else f"{int(digits):b}"
-        else:
-            per_digit = BITS_PER_DIGIT[base]
-            bits = "".join(
-                "x" * per_digit if x == "x" else f"{int(x, 2**per_digit):0{per_digit}b}" for x in digits
-            )
-    except ValueError:
-        raise NandnetError(f"{text[:40]} has a digit that its base lacks", position) from None
-    width = int(size) if size else max(INTEGER_WIDTH, len(bits.lstrip("0")))
-    if not width or not bits:
-        raise NandnetError(f"{text[:40]} has no bits", position)
-    return width, bits[-width:]

@@ -79,8 +79,8 @@ class Library:
             return self._definitions[name]
         designs = [each for each in self._definitions.values() if each.has_ports]
         if not designs:
-            hint = "this is a testbench: name the file of the circuit" if self._definitions else None
-            raise NandnetError("the file has no module with ports", self._source.at(0), hint)
+            advice = "this is a testbench: name the file of the circuit" if self._definitions else None
+            raise NandnetError("the file has no module with ports", self._source.at(0), advice)
         return designs[0] if len(designs) == 1 else self._choose(designs)
 
     def _choose(self, designs: list[Definition]) -> Definition:

@@ -12,6 +12,7 @@ from nandnet.readers.elaborate import refuse_past_gate_limit
 from nandnet.readers.parsing import offset_of
 from nandnet.readers.verilog.constructs import NeedsYosys, first_behavioural_word
 from nandnet.readers.verilog.library import Definition
+from nandnet.readers.verilog.numbers import INTEGER_WIDTH, width_and_bits
 from nandnet.readers.verilog.syntax import Declaration, Expression, Form, Locate, Range, parse_module
 from nandnet.readers.verilog.words import KEYWORDS, NAME, unescaped
 from nandnet.source import Position
@@ -32,8 +33,10 @@ def constant(expression: Expression, at: Locate) -> int:
     """The value of an index, a bound or a count."""
     if expression.form is Form.INTEGER:
         return int(expression.detail)
-    if expression.form is Form.NUMBER and (sized := re.fullmatch(r"(\d{1,2})'d(\d{1,9})", expression.detail)):
-        return int(sized[2]) & (1 << int(sized[1])) - 1
+    if expression.form is Form.NUMBER:
+        bits = width_and_bits(expression.detail, at(expression.offset))[1].lstrip("0")
+        if "x" not in bits and len(bits) < INTEGER_WIDTH:
+            return int(bits or "0", 2)
     raise NeedsYosys("an index or a width that is not a plain number", at(expression.offset))
 
 
@@ -101,6 +104,14 @@ class Scope:
                 message = f"{name} is not in the list of ports after the module's name"
                 raise NandnetError(message, at(offset_of(token)), "add it there, or declare it as a wire")
         return ports
+
+    def empty_twin(self) -> str:
+        """One line of Verilog for a module with the same name and ports, and nothing inside."""
+        ports = []
+        for name, port in self.ports.items():
+            bounds = f"[{span[-1]}:{span[0]}]" if (span := self._vectors.get(name)) else ""
+            ports.append(f"{'input' if port.is_input else 'output'} {bounds} \\{name} ")
+        return f"(* blackbox *) module \\{self.definition.name} ({', '.join(ports)}); endmodule"
 
     def single_bit(self, text: str) -> str | None:
         """The net of text such as `a`, `a[3]` or `\\a+b`, if it is plainly one bit."""

@@ -5,7 +5,8 @@ from __future__ import annotations
 import logging
 import re
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache
+from typing import Any
 
 from lark import Token
 
@@ -13,12 +14,13 @@ from nandnet.circuit import Kind
 from nandnet.errors import NandnetError, did_you_mean
 from nandnet.readers.module import Module, Net, Use
 from nandnet.readers.parsing import offset_of
-from nandnet.readers.verilog.constructs import NeedsYosys
+from nandnet.readers.verilog.constructs import NeedsYosys, read_once
 from nandnet.readers.verilog.expressions import ONE, ZERO, Bit, Budget, Expressions, Unplaced, postfix
 from nandnet.readers.verilog.library import Definition, Library
 from nandnet.readers.verilog.primitives import add_table
 from nandnet.readers.verilog.scope import Port, Scope
 from nandnet.readers.verilog.syntax import (
+    SIGNALS,
     Assign,
     BadSyntax,
     Declaration,
@@ -38,37 +40,48 @@ from nandnet.text import count, list_names
 WIDE_GATES = {kind.value: kind for kind in (Kind.AND, Kind.NAND, Kind.OR, Kind.NOR, Kind.XOR, Kind.XNOR)}
 BUFFERS = {"not": Kind.NOT, "buf": Kind.WIRE}  # their last pin is the input, and all the others are outputs
 
-_BIT = re.compile(rf"({PLAIN_NAME.pattern}(?:\[[0-9]+\])?|\\\S+)")
+_BIT = re.compile(rf"((?<![\w$'#]){PLAIN_NAME.pattern}(?:\[[0-9]+\])?|\\\S+)")
 
 log = logging.getLogger("nandnet")
 
-# The gates of an expression on single bits. An operand counts the statement's signals, and then these gates.
-Recipe = list[tuple[Kind, list[int]]]
+# The gates of a statement on single bits: each one's kind, its operands, and its target if it has one.
+# The numbers count the statement's words, and then these gates.
+Recipe = list[tuple[Kind, list[int], int | None]]
 
 
 class Design:
-    """The modules that a top one needs."""
+    """Builds each module that is asked for, once."""
 
-    def __init__(self, library: Library, top: Definition, max_gates: int, unknowns: Unknowns) -> None:
-        self.budget, self.unknowns, self.library = Budget(max_gates), unknowns, library
-        self.modules: dict[str, Module] = {}
-        self._scopes = {top.name: Scope(top, max_gates)}
-        self._queue = [self._scopes[top.name]]
-        for scope in self._queue:
-            self.modules[scope.definition.name] = _Builder(self, scope).module
+    def __init__(self, library: Library, max_gates: int) -> None:
+        self.library, self.budget, self.unknowns = library, Budget(max_gates), Unknowns()
+        self._scopes: dict[str, Scope] = {}
+        self._modules: dict[str, Module] = {}
 
     def scope(self, name: str, position: Position) -> Scope:
         if name not in self._scopes:
             self._scopes[name] = Scope(self.library.require(name, position), self.budget.max_gates)
-            self._queue.append(self._scopes[name])
         return self._scopes[name]
+
+    def modules_under(self, top: Definition) -> dict[str, Module]:
+        """A module and all that it uses. Raises NeedsYosys unless every one is a netlist."""
+        if self.library.shared:
+            raise NeedsYosys(self.library.shared[0].name, self.library.shared[0].position)
+        needed: dict[str, Module] = {}
+        pending = [top.name]
+        while pending:
+            if (name := pending.pop()) not in self._modules:
+                self._modules[name] = _Builder(self, self.scope(name, top.position)).module
+            if name not in needed:
+                needed[name] = self._modules[name]
+                pending += dict.fromkeys(use.module for use in needed[name].uses)
+        return needed
 
 
 class _Builder:
     def __init__(self, design: Design, scope: Scope) -> None:
         self._design, self._scope = design, scope
-        self._single_bit = lru_cache(maxsize=None)(scope.single_bit)
-        self._recipes: dict[tuple[str, ...], Recipe | None] = {}
+        self._single_bit = cache(scope.single_bit)
+        self._recipes: dict[tuple[str, ...], Recipe] = {}
         definition = scope.definition
         self.module = Module(definition.name, definition.position)
         for port in scope.ports.values():
@@ -77,7 +90,7 @@ class _Builder:
                 (self.module.add_input if port.is_input else self.module.add_output)(net, port.position)
         for statement in scope.statements:
             if not isinstance(statement, Token):
-                self._add(statement, definition.at)
+                self._add(self._expressions(self.module, definition.at), statement)
             elif statement.type == "TABLE":
                 add_table(self.module, scope, statement, design.unknowns)
             elif statement.type != "PARAMETERS":
@@ -85,90 +98,82 @@ class _Builder:
 
     # The quick way, for statements on single bits. Whatever it declines is parsed and built in full.
 
-    def _add_plain(self, statement: Token) -> None:
-        start, definition = offset_of(statement), self._scope.definition
-        add = self._add_plain_assign if statement.type == "PLAIN_ASSIGN" else self._add_plain_instance
-        if not add(statement, definition.at(start)):
+    def _add_plain(self, statements: Token) -> None:
+        start, at = offset_of(statements), self._scope.definition.at
+        for piece in statements.split(";")[:-1]:
+            text = piece.lstrip()
+            start += len(piece) - len(text)
+            pieces = _BIT.split(text)  # marks and words in turn
+            add = self._add_plain_logic if pieces[1] in KEYWORDS else self._add_plain_instance
+            if not add(pieces, at(start)):
+                self._add_in_full(text + ";", start)
+            start += len(text) + 1
 
-            def at(offset: int) -> Position:
-                return definition.at(start + offset)
+    def _add_in_full(self, text: str, start: int) -> None:
+        def at(offset: int) -> Position:
+            return self._scope.definition.at(start + offset)
 
-            self._add(parse_statement(str(statement), at), at)
+        self._add(self._expressions(self.module, at), parse_statement(text, at))
 
-    def _add_plain_instance(self, text: str, position: Position) -> bool:
-        head, _, rest = text.partition("(")
-        name, *labels = head.replace("#", " #").split()
-        words = _BIT.findall(rest)
-        is_named = rest.lstrip().startswith(".")
-        nets: list[str] = list(map(self._single_bit, words[1::2] if is_named else words))  # type: ignore[arg-type]
-        if not all(nets):
+    def _add_plain_instance(self, pieces: list[str], position: Position) -> bool:
+        name, label, words = pieces[1], pieces[3], pieces[5::2]
+        ports = self._design.scope(name, position).ports
+        is_named = pieces[4].endswith(".")
+        nets = list(map(self._single_bit, words[1::2] if is_named else words))
+        inputs: dict[str, Net] = {}
+        outputs: dict[str, Net] = {}
+        for port, net in zip(map(ports.get, words[::2]) if is_named else ports.values(), nets, strict=False):
+            if net and port and len(port.nets) == 1:
+                (inputs if port.is_input else outputs)[port.nets[0]] = net
+        if len(inputs) + len(outputs) != len(nets):
             return False
-        if name in WIDE_GATES and len(nets) > 2 and not is_named:
-            self.module.add_gate(WIDE_GATES[name], nets[1:], position, nets[0])
-        elif name in BUFFERS and len(nets) == 2 and not is_named:
-            self.module.add_gate(BUFFERS[name], nets[1:], position, nets[0])
-        elif name in KEYWORDS or "#" in head:
-            return False
-        else:
-            ports = self._design.scope(name, position).ports
-            inputs: dict[str, Net] = {}
-            outputs: dict[str, Net] = {}
-            for port, net in zip(
-                map(ports.get, words[::2]) if is_named else ports.values(), nets, strict=False
-            ):
-                if port is not None and len(port.nets) == 1:
-                    (inputs if port.is_input else outputs)[port.nets[0]] = net
-            if len(inputs) + len(outputs) != len(nets):
-                return False
-            self.module.add_use(Use(name, labels[0] if labels else None, inputs, outputs, position))
+        self.module.add_use(Use(name, unescaped(label), inputs, outputs, position))
         return True
 
-    def _add_plain_assign(self, text: str, position: Position) -> bool:
-        pieces = _BIT.split(text[len("assign") :].rstrip())
-        nets: list[Net] = list(map(self._single_bit, pieces[1::2]))  # type: ignore[arg-type]
-        shape = tuple(pieces[::2])
+    def _add_plain_logic(self, pieces: list[str], position: Position) -> bool:
+        nets: list[Any] = list(map(self._single_bit, pieces[3::2]))
+        if not all(nets):
+            return False
+        shape = (pieces[1], *pieces[2::2])
         if shape not in self._recipes:
             self._recipes[shape] = self._recipe(shape, position)
         recipe = self._recipes[shape]
-        if recipe is None or not all(nets):
-            return False
-        for step in recipe:
-            operands = [nets[operand] for operand in step[1]]
-            nets.append(
-                self.module.add_gate(step[0], operands, position, nets[0] if step is recipe[-1] else None)
-            )
-        return True
+        for kind, operands, target in recipe:
+            pins = [nets[operand] for operand in operands]
+            nets.append(self.module.add_gate(kind, pins, position, None if target is None else nets[target]))
+        return bool(recipe)
 
-    def _recipe(self, shape: tuple[str, ...], position: Position) -> Recipe | None:
-        """Build an `assign` of this shape in full, once, on stand-in signals."""
-        names = [f"\\\0{index}" for index in range(len(shape) - 1)]
-        text = (
-            "assign"
-            + "".join(f"{marks}{name} " for marks, name in zip(shape, names, strict=False))
-            + shape[-1]
-        )
-        try:
-            statement = parse_statement(text, lambda _: position)
-        except BadSyntax:
-            return None
-        assert isinstance(statement, Assign)
+    def _recipe(self, shape: tuple[str, ...], position: Position) -> Recipe:
+        """Build a statement of this shape in full, once, on stand-in signals. Empty if that will not do."""
+        keyword, *marks = shape
+        number: dict[Net, int] = {f"\0{index}": index for index in range(len(marks) - 1)}
+        text = "".join(f"{mark} \\{name} " for mark, name in zip(marks, number, strict=False))
         scratch = Module()
-        self._assign(self._expressions(scratch, lambda _: position), *statement.pairs[0])
-        number = {net: index for index, net in enumerate([*map(unescaped, names), *scratch.drivers])}
-        return [(gate.kind, [number[net] for net in gate.operands]) for gate in scratch.drivers.values()]
+        build = self._expressions(scratch, lambda _: position)
+        try:
+            self._add(build, parse_statement(f"{keyword}{text}{marks[-1]};", build.at))
+        except (NandnetError, NeedsYosys):
+            return []
+        targets = [number.get(net) for net in scratch.drivers]
+        if any(isinstance(net, str) and net not in number for net in scratch.drivers):  # an x
+            return []
+        number = {net: index for index, net in enumerate(scratch.drivers, len(number))} | number
+        return [
+            (gate.kind, [number[net] for net in gate.operands], target)
+            for gate, target in zip(scratch.drivers.values(), targets, strict=True)
+        ]
 
     # The full way.
 
     def _expressions(self, module: Module, at: Locate) -> Expressions:
         return Expressions(module, self._scope, at, self._design.budget, self._design.unknowns)
 
-    def _add(self, statement: Statement, at: Locate) -> None:
-        build = self._expressions(self.module, at)
+    def _add(self, build: Expressions, statement: Statement) -> None:
         if isinstance(statement, Assign):
             for target, value in statement.pairs:
                 self._assign(build, target, value)
         elif isinstance(statement, Declaration):
-            self._add_initial_values(statement, at)
+            self._add_initial_values(build, statement)
         elif isinstance(statement, Instances):
             for instance in statement.instances:
                 self._add_instance(build, statement, instance)
@@ -179,18 +184,17 @@ class _Builder:
         for net, bit in zip(nets, build.bits(value, len(nets)), strict=True):
             build.place(bit, position, net)
 
-    def _add_initial_values(self, declaration: Declaration, at: Locate) -> None:
+    def _add_initial_values(self, build: Expressions, declaration: Declaration) -> None:
         for name, _, value in declaration.names:
             target = Expression(Form.NAME, str(name), (), offset_of(name))
-            build, position = self._expressions(self.module, at), at(offset_of(name))
+            position = build.at(offset_of(name))
             if declaration.net_type in ("supply0", "supply1"):
                 for net in build.targets(target):
                     build.place(ONE if declaration.net_type == "supply1" else ZERO, position, net)
             elif value is not None:
-                reads_signals = any(part.form in (Form.NAME, Form.SELECT) for part in postfix(value))
-                if declaration.net_type in ("reg", "logic") and reads_signals:
-                    message = f"this sets {name} once, at the start, so it will not follow its inputs"
-                    raise NandnetError(message, position, "declare it as a wire")
+                signal = next((part for part in postfix(value) if part.form in SIGNALS), None)
+                if signal and declaration.net_type in ("reg", "logic"):
+                    raise read_once(self._scope.span(signal, build.at)[0], build.at(signal.offset))
                 self._assign(build, target, value)
 
     def _add_instance(self, build: Expressions, statement: Instances, instance: Instance) -> None:

@@ -46,6 +46,9 @@ class Form(Enum):
     __hash__ = object.__hash__
 
 
+SIGNALS = (Form.NAME, Form.SELECT)
+
+
 class Expression(NamedTuple):
     form: Form
     detail: Any
@@ -122,7 +125,10 @@ def _describe(text: str, offset: int, expected: set[str], at: Locate) -> BadSynt
     word = re.compile(r"[\w$]+|\S|$").search(text, offset)
     found = word[0] if word else ""
     gap = len(text[:offset].rstrip())  # just after the last thing that was read
-    if "SEMICOLON" in expected and ("\n" in text[gap:offset] or found in KEYWORDS):
+    is_on_next_line = "\n" in text[gap:offset]
+    if found.lower() in ("and", "or", "xor", "nand", "nor") and "XOR" in expected and not is_on_next_line:
+        return BadSyntax(f"unexpected {found!r}", at(offset), "the operators are &, |, ^ and ~")
+    if "SEMICOLON" in expected and (is_on_next_line or found in KEYWORDS):
         return BadSyntax("missing ';'", at(gap))
     for name, mark in (("RPAR", ")"), ("RSQB", "]"), ("RBRACE", "}")):
         if name in expected and found in (";", ")", "]", "}"):
@@ -132,6 +138,8 @@ def _describe(text: str, offset: int, expected: set[str], at: Locate) -> BadSynt
     hint = None
     if found in KEYWORDS:
         hint = f"{found} is a reserved word"
+    elif found in ("’", "‘"):
+        hint = "a word processor has curled this: a number has a straight apostrophe, as in 1'b0"
     elif found == "=" and "LPAR" in expected:
         hint = "outside an always block, an assignment starts with assign"
     elif "NUMBER" in expected:

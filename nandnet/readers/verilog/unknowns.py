@@ -34,6 +34,8 @@ class Unknowns:
         from nandnet.proof.verify import verify
 
         unknown = {at: gate for at, gate in enumerate(circuit.gates) if _own_name(gate) in self._causes}
+        if not unknown:
+            return
         freed = _with_gates_as_inputs(circuit, list(unknown))
         verdict = verify(
             freed, _with_gates_as_inputs(circuit, list(unknown), tied_low=True), by_position=True

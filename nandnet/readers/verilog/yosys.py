@@ -11,6 +11,7 @@ import re
 import subprocess
 import sys
 import tempfile
+from collections.abc import Mapping
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -18,12 +19,13 @@ from typing import Any
 from nandnet.errors import LimitError, NandnetError
 from nandnet.readers.elaborate import refuse_past_gate_limit
 from nandnet.readers.verilog import yosys_child
-from nandnet.readers.verilog.constructs import first_behavioural_word
+from nandnet.readers.verilog.constructs import first_behavioural_word, refuse_signals_read_once
 from nandnet.readers.verilog.library import Definition, Library
 from nandnet.source import Position
 
 MAX_SECONDS = 60
 FRAME = '`file_push "design.v"\n{}`file_pop\n'  # as Yosys's own preprocessor would leave the text
+_TWO_DRIVERS = re.compile(r"(?:multiple conflicting drivers for|conflicting with a constant \S+ driver:)(.*)")
 
 
 class YosysRefused(NandnetError):
@@ -39,6 +41,7 @@ def needed_definitions(library: Library, top: Definition) -> list[Definition]:
     needed, seen = [top], {top.name}
     for definition in needed:
         first_behavioural_word(definition)
+        refuse_signals_read_once(definition)
         for name in definition.callees:
             if name not in seen and (callee := library.find(name)):
                 needed.append(callee)
@@ -49,31 +52,36 @@ def needed_definitions(library: Library, top: Definition) -> list[Definition]:
 class Handover:
     """The text for Yosys, and the way back from its lines to the user's."""
 
-    def __init__(self, library: Library, needed: list[Definition]) -> None:
+    def __init__(self, library: Library, needed: list[Definition], twins: Mapping[Definition, str]) -> None:
         self._library, self.top = library, needed[0]
+        self._lines: list[tuple[str, Definition, int]] = []  # each with the place where it starts
+        for definition in [*library.shared, *needed]:
+            self._add(twins.get(definition, definition.text), definition, 0)
         # A copy of the top module has a fixed name, so that the user's name for it is in no command.
         start, end = self.top.name_span
-        copy = self.top.text[:start] + yosys_child.TOP + self.top.text[end:]
-        parts = [(each, each.text) for each in [*library.shared, *needed]] + [(self.top, copy)]
-        self._text = "\n".join(text for _, text in parts) + "\n"
-        self._lines = [(each, line.start()) for each, _ in parts for line in re.finditer("(?m)^", each.text)]
+        self._add(f"module {yosys_child.TOP}", self.top, start)
+        self._add(self.top.text[end:], self.top, end)
+
+    def _add(self, text: str, definition: Definition, start: int) -> None:
+        for line in text.split("\n"):
+            self._lines.append((line, definition, start))
+            start += len(line) + 1
 
     def position(self, mention: str) -> Position | None:
         """The place of the first `design.v:LINE` or `design.v:LINE.COLUMN` in something that Yosys wrote."""
-        found = re.search(r"design\.v:([1-9]\d*)(?:\.(\d+))?", mention)
+        found = re.search(r"design\.v:([1-9]\d*)(?:\.([1-9]\d*))?", mention)
         if found is None or int(found[1]) > len(self._lines):
             return None
-        definition, start = self._lines[int(found[1]) - 1]
-        line = definition.text[start : definition.text.find("\n", start)]
-        is_column_known = found[2] and start > definition.name_span[1]
-        column = int(found[2]) - 1 if is_column_known else len(line) - len(line.lstrip())
-        return definition.at(start + max(0, min(column, len(line))))
+        line, definition, start = self._lines[int(found[1]) - 1]
+        column = int(found[2]) - 1 if found[2] else len(line) - len(line.lstrip())
+        return definition.at(min(start + column, len(definition.text)))
 
     def synthesise(self, max_gates: int) -> dict[str, Any]:
         """The modules as Yosys's JSON has them, in gates of one bit."""
         with tempfile.TemporaryDirectory(prefix="nandnet-") as name:
             folder = Path(name)
-            (folder / "design.v").write_text(FRAME.format(self._text), encoding="utf-8")
+            text = "".join(f"{line}\n" for line, _, _ in self._lines)
+            (folder / "design.v").write_text(FRAME.format(text), encoding="utf-8")
             # Either language may be under either extension, and each has names that the other reserves.
             status, log = self._run(folder, "sv", max_gates)
             if status and "Executing HIERARCHY" not in log:
@@ -84,12 +92,7 @@ class Handover:
                 refuse_past_gate_limit(max_gates + 1, max_gates, self.top.position)
             if status:
                 raise self._failure(log)
-            if clash := re.search(
-                r"(?:multiple conflicting drivers for|conflicting with a constant \S+ driver:)(.*)", log
-            ):
-                signal = clash[1].rpartition(".\\")[2].replace(" ", "").removesuffix(":") or "a signal"
-                position = self.position(log[clash.end() : clash.end() + 500]) or self.top.position
-                raise NandnetError(f"{signal} is driven twice", position, "assign a signal in one place only")
+            self._refuse_two_drivers(log)
             modules: dict[str, Any] = json.loads((folder / "gates.json").read_bytes())["modules"]
             return modules
 
@@ -107,19 +110,29 @@ class Handover:
             log.seek(0)
             return status, log.read()
 
-    def _failure(self, log: str) -> NandnetError:
-        error = re.search(r"^.*ERROR: (.*)", log, re.MULTILINE)
+    def _refuse_two_drivers(self, log: str) -> None:
+        """Yosys only warns of these, and then keeps one of the two."""
+        if clash := _TWO_DRIVERS.search(log):
+            signal = clash[1].rpartition(".\\")[2].replace(" ", "").removesuffix(":") or "a signal"
+            position = self.position(log[clash.end() :].partition("\n\n")[0]) or self.top.position
+            raise NandnetError(f"{signal} is driven twice", position, "assign a signal in one place only")
+
+    def _failure(self, log: str) -> YosysRefused:
+        error = re.search(r"^.*ERROR: ?(.*)", log, re.MULTILINE)
         if error is None:
-            message = (
-                "Yosys stopped without a result: the design may be too large or too deeply nested for it"
-            )
-            return YosysRefused(message, self.top.position)
+            hint = "the design may be too large or too deeply nested for it"
+            return YosysRefused("Yosys stopped without a result", self.top.position, hint)
         position = self.position(error[0]) or self.top.position
         if missing := re.search(r"Module `\\(\S+)' referenced in", error[1]):
-            self._library.require(missing[1], self._use_of(missing[1]) or position)
-        message = re.sub(r"( at)? ?design\.v:[\d.-]+", "", error[1]).replace(yosys_child.TOP, self.top.name)
-        return YosysRefused("Yosys cannot read this: " + message.replace("`\\", "`"), position)
+            self._library.require(missing[1], self._mention_of(missing[1]) or position)
+        message = re.sub(r"( at)? ?design\.v:[\d.-]+|(?<=`)\\", "", error[1])
+        message = re.sub(r"TOK_(\w+)", lambda token: token[1].lower(), message)
+        message = message.replace(yosys_child.TOP, self.top.name)
+        return YosysRefused(f"Yosys cannot read this: {message}", position)
 
-    def _use_of(self, module: str) -> Position | None:
-        found = re.search(rf"(?<![\w$]){re.escape(module)}(?![\w$])", self._text)
-        return found and self.position("design.v:" + str(self._text.count("\n", 0, found.start()) + 1))
+    def _mention_of(self, name: str) -> Position | None:
+        word = re.compile(rf"(?<![\w$]){re.escape(name)}(?![\w$])")
+        for line, definition, start in self._lines:
+            if found := word.search(line):
+                return definition.at(start + found.start())
+        return None

@@ -1,0 +1,123 @@
+"""Reading and writing netlists, beside ABC and Yosys.
+
+    python -m benchmarks.netlists [LARGEST_GATE_COUNT]
+
+Our times are for `nandnet.load` and `save` in this process. The peers' times are for a whole process,
+less the time that it takes to start. Every netlist is the same seeded random graph of NANDs.
+"""
+
+from __future__ import annotations
+
+import random
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+import nandnet
+from benchmarks.common import abc, best_seconds, print_header, print_row, print_target, run_process
+from nandnet.circuit import Gate, Kind
+
+INPUTS = 64
+SMALL = 100_000
+GATES_PER_SECOND = 50_000
+LINEAR_SLACK = 2  # a million gates no longer fit the processor's caches
+YOSYS_READERS = {".v": "read_verilog", ".blif": "read_blif", ".aig": "read_aiger", ".aag": "read_aiger"}
+ABC_READS = ("bench", "blif", "aig", "Verilog gates", "Verilog assigns", "pla")
+
+
+def random_nands(size: int) -> nandnet.Circuit:
+    rng = random.Random(0)
+    gates = tuple(
+        Gate(Kind.NAND, (signal - 1, rng.randrange(max(0, signal - 1000), signal - 1)))
+        for signal in range(INPUTS, INPUTS + size)
+    )
+    return nandnet.Circuit(tuple(f"x{k}" for k in range(INPUTS)), ("y",), (INPUTS + size - 1,), gates)
+
+
+def verilog(circuit: nandnet.Circuit, statement: str, cell: str = "") -> str:
+    names = [*circuit.inputs, *(f"n{k}" for k in range(len(circuit.gates) - 1)), "y"]
+    inputs = ", ".join(circuit.inputs)
+    lines = [f"module top({inputs}, y);", f"input {inputs};", "output y;"]
+    lines += [f"wire {name};" for name in names[INPUTS:-1]]
+    for name, gate in zip(names[INPUTS:], circuit.gates, strict=True):
+        lines.append(statement.format(y=name, a=names[gate.operands[0]], b=names[gate.operands[1]]))
+    return "\n".join([*lines, "endmodule", cell])
+
+
+def pla(size: int) -> str:
+    """One gate for each cube, of about eight literals."""
+    rng = random.Random(0)
+    cubes = (f"{''.join(rng.choices('01--', k=16))} 1{rng.getrandbits(3):03b}\n" for _ in range(size))
+    return f".i 16\n.o 4\n{''.join(cubes)}.e\n"
+
+
+CELL = "module cell2(input a, b, output y); nand (y, a, b); endmodule\n"
+WRITTEN = {"bench": ".bench", "blif": ".blif", "aig": ".aig", "aag": ".aag", "Verilog gates": ".v"}
+TYPED: dict[str, tuple[str, Callable[[nandnet.Circuit], str]]] = {
+    "Verilog assigns": (".v", lambda circuit: verilog(circuit, "assign {y} = ~({a} & {b});")),
+    "Verilog instances": (
+        ".v",
+        lambda circuit: verilog(circuit, "cell2 g{y} (.a({a}), .b({b}), .y({y}));", CELL),
+    ),
+    "pla": (".pla", lambda circuit: pla(len(circuit.gates))),
+}
+
+
+def our_rates(circuit: nandnet.Circuit, form: str, folder: Path) -> tuple[Path, float, float | str]:
+    """The file, and the gates a second that we read and write."""
+    size = len(circuit.gates)
+    repeats = 2 if size <= SMALL else 1
+    path = folder / f"net{WRITTEN.get(form) or TYPED[form][0]}"
+    writing: float | str = "-"
+    if form in WRITTEN:
+        writing = size / best_seconds(lambda: circuit.save(path), repeats)
+    else:
+        path.write_text(TYPED[form][1](circuit))
+    return path, size / best_seconds(lambda: nandnet.load(path), repeats), writing
+
+
+def peer_rates(path: Path, form: str, size: int) -> list[float | str]:
+    def rate(run: Callable[[str], object], script: str) -> float:
+        return size / (best_seconds(lambda: run(script), 1) - best_seconds(lambda: run("echo off")))
+
+    yosys, reader = shutil.which("yosys"), YOSYS_READERS.get(path.suffix)
+    return [
+        rate(abc, f"read {path}") if form in ABC_READS else "-",
+        rate(lambda script: run_process([yosys, "-qp", script]), f"{reader} {path}")
+        if yosys and reader
+        else "-",
+    ]
+
+
+def main(largest: int) -> None:
+    small = min(SMALL, largest // 10)
+    circuits = random_nands(small), random_nands(largest)
+    print("Gates a second.")
+    sizes = f"{small:,}", f"{largest:,}"
+    print_header(
+        "form",
+        *(f"{verb} {size}" for verb in ("read", "write") for size in sizes),
+        "ABC reads",
+        "Yosys reads",
+    )
+    slowest, growth = float("inf"), 0.0
+    with tempfile.TemporaryDirectory() as folder:
+        for form in [*WRITTEN, *TYPED]:
+            path, read_small, write_small = our_rates(circuits[0], form, Path(folder))
+            peers = peer_rates(path, form, small)
+            _, read_large, write_large = our_rates(circuits[1], form, Path(folder))
+            print_row(form, read_small, read_large, write_small, write_large, *peers)
+            slowest, growth = min(slowest, read_small, read_large), max(growth, read_small / read_large)
+    print()
+    print_target(
+        f"the slowest reader does {GATES_PER_SECOND:,} gates a second", slowest, slowest >= GATES_PER_SECOND
+    )
+    print_target(
+        f"a gate costs at most {LINEAR_SLACK}x as much at {largest:,} gates", growth, growth <= LINEAR_SLACK
+    )
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if sys.argv[1:] else 1_000_000)

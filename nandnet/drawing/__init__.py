@@ -26,7 +26,7 @@ VIEWS = (*(view.value for view in View), "all")
 
 
 @overload
-def draw(source: Loadable, view: Literal["all"], **options: Any) -> Slides: ...  # type: ignore[overload-overlap]
+def draw(source: Loadable, view: Literal["all"], **options: Any) -> Slides: ...
 @overload
 def draw(source: Loadable, view: str = ..., **options: Any) -> Figure: ...
 def draw(

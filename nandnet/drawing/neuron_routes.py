@@ -26,7 +26,7 @@ STEEPEST = math.radians(56)  # any steeper, and an edge would graze the next cir
 ARROW_ROOM = 10.5  # across the base of an arrowhead
 STRAND_GAP = 11
 PORT_STUB = 22
-WIDENINGS = (1, 1.25, 1.6)
+WIDENINGS = (0, 30, 75)
 CROWDED_WIDTH = 24  # the width that it is worth adding to give one label more air
 MOST_ADDED_FOR_SLOPE = 140
 
@@ -67,8 +67,8 @@ class Router:
         width = max(least_width, min(gentle, least_width + MOST_ADDED_FOR_SLOPE + 0.1 * drop))
         fitting = []
         needs_rungs = any(link.strands > 2 and self._is_labelled(link) for link in links)
-        for factor in () if needs_rungs else WIDENINGS:
-            gap = Gap(width * factor, dict(self._direct_routes(column, width * factor)))
+        for extra in () if needs_rungs else WIDENINGS:
+            gap = Gap(width + extra, dict(self._direct_routes(column, width + extra)))
             if labelled := self._with_labels(column, gap):
                 fitting.append(labelled)
                 if not labelled.crowded:

@@ -119,8 +119,9 @@ class NeuronView:
             else:
                 yield from arrow(points, role, signal, head, ROUNDING)
         for strand, spot in enumerate(spots):
-            text = typeset_number(weights[strand])
-            yield Label(spot, text, size, role, signal, self.panel.signals[link.head], strand)
+            if role is Role.MERGED or weights[strand] != self.notation.usual_weight:
+                text = typeset_number(weights[strand])
+                yield Label(spot, text, size, role, signal, self.panel.signals[link.head], strand)
 
     def _circle(self, node: int, centre: Point, showing: Showing) -> Iterator[Shape]:
         signal, radius = self.panel.signals[node], showing.radius

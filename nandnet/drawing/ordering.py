@@ -15,23 +15,25 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from nandnet.drawing.layers import Layers
+from nandnet.drawing.layers import Layers, Link
 
 Ranks = NDArray[np.intp]
 
 STEPS_PER_SIFT = 3_000  # a step compares two links, and a sift has this fixed cost besides
 MOST_CACHED_STEPS = 3_000_000
-CROSSING, PORT_CROSSING = 1, 10  # the last step to an output should be level, so a crossing there is worse
+
+# A crossing costs the product of its links' weights. Links that look best level weigh more.
+PLAIN, FROM_INPUT, ONTO_TRUNK, TO_PORT = 2, 3, 3, 6
 
 
-def orders(layers: Layers, steps: int) -> Iterator[tuple[int, list[int]]]:
+def orders(layers: Layers, steps: int, has_arrows: bool) -> Iterator[tuple[float, list[int]]]:
     """As many good orders as the steps allow, each as its crossings and every item's rank."""
-    sifter = _Sifter(layers, steps)
+    sifter = _Sifter(layers, steps, has_arrows)
     noise = 0.0
     while True:
         ranks = sifter.start(noise)
         crossings = sifter.crossings(ranks) + sifter.settle(ranks, range(len(ranks)))
-        yield crossings, ranks.tolist()
+        yield crossings / PLAIN**2, ranks.tolist()
         failures = 0
         while sifter.inner and sifter.steps > 0 and failures < len(sifter.inner):
             trial = ranks.copy()
@@ -39,30 +41,40 @@ def orders(layers: Layers, steps: int) -> Iterator[tuple[int, list[int]]]:
             failures = 0 if change < 0 else failures + 1
             if change <= 0:
                 ranks, crossings = trial, crossings + change
-                yield crossings, ranks.tolist()
+                yield crossings / PLAIN**2, ranks.tolist()
         if sifter.steps <= 0 or not sifter.inner:
             return
         noise = 0.3
 
 
+def _weight(layers: Layers, link: Link, has_arrows: bool) -> int:
+    if link.head in layers.ports:
+        return TO_PORT
+    if not has_arrows:
+        return PLAIN  # right-angled wires cross cleanly anywhere
+    if layers.is_trunk(link.head):
+        return ONTO_TRUNK
+    return FROM_INPUT if link.tail < layers.netlist.input_count else PLAIN
+
+
 class _Sifter:
-    def __init__(self, layers: Layers, steps: int) -> None:
+    def __init__(self, layers: Layers, steps: int, has_arrows: bool) -> None:
         self.layers, self.steps, self.count = layers, steps, len(layers.spans)
         self.rng = random.Random(0)
         self.fixed = (range(layers.netlist.input_count), layers.ports)  # these keep their declared order
         self.inner = [item for item in range(self.count) if not any(item in group for group in self.fixed)]
         self.inner.sort(key=lambda item: layers.spans[item].start)
-        self.gaps = []  # the tails and heads of everything that runs between two columns
+        self.gaps = []  # the tails, heads and weights of everything that runs between two columns
         self.neighbours: list[list[int]] = [[] for _ in layers.spans]
         for column, links in enumerate(layers.links):
-            pairs = [link[:2] for link in links] + [(trunk, trunk) for trunk in layers.passing(column)]
-            self.gaps.append(np.array(pairs, np.intp).reshape(-1, 2).T)
+            runs = [(link.tail, link.head, _weight(layers, link, has_arrows)) for link in links]
+            runs += [(trunk, trunk, PLAIN) for trunk in layers.passing(column)]
+            self.gaps.append(np.array(runs, np.intp).reshape(-1, 3).T)
             for link in links:
                 self.neighbours[link.tail].append(link.head)
                 self.neighbours[link.head].append(link.tail)
-        self.weights = [CROSSING] * (len(self.gaps) - 1) + [PORT_CROSSING]
         self.places = np.arange(self.count)
-        is_small = sum(gap.size * gap.shape[1] for gap in self.gaps) < MOST_CACHED_STEPS
+        is_small = sum(2 * gap.shape[1] ** 2 for gap in self.gaps) < MOST_CACHED_STEPS
         self.rivals = cache(self._rivals) if is_small else self._rivals
 
     def start(self, noise: float) -> Ranks:
@@ -79,11 +91,12 @@ class _Sifter:
 
     def crossings(self, ranks: Ranks) -> int:
         total = 0
-        for gap, links, weight in zip(self.gaps, self.layers.links, self.weights, strict=True):
-            tails, heads = ranks[gap]
+        for gap, links in zip(self.gaps, self.layers.links, strict=True):
+            (tails, heads), weights = ranks[gap[:2]], gap[2]
             own = len(links)  # the rest are trunks, which do not cross each other
             crosses = (tails[:own, None] - tails) * (heads[:own, None] - heads) < 0
-            total += weight * int(crosses[:, :own].sum() // 2 + crosses[:, own:].sum())
+            costs = crosses * weights[:own, None] * weights
+            total += int(costs[:, :own].sum() // 2 + costs[:, own:].sum())
         return total
 
     def settle(self, ranks: Ranks, items: Iterable[int]) -> int:
@@ -136,15 +149,14 @@ class _Sifter:
     def _rivals(self, item: int) -> Ranks:
         """For each link of this item beside a link of another: the other, both far ends, and a weight."""
         span = self.layers.spans[item]
-        sides = [(column, self.gaps[column][::-1]) for column in span]
-        sides += [(column + 1, self.gaps[column + 1]) for column in span if column + 1 < len(self.gaps)]
+        sides = [self.gaps[column][[1, 0, 2]] for column in span] + self.gaps[span.start + 1 : span.stop + 1]
         parts = [np.empty((4, 0), np.intp)]
-        for column, gap in sides:
+        for gap in sides:
             is_own = gap[0] == item
             others = gap[:, ~is_own]
-            for own_end in gap[1, is_own]:
+            for own_end, weight in gap[1:, is_own].T:
                 part = np.empty((4, others.shape[1]), np.intp)
-                part[::2], part[1], part[3] = others, own_end, self.weights[column]
+                part[::2], part[1], part[3] = others[:2], own_end, weight * others[2]
                 parts.append(part)
         pairs = np.hstack(parts)
         # A trunk is its own far end, and is level with each rival at the moment when it passes it.

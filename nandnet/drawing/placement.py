@@ -20,10 +20,10 @@ TO_PORT = (0, 70, 70, 60)
 ONTO_TRUNK = (0, 22, 18, 9)
 INPUT_ONTO_TRUNK = (0, 28, 24, 18)
 OFF_INPUT_TRUNK = (0, 14, 10, 4)
-OFF_TRUNK = (3, 14, 10, 4)
+OFF_TRUNK = (4, 14, 10, 5)
 TO_ONLY_PIN = (0, 12, 10, 5)
 BETWEEN_GATES = (4, 4, 3, 0)
-FROM_INPUT = (0, 9, 5, 1)
+FROM_INPUT = (0, 9, 8, 1)
 TO_PIN = (0, 14, 10, 8)
 
 ARROW_SPRING = 0.12
@@ -71,7 +71,7 @@ def place(netlist: Netlist, spacing: Spacing, share: float) -> Placement:
     found: dict[object, _Rival] = {}
     for layers in choices:
         length = COLUMN_COST * sum(map(len, layers.spans))
-        for crossings, ranks in orders(layers, steps // len(choices)):
+        for crossings, ranks in orders(layers, steps // len(choices), has_arrows=not spacing.aims_at_pins):
             columns = tuple(tuple(sorted(column, key=ranks.__getitem__)) for column in layers.columns)
             found.setdefault(columns, _Rival(CROSSING_COST * crossings + length, layers, ranks))
     rivals = sorted(found.values(), key=lambda rival: rival.cost)[: MOST_RIVALS if has_rivals else 1]

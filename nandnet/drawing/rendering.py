@@ -6,6 +6,7 @@ import html
 import logging
 import math
 import os
+import re
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -63,7 +64,9 @@ def png(scene: Scene) -> bytes:
 
 def pdf(scene: Scene) -> bytes:
     _warn_of_missing_letters(scene)
-    return _run_graphviz(to_dot(scene), "pdf")
+    document = _run_graphviz(to_dot(scene), "pdf")
+    # Without its date, the same figure is the same bytes. Spaces keep the file's offsets right.
+    return re.sub(rb"/CreationDate \(D:[^)]*\)", lambda date: b" " * len(date[0]), document)
 
 
 def _run_graphviz(dot: str, format: str) -> bytes:

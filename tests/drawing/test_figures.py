@@ -198,6 +198,10 @@ def test_the_same_source_gives_the_same_bytes(format):
     assert len({nandnet.draw("mux", optimize=0).render(format) for _ in range(2)}) == 1
 
 
+def test_a_pdf_has_no_date():
+    assert b"CreationDate" not in nandnet.draw("nand").render("pdf")
+
+
 def test_states_differ_without_colour():
     def grey(colour):
         return ImageColor.getcolor(colour, "L")

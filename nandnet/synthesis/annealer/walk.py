@@ -1,0 +1,89 @@
+"""The main loop: cut a window, replace random gates in it, paste it back."""
+
+from __future__ import annotations
+
+import math
+
+from nandnet.synthesis.annealer.check import is_harmless
+from nandnet.synthesis.annealer.costs import change_uses
+from nandnet.synthesis.annealer.effects import aim_at, changed_rows, replace_target, rows_that_matter
+from nandnet.synthesis.annealer.moves import propose
+from nandnet.synthesis.annealer.native import kernel
+from nandnet.synthesis.annealer.rows import is_empty
+from nandnet.synthesis.annealer.state import (
+    GATE_COST,
+    MAX_FRESH,
+    NONE,
+    Window,
+    Workspace,
+    level_of,
+    random_below,
+)
+from nandnet.synthesis.annealer.tidy import tidy
+from nandnet.synthesis.annealer.window import choose_window, cut_window, paste_window
+
+MOVES_PER_NODE = 20
+ATTEMPTS = 4  # a refuted move improves the sample, so the same gate is tried again
+
+
+@kernel
+def _slack(w: Window) -> int:
+    """How much worse the next move may make things: Metropolis's rule, drawn in advance."""
+    chance = (1 + random_below(w, 1 << 24)) / (1 << 24)
+    return int(-math.log(chance) * w.temperature * GATE_COST)
+
+
+@kernel
+def _try_move(w: Window, position: int) -> bool:
+    """Try to replace one gate. Returns whether a move looked right on the sample, but was refuted."""
+    aim_at(w, position)
+    target = 2 * w.target
+    plain, inverted = w.uses[target], w.uses[target + 1]
+    care = rows_that_matter(w, w.search_block)
+    allowance = change_uses(w, target, -plain, -inverted) + _slack(w)
+
+    # The new last gate gives the target or its inverse: more often the one that needs no inverter.
+    flip = int(plain == 0) if random_below(w, 2) else random_below(w, 2)
+    last_gate = GATE_COST + w.inverter_cost * ((plain if flip else inverted) > 0)
+    replacement = propose(w, care, allowance - last_gate, flip)
+
+    is_promising = False
+    if replacement != NONE:
+        cost = change_uses(w, replacement, plain, inverted)
+        is_deeper = level_of(w, replacement ^ (plain == 0)) > level_of(w, target + (plain == 0))
+        is_right = is_empty(care & changed_rows(w, w.search_block, replacement))
+        is_promising = is_right and cost + w.level_cost * is_deeper <= allowance
+        if is_promising and is_harmless(w, replacement):
+            replace_target(w, replacement)
+            return False
+        change_uses(w, replacement, -plain, -inverted)
+    change_uses(w, target, plain, inverted)
+    return is_promising
+
+
+@kernel
+def walk(g: Workspace, w: Window) -> None:
+    """Anneal the graph until `work` reaches `work_limit`. With no work to do, only tidy it."""
+    tidy(g, w)
+    while w.work < w.work_limit and w.first_gate < w.graph_size < len(g.nodes) - w.capacity:
+        started = w.work
+        fits = w.graph_size - w.first_gate + MAX_FRESH < w.capacity - w.first_local_gate
+        w.is_whole = fits and w.whole_credit >= 0
+        w.is_wide = w.first_gate > w.leaf_limit + 1 and (w.is_whole or w.wide_credit > 0)
+        choose_window(g, w)
+        cut_window(g, w)
+        stop = w.work_limit
+        if w.is_whole:  # leave the other windows their share
+            stop = min(stop, w.work + w.work_limit * w.whole_percent // 100)
+        for _ in range(MOVES_PER_NODE * w.size):
+            if w.free_count < MAX_FRESH or w.work > stop:
+                break
+            position = random_below(w, w.size)
+            for _ in range(ATTEMPTS):
+                w.work += 100
+                if w.order[position] < w.first_local_gate or not _try_move(w, position):
+                    break
+        paste_window(g, w)
+        tidy(g, w)
+        w.whole_credit += (w.work - started) * (w.whole_percent - 100 * w.is_whole)
+        w.wide_credit += (w.work - started) * (w.wide_percent - 100 * (w.is_wide and not w.is_whole))

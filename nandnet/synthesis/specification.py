@@ -1,0 +1,54 @@
+"""What a circuit must compute, apart from how it was written."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from nandnet.bitprogram import TRUE, BitBuilder, BitProgram
+from nandnet.circuit import Circuit
+from nandnet.simulation.encode import dont_care_literals, encode
+from nandnet.synthesis.tables import all_rows, input_tables
+
+MAX_TABLE_BITS = 1 << 27  # in all the truth tables together
+MAX_TABLE_INPUTS = 20
+
+
+@dataclass(frozen=True)
+class Specification:
+    """`program` has two outputs for each of the circuit's: its value, and whether that matters."""
+
+    program: BitProgram
+
+    @classmethod
+    def of(cls, circuit: Circuit) -> Specification:
+        builder = BitBuilder(len(circuit.inputs))
+        literals = encode(circuit, builder, builder.inputs)
+        pairs = zip(circuit.output_signals, dont_care_literals(circuit, literals), strict=True)
+        return cls(builder.finish(each for signal, free in pairs for each in (literals[signal], free ^ 1)))
+
+    @cached_property
+    def used_inputs(self) -> list[int]:
+        reads = {literal >> 1 for _, *literals in self.program.operations for literal in literals}
+        reads.update(literal >> 1 for literal in self.program.outputs)
+        return [at for at in range(self.program.input_count) if at + 1 in reads]
+
+    @property
+    def cares(self) -> list[int]:
+        """For each output, the truth table of the rows that matter. Empty if all do, or with no tables."""
+        return [] if set(self.program.outputs[1::2]) == {TRUE} else (self.tables or [])[1::2]
+
+    @cached_property
+    def tables(self) -> list[int] | None:
+        """The truth table of each output of the program, or None if they would be too large."""
+        from nandnet.simulation.evaluator import Evaluator
+
+        count = self.program.input_count
+        if count > MAX_TABLE_INPUTS or len(self.program.outputs) << count > MAX_TABLE_BITS:
+            return None
+        width = max(1, (1 << count) // 64)
+        data = b"".join(table.to_bytes(8 * width, "little") for table in input_tables(count))
+        words = Evaluator(self.program).run(np.frombuffer(data, "<u8").reshape(count, width))
+        return [int.from_bytes(row.tobytes(), "little") & all_rows(count) for row in words]

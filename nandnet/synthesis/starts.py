@@ -1,0 +1,111 @@
+"""Circuits built afresh from the function, since no run of small changes leads from a table to an adder."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+
+from nandnet.bitprogram import FALSE, TRUE, XOR, BitProgram, balanced
+from nandnet.nand import NandBuilder, NandGraph
+from nandnet.synthesis.bdd import Diagram, TooLarge
+from nandnet.synthesis.factoring import factored, irredundant_cover
+from nandnet.synthesis.specification import Specification
+
+MAX_VARIABLES = 300  # keeps the diagrams' recursion within Python's limit
+
+# Each way to build a circuit takes, for each output, the rows where it is 1 and the rows that matter.
+Goals = Sequence[tuple[int, int]]
+Construction = Callable[[Diagram, NandBuilder, Goals], list[int]]
+
+
+def fresh_starts(specification: Specification, lowered: NandGraph, steps: int) -> Iterator[NandGraph]:
+    """Those circuits that can each be made in so many steps."""
+    if specification.program.input_count > MAX_VARIABLES:
+        return
+    for diagram, edges in _diagrams(specification, steps):
+        diagram.sift(edges, steps)
+        goals = list(zip(edges[::2], edges[1::2], strict=True))
+        for construction in (_multiplexers, _sums_of_products, _exclusive_ors):
+            builder = NandBuilder(lowered.inputs)
+            diagram.steps_left = steps
+            with suppress(TooLarge):
+                yield builder.finish(lowered.outputs, construction(diagram, builder, goals))
+
+
+def _diagrams(specification: Specification, steps: int) -> Iterator[tuple[Diagram, list[int]]]:
+    program = specification.program
+    if specification.tables is not None:
+        with suppress(TooLarge):
+            diagram = Diagram(range(program.input_count)[::-1], steps)
+            yield diagram, diagram.from_tables(specification.tables)
+        return
+    for order in _likely_orders(program):
+        with suppress(TooLarge):
+            diagram = Diagram(order, steps)
+            edges = [FALSE, *(diagram.branch(variable, FALSE, TRUE) for variable in range(len(order)))]
+            for kind, a, b in program.operations:
+                operation = diagram.xor if kind == XOR else diagram.and_
+                edges.append(operation(edges[a >> 1] ^ a & 1, edges[b >> 1] ^ b & 1))
+            yield diagram, [edges[literal >> 1] ^ literal & 1 for literal in program.outputs]
+
+
+def _likely_orders(program: BitProgram) -> list[tuple[int, ...]]:
+    """First the inputs that are read last, as suits a carry chain; or those read most, such as selects."""
+    reads = [literal // 2 - 1 for _, *literals in program.operations for literal in literals]
+    inputs = range(program.input_count)
+    by_first_read = [read for read in dict.fromkeys([*reads, *inputs]) if read in inputs][::-1]
+    read_counts = Counter(reads)
+    by_reads = sorted(by_first_read, key=lambda variable: -read_counts[variable].bit_length())
+    return list(dict.fromkeys([tuple(by_first_read), tuple(by_reads)]))
+
+
+def _multiplexers(diagram: Diagram, builder: NandBuilder, goals: Goals) -> list[int]:
+    """Shannon's expansion: f is x ? f1 : f0."""
+    built = {FALSE: builder.zero}
+
+    def signal(edge: int) -> int:
+        if edge ^ 1 in built:
+            return builder.not_(built[edge ^ 1])
+        if edge not in built:
+            diagram.spend(1)
+            variable = diagram.top(edge)
+            low, high = diagram.cofactors(edge, variable)
+            if low == high ^ 1:
+                built[edge] = builder.xor(variable, signal(low))
+            else:
+                built[edge] = builder.mux(variable, signal(high), signal(low))
+        return built[edge]
+
+    return [signal(diagram.restrict(*goal)) for goal in goals]
+
+
+def _exclusive_ors(diagram: Diagram, builder: NandBuilder, goals: Goals) -> list[int]:
+    """Davio's expansion: f is f0 XOR (x AND (f0 XOR f1))."""
+
+    @cache
+    def signal(edge: int) -> int:
+        if edge & 1 or edge == FALSE:
+            return builder.not_(signal(edge ^ 1)) if edge else builder.zero
+        diagram.spend(1)
+        variable, low, high = diagram.nodes[edge >> 1]
+        terms = [builder.and_(variable, signal(diagram.xor(low, high)))]
+        while (below := diagram.nodes[low >> 1])[1] == below[2] ^ 1:  # parity becomes a shallow tree
+            terms.append(below[0])
+            low = below[1]
+        return balanced(builder.xor, [*terms, signal(low)] if low else terms)
+
+    return [signal(diagram.restrict(*goal)) for goal in goals]
+
+
+def _sums_of_products(diagram: Diagram, builder: NandBuilder, goals: Goals) -> list[int]:
+    """Each output or its inverse, whichever has the shorter cover, minimised and factored."""
+    signals = []
+    for value, care in goals:
+        on, off = diagram.and_(value, care), diagram.and_(value ^ 1, care)
+        covers = irredundant_cover(diagram, on, off), irredundant_cover(diagram, off, on)
+        plain, inverse = (sum(cube.bit_count() for cube in cover) for cover in covers)
+        signal = factored(builder, covers[inverse < plain])
+        signals.append(builder.not_(signal) if inverse < plain else signal)
+    return signals

@@ -34,7 +34,11 @@ class Dialect(NamedTuple):
             if found["bar"]:
                 dividers.append(len(cells))
             elif found["quoted"] is not None:
-                cells.append(Cell(found["quoted"].replace('""', '"').strip(), found.start("quoted")))
+                cells.append(
+                    Cell(
+                        found["quoted"].replace('""', '"').replace("\r", "\n").strip(), found.start("quoted")
+                    )
+                )
             else:
                 cells.append(Cell(found["plain"].strip(), found.start("plain")))
         return cells, [place for place in dict.fromkeys(dividers) if 0 < place < len(cells)]

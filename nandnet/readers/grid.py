@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import repeat
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -18,11 +18,15 @@ from nandnet.text import count
 
 ZERO, ONE, EITHER, EMPTY, OTHER = range(5)
 VALUES = {
-    **dict.fromkeys(("0", "f", "false", "no", "0.0", "0.00", "0,0", "0,00", "'0"), ZERO),
-    **dict.fromkeys(("1", "t", "true", "yes", "1.0", "1.00", "1,0", "1,00", "'1"), ONE),
+    **dict.fromkeys(("0", "f", "false", "no"), ZERO),
+    **dict.fromkeys(("1", "t", "true", "yes"), ONE),
     **dict.fromkeys(("x", "-", "d", "*", "dc", "'-"), EITHER),
     "": EMPTY,
 }
+_NUMBER = re.compile(r"'?([01])(?:[.,]0+)?(?:e[-+]?0+)?")  # as spreadsheets and NumPy format a bit
+CHUNK_CELLS = 1 << 16
+_ODD_QUOTES = r'(?m)^(?:[^"\n]*+"[^"\n]*+")*+[^"\n]*+"[^"\n]*+$'
+_QUOTED_CELL = r'(?<![^\n,;\t])"(?:[^"]|"")*+"(?![^\n,;\t])'
 # Each replaces one character by one, so that places in the text stay as they are.
 _LOOK_ALIKES = {"│┃║": "|", "\xa0\u2007\u2009\u202f\u3000\ufeff\u200b\x1a": " "}
 _VALUE_LOOK_ALIKES = {"–—−": "-", "×✕φ": "x", "⊤": "1", "⊥": "0"}
@@ -39,11 +43,22 @@ def replace_each(text: str, replacements: dict[str, str]) -> str:
 
 
 def table_text(source: Source) -> str:
-    return replace_each(source.text, _LOOK_ALIKES)
+    """The text with a row on each line: a line break inside a quoted cell becomes a carriage return."""
+    text = replace_each(source.text, _LOOK_ALIKES)
+    if '"' in text and re.search(_ODD_QUOTES, text):
+        return re.sub(_QUOTED_CELL, lambda cell: cell[0].replace("\n", "\r"), text)
+    return text
 
 
+@lru_cache(maxsize=1024)
 def value_of(cell: str) -> int:
-    return VALUES.get(replace_each(cell.lower(), _VALUE_LOOK_ALIKES), OTHER)
+    cell = replace_each(cell.lower(), _VALUE_LOOK_ALIKES)
+    return int(number[1]) if (number := _NUMBER.fullmatch(cell)) else VALUES.get(cell, OTHER)
+
+
+def is_comment(line: str) -> bool:
+    """A spreadsheet's #N/A or #REF! is a cell that went wrong, and no comment."""
+    return bool(re.match(r'(?i)[ \t"]*#(?!(?:n/a|[\w/]+[!?])"?(?:[,;\t]|$))', line))
 
 
 def is_rule(line: str) -> bool:
@@ -63,6 +78,7 @@ class Header(NamedTuple):
     body: int  # where the rows start
     divider: int | None = None  # how many columns come before a lone |
     is_packed: bool = False  # whether a cell may hold the bits of several columns, as in 0110
+    has_labels: bool = False  # whether the first column holds free text, such as #1
 
 
 class Grid:
@@ -71,33 +87,36 @@ class Grid:
     def __init__(self, source: Source, text: str, header: Header) -> None:
         self.source, self.header, self._text = source, header, text
         body = replace_each(text[header.body :].lower(), _VALUE_LOOK_ALIKES)
-        body = body.replace("true", "1").replace("false", "0") + "\n"
+        body = (body.replace("true", "1").replace("false", "0") if "e" in body else body) + "\n"
         data = body.encode("ascii", "replace")
-        # Lines that differ only in their digits have their cells in the same places, so each such
-        # shape is split once. A file of a million rows may well have just one.
-        shapes: dict[bytes, int] = {}
-        shape_of = np.array(
-            [shapes.setdefault(shape, len(shapes)) for shape in data.translate(_SHAPE).split(b"\n")[:-1]]
-        )
         characters = np.frombuffer(data, np.uint8)
         ends = np.flatnonzero(characters == ord("\n"))
         starts = np.concatenate([[0], ends[:-1] + 1])
-        samples = np.unique(shape_of, return_index=True)[1].tolist()
+        shape_of, samples = _shapes(data)
         layouts = [self._layout(body[starts[line] : ends[line]]) for line in samples]
-        widths = np.array([len(layout) for layout in layouts])[shape_of]
-        self._lines = self._lines_of_values(widths)
-        self.values = np.empty((len(self._lines), len(header.names)), np.uint8, order="F")
-        starts, shape_of = starts[self._lines], shape_of[self._lines]
-        for column in range(len(header.names)):
-            cells = [layout[column] if column < len(layout) else Cell("", 0) for layout in layouts]
-            self.values[:, column] = _column(body, characters, starts, shape_of, cells)
+        self._lines = self._lines_of_values(np.array([len(layout) for layout in layouts])[shape_of])
+        places, lengths = np.zeros((2, len(layouts), len(header.names)), np.int32)
+        for shape, layout in enumerate(layouts):
+            cells = layout[: len(header.names)]
+            places[shape, : len(cells)] = [cell.start for cell in cells]
+            lengths[shape, : len(cells)] = [len(cell.text) for cell in cells]
+        self.values = np.empty((len(self._lines), len(header.names)), np.uint8)
+        size = 1 + CHUNK_CELLS // len(header.names)
+        for first in range(0, len(self._lines), size):
+            lines = self._lines[first : first + size]
+            shapes = shape_of[lines]
+            offsets = starts[lines, None] + places[shapes]
+            self.values[first : first + size] = _values(body, characters, offsets, lengths[shapes])
 
     def _layout(self, line: str) -> list[Cell]:
         """A cell for each column. There are none if the line is no row, and more if it is too long."""
-        if line.lstrip(' \t"').startswith("#") or is_rule(line):
+        is_labelled = self.header.has_labels and line[1:2].isalnum()
+        if (is_comment(line) and not is_labelled) or is_rule(line):
             return []
         width, dialect = len(self.header.names), self.header.dialect
-        cells = dialect.cells(re.sub(r'\s#[^"|]*$', "", line))
+        cells = dialect.cells(line)
+        if " #" in line and len(uncommented := dialect.cells(line.partition(" #")[0])) >= width:
+            cells = uncommented
         if dialect.separator == DIVIDER and DIVIDER not in line:  # the text around a Markdown table
             return []
         while len(cells) > width and not cells[-1].text:
@@ -108,14 +127,13 @@ class Grid:
 
     def _lines_of_values(self, widths: NDArray[np.int_]) -> NDArray[np.int_]:
         lines = np.flatnonzero(widths)
-        # The rows of a longer table that was put together from two have its header between them.
-        repeated = re.finditer(rf"(?m)^{re.escape(self.header.line)}$", self._text[self.header.body :])
-        if self.header.line in self._text[self.header.body :]:
-            numbers = [
-                self._text.count("\n", self.header.body, self.header.body + at.start()) for at in repeated
-            ]
-            lines = np.setdiff1d(lines, numbers) if value_of(self.header.names[0]) > ONE else lines
-        while len(lines) and len(self.header.names) > 1 and self._is_note(int(lines[-1])):
+        # A table that was put together from two has its header again between them.
+        is_repeated = self._text.find(f"\n{self.header.line}\n", self.header.body) >= 0
+        if is_repeated and any(value_of(name) > ONE for name in self.header.names):
+            lines = lines[[self._written[line] != self.header.line for line in lines.tolist()]]
+        last_line = self._text.rstrip().rpartition("\n")[2]
+        may_have_notes = len(self.header.names) > 1 and not last_line[:1].isdigit()
+        while may_have_notes and len(lines) and self._is_note(int(lines[-1])):
             lines = lines[:-1]
         for line in lines[widths[lines] > len(self.header.names)][:1].tolist():
             cells, start = self._cells(line)
@@ -125,18 +143,23 @@ class Grid:
         return lines
 
     def _is_note(self, line: int) -> bool:
-        """Whether a line under the table is a remark: words, all in its first cell."""
-        cells = [cell.text for cell in self._cells(line)[0] if cell.text]
-        is_prose = len(cells) == 1 or self.header.dialect.separator == BLANKS
-        bits = sum(value_of(word) != OTHER for cell in cells for word in re.split(r"[\s,;|]+", cell))
-        return (
-            is_prose and cells[:1] != [] and cells[0][0].isalpha() and 2 * bits < len(" ".join(cells).split())
-        )
+        """Whether a line under the table is a remark: a sentence, all in its first cell."""
+        first, *others = [cell.text for cell in self._layout(self._written[line])] or [""]
+        is_spaced = self.header.dialect.separator == BLANKS
+        words = " ".join([first, *others]).split()
+        is_apart = is_rule(self._written[line - 1]) or (len(words) > 1 and not is_spaced)
+        bits = sum(value_of(word) != OTHER for word in words)
+        return is_apart and (is_spaced or not any(others)) and first[:1].isalpha() and 2 * bits < len(words)
+
+    @cached_property
+    def _written(self) -> list[str]:
+        return self._text[self.header.body :].split("\n")
 
     def _cells(self, line: int) -> tuple[list[Cell], int]:
         """A line's cells as they were written, and where it starts."""
-        lines = self._text[self.header.body :].split("\n", line + 1)
-        return self._layout(lines[line]), self.header.body + sum(map(len, lines[:line])) + line
+        return self._layout(self._written[line]), self.header.body + sum(
+            map(len, self._written[:line])
+        ) + line
 
     def cell(self, row: int, column: int) -> tuple[str | None, Position]:
         """A cell as it was written, or None if its row is too short, and where it stands."""
@@ -149,12 +172,12 @@ class Grid:
         return [self.cell(row, column)[0] or "" for row in range(min(rows, len(self.values)))]
 
     def refuse_values_past(self, largest: int, columns: Sequence[int], hint: str) -> None:
-        wrong = [(self.values[:, column] > largest, column) for column in columns]
-        first = min(((int(rows.argmax()), column) for rows, column in wrong if rows.any()), default=None)
-        if first is None:
+        wrong = self.values.take(np.array(columns, int), axis=1) > largest
+        if not wrong.any():
             return
-        text, position = self.cell(*first)
-        name = self.header.names[first[1]] or f"column {first[1] + 1}"
+        row, at = divmod(int(wrong.argmax()), len(columns))
+        text, position = self.cell(row, columns[at])
+        name = self.header.names[columns[at]] or f"column {columns[at] + 1}"
         refuse_undecodable(self.source, text or "", position.offset)
         if text is None:
             raise NandnetError(
@@ -165,20 +188,24 @@ class Grid:
         )
 
 
-def _column(
-    body: str,
-    characters: NDArray[np.uint8],
-    starts: NDArray[np.int_],
-    shape_of: NDArray[np.int_],
-    cells: list[Cell],
+def _shapes(data: bytes) -> tuple[NDArray[np.int_], list[int]]:
+    """A number for each line's shape, and one line of each shape.
+
+    Lines that differ only in their digits have their cells in the same places, so each shape needs
+    splitting only once. A file of a million rows may well have just one.
+    """
+    lines = data.translate(_SHAPE).split(b"\n")[:-1]
+    sample_of = dict(zip(lines, range(len(lines)), strict=True))
+    number_of = {shape: number for number, shape in enumerate(sample_of)}
+    return np.fromiter(map(number_of.__getitem__, lines), np.int_, len(lines)), list(sample_of.values())
+
+
+def _values(
+    text: str, characters: NDArray[np.uint8], offsets: NDArray[np.int_], lengths: NDArray[np.int32]
 ) -> NDArray[np.uint8]:
-    """One column's values, from the cell that it has in each shape of line."""
-    starts = starts + np.array([cell.start for cell in cells])[shape_of]
-    values: NDArray[np.uint8] = _CODES[characters[starts]]
-    if any(len(cell.text) != 1 for cell in cells):
-        lengths = np.array([len(cell.text) for cell in cells])[shape_of]
-        values[lengths == 0] = EMPTY
-        long = np.flatnonzero(lengths > 1)
-        texts = map(body.__getitem__, map(slice, starts[long].tolist(), (starts + lengths)[long].tolist()))
-        values[long] = list(map(VALUES.get, texts, repeat(OTHER)))
+    """The values of the cells that stand at these offsets."""
+    values: NDArray[np.uint8] = _CODES.take(characters.take(offsets))
+    if (is_long := lengths != 1).any():
+        spans = map(slice, offsets[is_long].tolist(), (offsets + lengths)[is_long].tolist())
+        values[is_long] = list(map(value_of, map(text.__getitem__, spans)))
     return values

@@ -3,18 +3,20 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from nandnet.errors import NandnetError, did_you_mean
+from nandnet.errors import NandnetError
 from nandnet.readers.cells import BLANKS, DIVIDER, Cell, Dialect, centred_headings, column_name, dialects
-from nandnet.readers.grid import OTHER, Header, is_markdown_rule, is_rule, value_of
-from nandnet.readers.parsing import refuse_undecodable
+from nandnet.readers.grid import OTHER, Header, is_comment, is_markdown_rule, is_rule, value_of
+from nandnet.readers.parsing import REPLACEMENT, refuse_undecodable
 from nandnet.source import Source
 from nandnet.text import count, list_names
 
 MOST_LINES_ABOVE = 1_000
+_TWO_LINES = re.compile(r"(.*)\n?(.*\n?)")
 
 
 class _Line(NamedTuple):
@@ -24,7 +26,13 @@ class _Line(NamedTuple):
 
     @property
     def is_comment(self) -> bool:
-        return self.text.lstrip(' \t"').startswith("#")
+        return is_comment(self.text)
+
+    @property
+    def uncommented(self) -> _Line:
+        """NumPy writes its header as a comment."""
+        rest = self.text.lstrip().removeprefix("# ")
+        return _Line(rest, self.start + len(self.text) - len(rest), self.next)
 
     @property
     def words(self) -> list[str]:
@@ -32,10 +40,10 @@ class _Line(NamedTuple):
 
 
 def _lines(text: str) -> Iterator[_Line]:
-    """The first lines that hold something. A heading in quotes may have a line break in it."""
+    """The first lines that hold something."""
     at = 0
     for _ in range(MOST_LINES_ABOVE):
-        found = re.compile(r'((?:(?<![^\n,;\t])"[^"]{0,200}"(?![^\n,;\t])|.)*+)\n?(.*\n?)').match(text, at)
+        found = _TWO_LINES.match(text, at)
         if not found or not found[0]:
             return
         is_markdown = (
@@ -60,7 +68,7 @@ def truth_table_header(source: Source, text: str) -> Header:
     row, above = lines[rows[0]], lines[: rows[0]]
     written = [line for line in above if not line.is_comment]
     # A header may look like a comment: `# a,b,y`, or `# | A | Y` with a column of row numbers.
-    for line in [*written[-1:], *above[-1:]]:
+    for line in [*written[-1:], *(line.uncommented for line in above[-1:]), *above[-1:]]:
         if header := _matching(source, line, row):
             return header
     if not written:
@@ -100,20 +108,16 @@ def _matching(source: Source, line: _Line, row: _Line) -> Header | None:
             header = _header(source, line, dialect, centred)
         filled = max((at + 1 for at, cell in enumerate(cells) if cell.text), default=0)
         is_packed = header.is_packed and sum(len(cell.text) for cell in cells) == len(header.names)
-        if filled <= len(header.names) <= len(cells) or is_packed:
-            if len(dividers) == 1 and len(cells) == len(header.names):
-                return header._replace(divider=dividers[0])
-            return header
+        is_unsplit = len(cells) == 1 < len(row.words) or all(re.fullmatch("[01]{2,}", c.text) for c in cells)
+        if is_packed or (filled <= len(header.names) <= len(cells) and not is_unsplit):
+            has_divider = len(dividers) == 1 and len(cells) == len(header.names)
+            return header._replace(divider=dividers[0]) if has_divider else header
     return None
 
 
 def _header(source: Source, line: _Line, dialect: Dialect, centred: list[Cell] | None = None) -> Header:
     refuse_undecodable(source, line.text, line.start)
-    marked = (
-        re.match(r"\s*# +(?=[^\s|,;])", line.text) if dialect.separator != BLANKS else None
-    )  # as NumPy writes it
-    skipped = marked.end() if marked else 0
-    cells, dividers = (centred, []) if centred else dialect.split(line.text[skipped:])
+    cells, dividers = (centred, []) if centred else dialect.split(line.text)
     names: list[str] = []
     places, divider, is_packed = [], None, dialect.separator == BLANKS
     for at, cell in enumerate(cells):
@@ -122,30 +126,32 @@ def _header(source: Source, line: _Line, dialect: Dialect, centred: list[Cell] |
         if bus := re.fullmatch(r"(\w+)\[([0-9]{1,2})(?:\.\.|:)0\]", bits[0]):  # as Logisim writes it
             bits, is_packed = [f"{bus[1]}[{bit}]" for bit in range(int(bus[2]), -1, -1)], True
         names += bits
-        places += [line.start + skipped + cell.start] * len(bits)
+        places += [line.start + cell.start] * len(bits)
     return Header(names, places, dialect, line.text, line.next, divider, is_packed)
 
 
 def header_with(source: Source, text: str, wanted: Sequence[str]) -> Header:
-    """The first line that names every wanted column."""
-    nearest = Header([], [0], Dialect(","), "", 0)
-    for line in islice(_lines(text), 100):
-        if "\ufffd" in line.text and line.is_comment:
-            continue
+    """The first line that names every wanted column, with those names spelled as wanted."""
+    nearest, most = Header([], [0], Dialect(","), "", 0), 0
+    lines = list(islice(_lines(text), 100))
+    comments = [line for line in lines if line.is_comment and REPLACEMENT not in line.text]
+    written = [line for line in lines if not line.is_comment]
+    for line in [*written, *(line.uncommented for line in reversed(comments))]:
         for dialect in dialects(line.text):
             header = _header(source, line, dialect)
-            if set(wanted) <= set(header.names):
-                return header
-            if not line.is_comment and _likeness(header, wanted) > _likeness(nearest, wanted):
-                nearest = header
-    missing = [name for name in wanted if name not in nearest.names]
-    hint = f"start the file with a line of the inputs' names: {list_names(wanted)}"
-    if spare := did_you_mean(missing[0] if missing else "", set(nearest.names) - set(wanted)):
-        hint = f"it has {spare.removeprefix('did you mean ').removesuffix('?')}; names must match exactly"
-    raise NandnetError(
-        f"the header has no column for {list_names(missing)}", source.at(nearest.places[0]), hint
-    )
+            names = _in_wanted_case(header.names, wanted)
+            found = len(set(wanted).intersection(names))
+            if found == len(set(wanted)) and names:
+                return header._replace(names=names, has_labels=names[0] not in wanted)
+            if found > most:
+                nearest, most = header._replace(names=names), found
+    missing = list_names(name for name in wanted if name not in nearest.names)
+    hint = f"its columns are {list_names(nearest.names)}" if most else "start the file with a line of names"
+    raise NandnetError(f"the header has no column for {missing}", source.at(nearest.places[0]), hint)
 
 
-def _likeness(header: Header, wanted: Sequence[str]) -> int:
-    return len({name.lower() for name in header.names} & {name.lower() for name in wanted})
+def _in_wanted_case(names: list[str], wanted: Sequence[str]) -> list[str]:
+    """A heading in another case stands for a wanted name, where nothing else is spelled like either."""
+    headings, inputs = (Counter(map(str.lower, each)) for each in (names, wanted))
+    spelling = {name.lower(): name for name in wanted if headings[name.lower()] == inputs[name.lower()] == 1}
+    return [spelling.get(name.lower(), name) for name in names]

@@ -29,4 +29,4 @@ def read_rows(source: Source, inputs: Sequence[str]) -> NDArray[np.uint8]:
             if not np.array_equal(grid.values[:, first], grid.values[:, other]):
                 position = source.at(grid.header.places[other])
                 raise NandnetError(f"two different columns are called {name}", position, "rename one of them")
-    return np.ascontiguousarray(grid.values[:, columns])
+    return grid.values.take(np.array(columns, int), axis=1)

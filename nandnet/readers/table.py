@@ -17,20 +17,26 @@ from nandnet.readers.elaborate import elaborate
 from nandnet.readers.grid import EITHER, EMPTY, ONE, ZERO, Grid, table_text
 from nandnet.readers.headers import truth_table_header
 from nandnet.readers.module import Module
+from nandnet.readers.parsing import collector_paused
 from nandnet.source import Position, Source
 from nandnet.text import assignments, count, list_names
 
 MAX_CELLS = 1 << 28  # of the outputs, once each x among the inputs is expanded
 ROW_NUMBER_HEADINGS = {"", "#", "no", "no.", "row", "index", "minterm", "decimal"}
+REMARK_HEADINGS = {"note", "comment", "remark", "description", "explanation", "meaning", "name", "label"}
 # What the rows of the file say about one cell of the whole table, as flags.
 SAYS_ZERO, SAYS_ONE = 1 << ZERO, 1 << ONE
 
 
+@collector_paused()
 def read(source: Source, options: ReadOptions) -> Circuit:
     text = table_text(source)
     grid = Grid(source, text, truth_table_header(source, text))
-    columns = _columns_of_bits(grid)
-    grid.refuse_values_past(EITHER, columns, "a cell is 0 or 1, T or F, TRUE or FALSE, or x or - for either")
+    columns = _columns_of_bits(grid, options.outputs)
+    hint = (
+        "a cell is 0 or 1, T or F, TRUE or FALSE, or x or - for either; --outputs leaves out columns of text"
+    )
+    grid.refuse_values_past(EITHER, columns, hint)
     inputs, outputs = _roles(grid, columns, options.outputs)
     said = _expand(grid, inputs, outputs)
     _refuse_conflicts(grid, inputs, outputs, said)
@@ -50,10 +56,10 @@ def _heading(grid: Grid, column: int) -> Position:
     return grid.source.at(grid.header.places[column])
 
 
-def _columns_of_bits(grid: Grid) -> list[int]:
-    """All but empty columns with no name, and a column of row numbers at either edge."""
+def _columns_of_bits(grid: Grid, chosen: Sequence[str]) -> list[int]:
+    """All but empty columns with no name, columns of remarks, and row numbers at either edge."""
     names = grid.header.names
-    columns = [at for at, name in enumerate(names) if name or (grid.values[:, at] != EMPTY).any()]
+    columns = [at for at in range(len(names)) if not _is_aside(names[at], grid.values[:, at], chosen)]
     for edge in (0, -1):
         if len(columns) > 2 and _holds_row_numbers(grid, columns[edge]):
             del columns[edge]
@@ -63,6 +69,13 @@ def _columns_of_bits(grid: Grid) -> list[int]:
     if not columns or not len(grid.values):
         raise NandnetError("the table has no rows", grid.source.at(grid.header.body), "add rows of 0 and 1")
     return columns
+
+
+def _is_aside(name: str, values: NDArray[np.uint8], chosen: Sequence[str]) -> bool:
+    if not name:
+        return bool((values == EMPTY).all())
+    may_be_text = name not in chosen if chosen else name.lower().removesuffix("s") in REMARK_HEADINGS
+    return may_be_text and bool((values > ONE).all() and (values > EITHER).any())
 
 
 def _holds_row_numbers(grid: Grid, column: int) -> bool:
@@ -80,7 +93,7 @@ def _roles(grid: Grid, columns: list[int], chosen: Sequence[str]) -> tuple[list[
     """The columns of the inputs, and those of the outputs."""
     names, divider = grid.header.names, grid.header.divider
     # An empty column between two groups divides them, as || does in Markdown.
-    gaps = sorted(set(range(columns[0], columns[-1])) - set(columns))
+    gaps = [at for at in range(columns[0], columns[-1]) if not names[at]]
     divider = gaps[0] if divider is None and len(gaps) == 1 else divider
     if divider is not None and divider <= columns[0]:
         divider = None

@@ -110,7 +110,7 @@ class Scanner:
                 return self.symbol(lower, start, end)
             if lower in STATEMENT_WORDS and (after := self._statement_word(lower, start, end)):
                 return after
-        if following == "[" and self._opening.type == "PORTS" and (after := self._bus(word, start, end)):
+        if following == "[" and (after := self._bus(word, start, end)):
             return after
         return self.add("WORD", word, start, end)
 
@@ -146,6 +146,9 @@ class Scanner:
         """`a[3:0]` in a declaration is a[3], a[2], a[1], a[0]."""
         if bus := self.ahead(r"\[([0-9]{1,4})(?::|\.\.)([0-9]{1,4})\]", end):
             first, last = int(bus[1]), int(bus[2])
+            if self._opening.type != "PORTS" or self.last.type in _STATEMENT_ENDS:
+                hint = f"only inputs and outputs lines take a range: name one bit, as in {name}[{last}]"
+                raise self.scan.error("an expression works on one bit at a time", start, hint)
             step = 1 if first <= last else -1
             for bit in range(first, last + step, step):
                 self.add("WORD", f"{name}[{bit}]", start, bus.end())
@@ -168,6 +171,9 @@ class Scanner:
                 return self.symbol(".", start, start + 1)
             found = self.ahead(r"1'[bBdDhH]([01])\b|([0-9]+)", start)
             assert found
+            if found[2] and self.ahead(r"'[bBdDhH]", found.end()):
+                hint = "write 0, 1, 1'b0 or 1'b1; for a product write 1' * b"
+                raise self.scan.error("this constant is not 0 or 1", start, hint)
             return self.add("NUMBER", found[1] or found[2], start, found.end())
         found = self.ahead(
             r"([0-9]*\.?[0-9]+|[0-9]+)(?:\.(?![0-9]))?([eE][-+]?[0-9]+(?![\w.]))?( *\*)?", start

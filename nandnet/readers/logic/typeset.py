@@ -137,6 +137,8 @@ def _latex(scanner: Scanner, spelling: str, start: int, end: int) -> int | None:
         return scanner.symbol("=", start, end)
     if word := scanner.ahead(rf"{FONT}\{{\s*([A-Za-z](?:[A-Za-z0-9]|\\?_)*)\s*\}}", start):
         return scanner.word(word[1].replace("\\", ""), start, word.end())
+    if sign := scanner.ahead(rf"{FONT}\{{\s*(\\[A-Za-z]+|\\?[^\w\s])\s*\}}", start):
+        return scanner.symbol(sign[1], start, sign.end())
     if layout := scanner.ahead(rf"{FONT}|\\(?:begin|end)\{{(?:align|aligned|equation|gather)\*?\}}", start):
         return layout.end()
     return _greek_letter(scanner, spelling[1:], start, end)

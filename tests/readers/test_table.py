@@ -1,0 +1,208 @@
+import random
+
+import numpy as np
+import pytest
+
+import nandnet
+from nandnet import Circuit, LimitError, NandnetError
+from nandnet.circuit import Gate, Kind
+from tests.support import naive
+from tests.support.generate import random_circuit
+
+HALF_ADDER = "A,B,S,C\n0,0,0,0\n0,1,1,0\n1,0,1,0\n1,1,0,1\n"
+ROWS = HALF_ADDER.split()
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load_table(content, **options):
+        path = tmp_path / "table.csv"
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return nandnet.load(path, **options)
+
+    return load_table
+
+
+def lines(pattern, rows=ROWS):
+    return "".join(pattern.format(*row.split(","), n=n - 1) + "\n" for n, row in enumerate(rows))
+
+
+MARKDOWN = lines("| {} | {} | {} | {} |").replace("\n", "\n|:-:|---|--:|-|\n", 1)
+FORMS = {
+    "commas": HALF_ADDER,
+    "semicolons": "sep=;\n" + lines("{};{};{};{}"),
+    "tabs": lines("{}\t{}\t{}\t{}"),
+    "tabs as padding": lines("{}\t{}\t{}\t{}").replace("0\t", "0\t\t"),
+    "spaces": lines("  {}   {} {}  {} "),
+    "padded commas": lines("{}, {} , {},\xa0{}"),
+    "quotes": lines('"{}","{}", "{}","{}"'),
+    "trailing commas": lines("{},{},{},{},,") + ",,,,,\n",
+    "empty first column": lines(",{},{},{},{}"),
+    "empty column between": lines("{},{},,{},{}"),
+    "bar": lines("{} {} | {} {}"),
+    "bar without spaces": lines("{} {}|{} {}"),
+    "double bar": lines("{} | {} || {} | {}"),
+    "bar among commas": lines("{}, {} | {}, {}"),
+    "bar as a cell": lines("{},{},|,{},{}"),
+    "bar among tabs": lines("{}\t{}\t|\t{}\t{}"),
+    "rule": lines("{} {} | {} {}").replace("\n", "\n----+----\n", 1),
+    "box": "┌───┬───┐\n" + lines("│ {} │ {} │ {} │ {} │") + "└───┴───┘\n",
+    "packed": "A B | S C\n" + lines("{}{} | {}{}", ROWS[1:]),
+    "markdown": MARKDOWN,
+    "markdown page": f"# Lab 1\n\nAdd 0 and 1, like so:\n\n{MARKDOWN}\nThe sum is S, and 1 + 1 = 10.\n",
+    "markdown emphasis": MARKDOWN.replace("A", "**A**").replace("B", "`B`").replace("S", "$S$"),
+    "markdown without borders": lines("{} | {} | {} | {}").replace("\n", "\n--|--|--|--\n", 1),
+    "title": "Table 1\nHalf adder,,,\n\nInputs,,Outputs,\n" + HALF_ADDER,
+    "note": HALF_ADDER + "\nMade in week 1,,,\n",
+    "comments": "# a, b, c, d\n" + HALF_ADDER.replace("\n0,1,1,0", "\n# now 0,1\n\n0,1,1,0  # one"),
+    "commented header": "# " + HALF_ADDER,
+    "repeated header": HALF_ADDER.replace("\n1,0", "\nA,B,S,C\n1,0"),
+    "letters": HALF_ADDER.replace("0", "F").replace("1", "t"),
+    "words": HALF_ADDER.replace("0", "False").replace("1", "TRUE"),
+    "floats": HALF_ADDER.replace("0", "0.0").replace("1", "1.0"),
+    "row numbers": lines("{n},{},{},{},{}").replace("-1", ""),
+    "named row numbers": lines("{n} {} {} {} {}").replace("-1", "#"),
+    "minterm labels": lines("{},{},{},{},m{n}").replace("m-1", "minterm"),
+    "remarks": lines("{},{},{},{},case {n}").replace("case -1", "Notes"),
+    "any order": "\n".join([ROWS[0], *ROWS[:0:-1], ROWS[2]]),
+    "windows": b"\xef\xbb\xbf" + HALF_ADDER.replace("\n", "\r\n").encode(),
+    "utf-16": lines("{}\t{}\t{}\t{}").encode("utf-16"),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_same_function(load, form):
+    circuit = load(FORMS[form])
+    assert (circuit.inputs, naive.columns(circuit)) == (("A", "B"), {"S": "0110", "C": "0001"})
+
+
+def test_logisim_with_a_bus(load):
+    circuit = load("# Truth table\n\nA B[1..0] | x\n~~~~~~~~~~~~~\n0 -- | 0\n1 0- | 1\n1 10 | -\n1 11 | 0\n")
+    assert (circuit.inputs, naive.columns(circuit)) == (("A", "B[1]", "B[0]"), {"x": "000011-0"})
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "inputs", "expected"),
+    [
+        ("q,p,y\n0,0,0\n0,1,0\n1,0,1\n1,1,0", {}, "q p", {"y": "0010"}),
+        ("a,b,y\n0,0,x\n0,1,–\n1,0,1\n1,1,0", {}, "a b", {"y": "--10"}),
+        ("a b | y\n0 X | 0\n1 - | 1\n- 1 | -", {}, "a b", {"y": "0011"}),
+        ("y,a,b\n1,0,x\n0,1,x", {"outputs": ["y"]}, "a b", {"y": "1100"}),
+        ("a | t y\n0 | 1 0\n1 | 0 1", {"outputs": ["y"]}, "a", {"y": "01"}),
+        ("a b | y\n1 1 | 1\n0 0 | 0", {"missing_rows_dont_care": True}, "a b", {"y": "0--1"}),
+        ("My table\nx F\n0 1\n1 0", {}, "x", {"F": "10"}),
+        ("T,F\nT,F\nF,T".replace("T,F", "t,f", 1), {}, "t", {"f": "10"}),
+        ("p  q  p and q\nT  T  T\nT  F  F\nF  T  F\nF  F  F", {}, "p q", {"p and q": "0001"}),
+        ("p,q,p|q\n0,0,0\n0,1,1\n1,0,1\n1,1,1", {}, "p q", {"p|q": "0111"}),
+        ('"carry\nin",y\n0,1\n1,0', {}, "carry\nin", {"y": "10"}),
+    ],
+)
+def test_readings(load, text, options, inputs, expected):
+    circuit = load(text, **options)
+    assert (" ".join(circuit.inputs), naive.columns(circuit)) == (inputs, expected)
+
+
+def test_a_small_table_reads_as_a_sum_of_minterms(load):
+    circuit = load(HALF_ADDER)
+    assert str(circuit).split("\n")[2:] == ["S = (~A & B) | (A & ~B)", "C = A & B"]
+    assert circuit.title == "table"
+
+
+@pytest.mark.parametrize(
+    ("text", "place", "cause"),
+    [
+        (
+            "a b | y\n0 x | 0\n1 x | 1\nx 0 | 1",
+            "4:7",
+            "lines 2 and 4 conflict: y is both 0 and 1 for a=0 b=0",
+        ),
+        ("a,y\n0,0\n1,1\n1,0", "4:3", "lines 3 and 4 conflict"),
+        ("a b | y\n0 0 | 0\n1 x | 1", "1:1", "no row for a=0 b=1"),
+        (HALF_ADDER.replace("1,0,1,0\n", ""), "1:1", "--outputs C"),
+        ("a,b,y\n0,x,0\n1,0,0\n1,1,1", "1:1", "--outputs y"),
+        ("y,a,b\n0,0,0\n0,0,1\n0,1,0\n1,1,1", "1:1", "cannot tell inputs from outputs"),
+        (HALF_ADDER.replace("1,1,0,1", "1,1,0,2"), "5:7", "C cannot be '2'"),
+        (HALF_ADDER.replace("0,0,0,0", "0,O,0,0"), "2:3", "B cannot be 'O'"),
+        (HALF_ADDER.replace("0,1,1,0", "0,1,,0"), "3:5", "S has no value"),
+        (HALF_ADDER.replace("0,0,0,0", "0,0,0,"), "2:7", "C has no value"),
+        (HALF_ADDER[:-3], "5:6", "ends before C"),
+        (HALF_ADDER.replace("0,1,1,0", "0,1,1,0,1"), "3:9", "5 cells"),
+        (HALF_ADDER.replace("A,B", "A"), "2:1", "header above it has 3"),
+        (HALF_ADDER.replace("B", "A"), "1:3", "two different columns are called A"),
+        (HALF_ADDER.replace("B", ""), "1:3", "column 2 has no name"),
+        (HALF_ADDER[8:], "1:1", "no header"),
+        (MARKDOWN + "\n" + MARKDOWN.replace("S", "D"), "8:3", "A cannot be 'A'"),
+        ("y = a & b", "1:1", "--format logic"),
+        ("", "1:1", "no rows"),
+        (HALF_ADDER.replace("B", "Tür").encode("latin-1"), "1:4", "UTF-8"),
+    ],
+)
+def test_mistakes_are_located(load, text, place, cause):
+    with pytest.raises(NandnetError) as caught:
+        load(text)
+    assert cause in f"{caught.value.message} {caught.value.hint}"
+    assert f"{caught.value.position.line}:{caught.value.position.column}" == place
+
+
+def test_an_unknown_output_is_refused(load):
+    with pytest.raises(NandnetError, match="no column Sum"):
+        load(HALF_ADDER, outputs=["Sum"])
+
+
+def test_too_many_inputs_are_refused_before_expanding(load):
+    with pytest.raises(LimitError):
+        load(" ".join(f"x{k}" for k in range(70)) + " | y\n" + "- " * 70 + "| 1\n")
+
+
+@pytest.mark.parametrize("layout", ["as_csv", "as_text", "as_markdown"])
+@pytest.mark.parametrize("seed", range(12))
+def test_a_printed_table_reads_back(load, layout, seed):
+    circuit = random_circuit(seed, inputs=1 + seed % 8)
+    free = (random.Random(seed).randrange(len(circuit.names)), None, None)
+    circuit = Circuit(circuit.inputs, circuit.outputs, circuit.output_signals, circuit.gates, free)
+    again = load("".join(getattr(circuit.truth_table(), layout)()))
+    assert (again.inputs, naive.columns(again)) == (circuit.inputs, naive.columns(circuit))
+
+
+@pytest.mark.parametrize("layout", ["as_csv", "as_text", "as_markdown"])
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("a[1]", "a[0]", "carry out"),
+        ("1", "2", "10"),
+        ("1", "10", "11"),
+        ("x", "T", "F"),
+        ("=a", "-b", "@c"),
+        ("a,b", 'say "hi"', "c;d"),
+        ("a|b", "*c*", "`d`"),
+        ("_a_", "$b$", "c\\d"),
+        ("#a", "größe", "A'"),
+        ("row", "no", "index"),
+        ("a", "b", "a & b"),
+    ],
+)
+def test_awkward_names_read_back(load, layout, names):
+    circuit = Circuit(names[:2], names[2:], (2,), (Gate(Kind.NAND, (0, 1)),))
+    again = load("".join(getattr(circuit.truth_table(), layout)()))
+    assert (again.inputs, naive.columns(again)) == (names[:2], {names[2]: "1110"})
+
+
+@pytest.mark.parametrize("layout", ["as_csv", "as_text", "as_markdown"])
+@pytest.mark.parametrize("source", ["y = 1", "y = 0; z = 1", "inputs a; outputs y, a, y; y = ~a"])
+def test_constant_repeated_and_pass_through_outputs_read_back(load, layout, source):
+    circuit = nandnet.load(source)
+    again = load("".join(getattr(circuit.truth_table(), layout)()))
+    assert (again.inputs, again.outputs) == (circuit.inputs, circuit.outputs)
+    assert naive.table(again) == naive.table(circuit)
+
+
+def test_a_wide_table_shares_its_logic(load):
+    parity = load("".join(nandnet.example("parity:12").truth_table().as_csv()))
+    assert parity.gate_count <= 2 * 12
+    cells = np.asarray(parity.truth_table())
+    cells[:, -1] = np.random.default_rng(1).integers(0, 2, len(cells))
+    noise = load(
+        "\n".join([",".join(parity.inputs + parity.outputs), *(",".join(map(str, row)) for row in cells)])
+    )
+    assert np.array_equal(np.asarray(noise.truth_table()), cells)
+    assert noise.gate_count < len(cells) / 5

@@ -18,7 +18,7 @@ from nandnet.learning.options import LOW_LABELS, LearnOptions
 from nandnet.learning.result import Learned, describe_classes, epoch_table, indented, show_number
 from nandnet.learning.rule import Rule, Run, Value, run_rule
 from nandnet.network import Network, Neuron
-from nandnet.text import UniqueNames, columns, count, printable
+from nandnet.text import UniqueNames, columns, count, list_names, printable
 
 if TYPE_CHECKING:
     from nandnet.threshold import SingleNeuron
@@ -60,6 +60,10 @@ class LearnedByRule(Learned):
             ending = "Stopped" if run.errors[-1] else "Converged"
             effort = f"{count(len(run.errors), 'epoch')} and {count(sum(run.errors), 'update')}"
             yield f"{ending} after {effort}: {self._settings(run.values(run.end))}"
+        if self and self.network is not None and not rule.is_exact:
+            yield "The network has whole weights that decide every row as these do."
+        elif self and self.network is not None and rule.fire_at_zero:
+            yield "The network's bias is a little higher, so that rows with z = 0 still fire."
 
     @property
     def _parameter_names(self) -> list[str]:
@@ -85,10 +89,13 @@ class LearnedByRule(Learned):
         return columns([header, *rows])
 
     def advice(self) -> Iterator[str]:
-        for obstacle in self.obstacles.values():
-            yield from ["", f"The rule can never converge. {obstacle}"]
         yield ""
         if self.obstacles:
+            first, *others = self.obstacles
+            yield f"The rule can never converge. {self.obstacles[first]}"
+            if others:
+                yield f"Nor can one compute {list_names(others)}; `nandnet neuron` says why."
+            yield ""
             hidden = max(4, 2 * len(self.data.inputs) + len(self.data.outputs) - 2)
             yield f"It needs a hidden layer: add --hidden {hidden}."
         elif self.data.circuit is not None:

@@ -9,13 +9,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from nandnet.activations import Floats
-from nandnet.circuit import Circuit
+from nandnet.circuit import Circuit, Gate, Kind
 from nandnet.errors import LimitError, NandnetError
 from nandnet.network import Network
 from nandnet.proof.verify import verify
 from nandnet.simulation.sheet import DONT_CARE
 
 MAX_LEARNED_INPUTS = 20
+MOST_MINTERMS = 4096
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +49,27 @@ class Dataset:
 
     def wrong_rows(self, predictions: ArrayLike) -> NDArray[np.intp]:
         return np.flatnonzero(((self.targets != predictions) & (self.targets != DONT_CARE)).any(axis=1))
+
+    def with_circuit(self) -> Dataset:
+        """Points of 0s and 1s that never contradict each other are a truth table, with rows left open."""
+        first = len(self.inputs)
+        if not self.is_binary or first > MAX_LEARNED_INPUTS:
+            return self
+        rows, which = np.unique(self.features, axis=0, return_inverse=True)
+        groups = [
+            [np.unique(which.ravel()[column == value]) for value in (0, 1)] for column in self.targets.T
+        ]
+        if len(rows) > MOST_MINTERMS or any(np.isin(zeros, ones).any() for zeros, ones in groups):
+            return self
+        gates = [Gate(Kind.NOT, (signal,)) for signal in range(first)]
+        gates += [Gate(Kind.AND, tuple(at + first * (not bit) for at, bit in enumerate(row))) for row in rows]
+        gates.append(Gate(Kind.ZERO, ()))
+        zero = first + len(gates) - 1
+        for pair in groups:
+            zeros, ones = ((group + 2 * first).tolist() for group in pair)
+            gates += [Gate(Kind.OR, (zero, *ones)), Gate(Kind.NOR, (zero, *zeros, *ones))]
+        values, open_rows = (tuple(range(zero + at, first + len(gates), 2)) for at in (1, 2))
+        return replace(self, circuit=Circuit(self.inputs, self.outputs, values, tuple(gates), open_rows))
 
     def checked(self, network: Network | None) -> Network | None:
         """The network, with its verdict against the circuit where there is one."""
@@ -86,5 +108,9 @@ def from_arrays(features: ArrayLike, labels: ArrayLike) -> Dataset:
     low = -1 if (y == -1).any() else 0
     if (others := y[(y != low) & (y != 1)]).size:
         raise NandnetError(f"labels are 0 and 1, or -1 and +1, and {others[0]:g} is a class besides those")
-    inputs = tuple(f"x{number}" for number in range(1, x.shape[1] + 1))
-    return Dataset(inputs, ("y",), x, (y == 1).astype(np.uint8)[:, None], (str(low), "1"))
+    targets = (y == 1).astype(np.uint8)[:, None]
+    return Dataset(default_names(x.shape[1]), ("y",), x, targets, (str(low), "1")).with_circuit()
+
+
+def default_names(input_count: int) -> tuple[str, ...]:
+    return tuple(f"x{number}" for number in range(1, input_count + 1))

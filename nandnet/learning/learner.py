@@ -2,10 +2,17 @@
 
 from __future__ import annotations
 
+import os
+import re
+import sys
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
 from numpy.typing import ArrayLike
 
+from nandnet.errors import NandnetError
+from nandnet.files import read_file
 from nandnet.learning.by_descent import learn_by_descent
 from nandnet.learning.by_rule import learn_by_rule
 from nandnet.learning.data import Dataset, from_arrays, from_circuit
@@ -13,6 +20,8 @@ from nandnet.learning.options import LearnOptions
 from nandnet.learning.result import Learned
 from nandnet.loading import Loadable, load_with
 from nandnet.options import ReadOptions
+from nandnet.readers import format_of, read
+from nandnet.source import Source
 
 Learnable = Loadable | tuple[ArrayLike, ArrayLike]
 
@@ -36,4 +45,45 @@ def learn_from(data: Dataset, options: LearnOptions) -> Learned:
 def load_dataset(source: Learnable, reading: ReadOptions) -> Dataset:
     if isinstance(source, tuple):
         return from_arrays(*source)
-    return from_circuit(load_with(source, reading).to_circuit())
+    file = _table_file(source, reading)
+    if file is None:
+        return from_circuit(load_with(source, reading).to_circuit())
+    try:
+        circuit = read(file, reading).to_circuit()
+    except NandnetError as as_table:
+        return _as_points(file, reading, as_table)
+    return _in_file_order(from_circuit(circuit), file)
+
+
+def _table_file(source: Loadable, reading: ReadOptions) -> Source | None:
+    """The source's bytes, if it is a file of cells and so may hold points."""
+    if source == "-" and reading.format and format_of(Source("<stdin>", b""), reading) == "table":
+        return Source("<stdin>", sys.stdin.buffer.read())
+    if isinstance(source, str | os.PathLike) and os.path.isfile(source):
+        file = read_file(source)
+        return file if format_of(file, reading) == "table" else None
+    return None
+
+
+def _as_points(file: Source, reading: ReadOptions, as_table: NandnetError) -> Dataset:
+    from nandnet.learning.points import read_points
+    from nandnet.readers.grid import OTHER, value_of
+
+    try:
+        return read_points(file, reading.outputs)
+    except NandnetError as as_points:
+        # Where every cell under the header is a truth value, the table's message is the one that helps.
+        cells = set(re.findall(r'[^\s,;|"]+', file.text.strip().partition("\n")[2]))
+        raise (as_points if OTHER in map(value_of, cells) or not cells else as_table) from None
+
+
+def _in_file_order(data: Dataset, file: Source) -> Dataset:
+    """The rule's steps depend on the order of the rows, and a hand calculation follows the file's."""
+    from nandnet.readers.rows import read_rows
+
+    try:
+        rows = read_rows(file, data.inputs)
+    except NandnetError:  # a line with an x stands for several rows, in no order
+        return data
+    numbers = rows @ (1 << np.arange(len(data.inputs))[::-1])
+    return replace(data, features=data.features[numbers], targets=data.targets[numbers])

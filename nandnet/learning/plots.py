@@ -151,7 +151,7 @@ def _draw_points(axes: Axes, learned: Learned, output: int) -> None:
         labels.append("wrong")
     handles = [*axes.collections[-len(labels) :], Patch(color=PALE_ORANGE)]
     for handle in _legend_below(axes, handles, [*labels, f"predicts {labels[1]}"]).legend_handles[:-1]:
-        handle.set_sizes([50])  # type: ignore[union-attr]
+        handle.set(sizes=[50], linewidth=1)  # type: ignore[union-attr]
 
 
 def _draw_errors(axes: Axes, learned: Learned) -> None:

@@ -1,0 +1,184 @@
+"""Files of labelled points: a column for each feature, and a last column with one of two classes."""
+
+from __future__ import annotations
+
+import math
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Sequence
+from statistics import mode
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nandnet.activations import Floats
+from nandnet.errors import NandnetError, did_you_mean
+from nandnet.learning.data import Dataset, default_names
+from nandnet.readers.cells import column_name, dialects
+from nandnet.readers.grid import EITHER, ONE, ZERO, is_markdown_rule, is_rule, table_text, value_of
+from nandnet.readers.parsing import refuse_undecodable
+from nandnet.readers.table import ROW_NUMBER_HEADINGS
+from nandnet.source import Position, Source
+from nandnet.text import count, list_names
+
+SAMPLE_LINES = 200
+_NUMBER = re.compile(r"[-+−]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+−]?[0-9]+)?")
+_COMMENT = re.compile(r'[ "]*#(?![A-Z/0]+[!?]|N/A|#+[,;\t])')  # #DIV/0! is a spreadsheet's failed cell
+_MAYBE_THOUSANDS = re.compile(r"[-+−]?[1-9][0-9]{0,2},[0-9]{3}")
+
+
+class _Sheet:
+    """The names and the rows of cells, without the titles, comments and remarks around them."""
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+        every = [
+            line
+            for line in re.finditer(".+", table_text(source))
+            if not (is_rule(line[0]) or is_markdown_rule(line[0]))
+        ]
+        lines = [line for line in every if not _COMMENT.match(line[0])]
+        sample = [line[0].strip() for line in lines[:SAMPLE_LINES] if re.search("[0-9]", line[0])]
+        if not sample:
+            refuse_undecodable(source, source.text, 0)
+            raise NandnetError("there are no rows of numbers here", source.at(0))
+        # Beside semicolons or tabs, a comma belongs to a number.
+        self.dialect = min(dialects(sample[len(sample) // 2]), key=lambda each: each.separator not in ";\t")
+        numeric = [line for line in lines[:SAMPLE_LINES] if _looks_like_a_row(self._split(line[0]))]
+        if not numeric:
+            raise NandnetError("a point needs a feature and a label", source.at(lines[0].start()))
+        width = mode(len(self._split(line[0])) for line in numeric)
+        first = next(line for line in numeric if 2 * len(self._split(line[0])) > width)
+        self.header = self._likeliest_header(every[: every.index(first)], width)
+        self.names = [*default_names(width - 1), "y"] if self.header is None else self._names(self.header)
+        start = first.start() if self.header is None else self.header.end()
+        self.lines = [line for line in lines if line.start() >= start]
+        self.rows = [self._split(line[0]) for line in self.lines]
+        while len(self.rows[-1]) == 1 and not re.match(r"[-+−.]?[0-9]", self.rows[-1][0]):  # a remark
+            self.rows.pop()
+        self._check_widths()
+
+    def _likeliest_header(self, above: list[re.Match[str]], width: int) -> re.Match[str] | None:
+        """The last line above the rows with a name for each column, or else with several names."""
+        widths = {line: len(self._split(line[0])) for line in reversed(above)}
+        fitting = [line for line in widths if widths[line] == width]
+        written = [line for line in widths if widths[line] > 1 and not _COMMENT.match(line[0])]
+        return next(iter([line for line in written if line in fitting] or fitting or written), None)
+
+    def _split(self, line: str) -> list[str]:
+        """The cells, without the empty ones at the end."""
+        if self.dialect.separator in ",;\t" and '"' not in line and "|" not in line:
+            cells = [cell.strip() for cell in line.split(self.dialect.separator)]
+        else:
+            cells = [cell.text for cell in self.dialect.cells(line)]
+        while cells and not cells[-1]:
+            cells.pop()
+        return cells
+
+    def _names(self, header: re.Match[str]) -> list[str]:
+        refuse_undecodable(self.source, header[0], header.start())
+        line = re.sub(r"^\s*# *(?=\w)", "", header[0])  # as NumPy writes it
+        names = [column_name(cell, self.dialect) for cell in self._split(line)]
+        if repeated := [name for name, uses in Counter(filter(None, names)).items() if uses > 1]:
+            position = self.source.at(header.start())
+            raise NandnetError(f"two columns are called {repeated[0]}", position, "rename one of them")
+        return names
+
+    def _check_widths(self) -> None:
+        for row, cells in enumerate(self.rows):
+            if len(cells) > len(self.names):
+                message = f"this row has {count(len(cells), 'cell')}, but there are {len(self.names)} columns"
+                hint = "give each column one name; with decimal commas, put semicolons between the cells"
+                raise NandnetError(message, self.position(row, len(self.names)), hint)
+            cells += [""] * (len(self.names) - len(cells))
+
+    def column(self, column: int) -> list[str]:
+        return [cells[column] for cells in self.rows]
+
+    def position(self, row: int, column: int) -> Position:
+        line = self.lines[row]
+        cells = self.dialect.cells(line[0])
+        return self.source.at(line.start() + cells[column].start if column < len(cells) else line.end())
+
+    def error(self, row: int, column: int, problem: str, hint: str) -> NandnetError:
+        text, position = self.rows[row][column], self.position(row, column)
+        refuse_undecodable(self.source, text, position.offset)
+        if not text:
+            return NandnetError(
+                f"the cell for {self.names[column]} is empty", position, "fill it in, or drop the row"
+            )
+        return NandnetError(f"{self.names[column]} is {text[:40]!r}, {problem}", position, hint)
+
+
+def _looks_like_a_row(cells: list[str]) -> bool:
+    return len(cells) > 1 and any(map(_NUMBER.fullmatch, cells))
+
+
+def read_points(source: Source, outputs: Sequence[str] = ()) -> Dataset:
+    """`outputs` names the columns of labels, where they are not just the last."""
+    sheet = _Sheet(source)
+    columns = [at for at in range(len(sheet.names)) if not _is_idle(sheet, at)]
+    column_of = {sheet.names[at]: at for at in columns}
+    start = source.at((sheet.header or sheet.lines[0]).start())
+    if "" in column_of:
+        raise NandnetError(f"column {column_of[''] + 1} has no name", start, "give it one")
+    for name in (outputs := [outputs] if isinstance(outputs, str) else outputs):
+        if name not in column_of:
+            hint = did_you_mean(name, column_of) or f"the columns are {list_names(column_of)}"
+            raise NandnetError(f"there is no column {name}", start, hint)
+    labels = [column_of[name] for name in dict.fromkeys(outputs)] or columns[-1:]
+    features = [at for at in columns if at not in labels]
+    values = _features(sheet, features)
+    classes, targets = _targets(sheet, labels)
+    inputs, outputs = (tuple(sheet.names[at] for at in group) for group in (features, labels))
+    return Dataset(inputs, outputs, values, targets, classes).with_circuit()
+
+
+def _is_idle(sheet: _Sheet, column: int) -> bool:
+    """Whether a column is blank, or only numbers the rows: the label could be learned from their order."""
+    name = sheet.names[column].lower()
+    if name not in {"id", *ROW_NUMBER_HEADINGS}:
+        return False
+    cells = sheet.column(column)
+    return not any([name, *cells]) or (len(set(cells)) == len(cells) and all(map(str.isdigit, cells)))
+
+
+def _number(text: str) -> float:
+    return float(text.replace(",", ".").replace("−", "-")) if _NUMBER.fullmatch(text) else math.nan
+
+
+def _features(sheet: _Sheet, columns: list[int]) -> Floats:
+    cells = [row[column] for row in sheet.rows for column in columns]
+    values = np.array([*map(_number, cells)]).reshape(len(sheet.rows), len(columns))
+    for row, at in np.argwhere(~np.isfinite(values))[:1].tolist():
+        hint = "write plain numbers, such as -1.5; if this column holds the labels, name it with --outputs"
+        raise sheet.error(row, columns[at], "which is not a finite number", hint)
+    with_commas = [at for at, cell in enumerate(cells) if "," in cell]
+    is_unclear = all(_MAYBE_THOUSANDS.fullmatch(cells[at]) for at in with_commas)
+    if with_commas and (is_unclear or any("." in cell for cell in cells)):
+        row, at = divmod(with_commas[0], len(columns))
+        problem = "and it is unclear whether commas or points mark the decimals"
+        raise sheet.error(row, columns[at], problem, "use decimal points, and no thousands separators")
+    return values
+
+
+def _targets(sheet: _Sheet, columns: list[int]) -> tuple[tuple[str, str], NDArray[np.uint8]]:
+    """The two classes, and 0 or 1 for each cell. Truth values may have don't-cares among them."""
+    cells = [unicodedata.normalize("NFC", row[column]) for row in sheet.rows for column in columns]
+    class_of = {cell: f"{_number(cell):.15g}" if _NUMBER.fullmatch(cell) else cell for cell in set(cells)}
+    uses = Counter(map(class_of.__getitem__, cells))
+    codes = {name: value_of(name) for name in uses}
+    classes = ("0", "1")
+    if not (max(codes.values()) <= ONE or set(codes.values()) == {ZERO, ONE, EITHER}):
+        odd = "" if "" in uses else min(reversed(uses), key=uses.__getitem__)
+        if len(uses) != 2 or not odd or "\ufffd" in "".join(uses):
+            row, at = divmod([*map(class_of.__getitem__, cells)].index(odd), len(columns))
+            others = list_names((name for name in uses if name != odd), most=4)
+            problem = f"a third class beside {others}" if len(uses) > 2 else "and that is the only class"
+            hint = "a neuron tells two classes apart; if another column has them, name it with --outputs"
+            raise sheet.error(row, columns[at], problem, hint)
+        low, high = sorted(uses, key=lambda name: (np.nan_to_num(_number(name)), name == "+", name))
+        classes, codes = (low, high), {low: ZERO, high: ONE}
+    targets = np.array([codes[class_of[cell]] for cell in cells], np.uint8)
+    return classes, targets.reshape(len(sheet.rows), len(columns))

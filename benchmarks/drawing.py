@@ -58,8 +58,9 @@ def start_up(folder: Path) -> None:
     for command, name in ("draw", "f.svg"), ("draw", "f.png"), ("lesson", "f.html"):
         seconds[name] = command_seconds(command, "full_adder", "-o", folder / name, repeats=7)
         print_row(f"{command} full_adder -o {name}", seconds[name])
+    # The best of two runs leaves out the one time that the optimiser compiles itself.
     searched, as_written = (
-        command_seconds("draw", circuit_file("c432"), *options, "-o", folder / "c432.svg")
+        command_seconds("draw", circuit_file("c432"), *options, "-o", folder / "c432.svg", repeats=2)
         for options in ([], ["-O0"])
     )
     print_row("draw c432.bench -o c432.svg", searched)

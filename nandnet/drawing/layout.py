@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from nandnet.circuit import Circuit, Gate, Kind
 from nandnet.drawing import symbols
 from nandnet.drawing.layers import PIN_PITCH, Netlist, depths
-from nandnet.drawing.notation import MOST_SPELLED_OUT, notation_for
+from nandnet.drawing.notation import notation_for
 from nandnet.drawing.page import SLIDE_SHAPE, Page
 from nandnet.drawing.panels import Panel, Wiring, band_groups, block_groups, make_panels
 from nandnet.drawing.placement import Spacing, place
@@ -18,6 +18,7 @@ from nandnet.network import Network
 
 ROOMY = Spacing(nodes=18, node_and_wire=24, wires=30)
 COMPACT = Spacing(nodes=8, node_and_wire=14, wires=20)
+MOST_ROOMY = 32  # neurons in one panel
 SCHEMATIC = Spacing(nodes=20, node_and_wire=16, wires=20, aims_at_pins=True)
 
 # The clear distance between neighbouring columns of circles: with no weights, with −2, and with any.
@@ -77,4 +78,4 @@ def _tiles_of(panels: Sequence[Panel], subject: Subject) -> list[Tile]:
 def _spacing(netlist: Netlist, subject: Subject) -> Spacing:
     if subject.notation is None:
         return SCHEMATIC
-    return ROOMY if len(netlist.sources) - netlist.input_count <= MOST_SPELLED_OUT else COMPACT
+    return ROOMY if len(netlist.sources) - netlist.input_count <= MOST_ROOMY else COMPACT

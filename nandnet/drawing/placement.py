@@ -18,8 +18,8 @@ PORT_PITCH = 30
 # from its centre, so a level link between gates has a kink, which an input can move to avoid.
 TO_PORT = (0, 70, 70, 60)
 ONTO_TRUNK = (0, 22, 18, 9)
-INPUT_ONTO_TRUNK = (0, 28, 24, 18)
-OFF_INPUT_TRUNK = (0, 14, 10, 4)
+INPUT_ONTO_TRUNK = (0, 40, 36, 32)
+OFF_INPUT_TRUNK = (0, 16, 13, 10)
 OFF_TRUNK = (4, 14, 10, 5)
 TO_ONLY_PIN = (0, 12, 10, 5)
 BETWEEN_GATES = (4, 4, 3, 0)
@@ -29,7 +29,7 @@ TO_PIN = (0, 14, 10, 8)
 ARROW_SPRING = 0.12
 WIRE_SPRING = 0.05
 CROSSING_COST = 16.0
-COLUMN_COST = 1.0  # for each column that a trunk passes
+COLUMN_COST = 2.0  # for each column that a trunk passes
 
 # Effort is counted in steps, so that a figure never depends on the machine.
 SORTING_STEPS = 45_000  # for each pair of nodes

@@ -70,7 +70,7 @@ def find_spots(wanted: Sequence[Wanted], obstacles: Obstacles) -> tuple[list[Poi
         for other in waiting:
             apart, room = choices[other] - spots[index], wanted[index].half_size + wanted[other].half_size
             choices[other] = choices[other][
-                (abs(apart.real) > room.real + 6) | (abs(apart.imag) > room.imag + 3)
+                (abs(apart.real) > room.real + 8) | (abs(apart.imag) > room.imag + 8)
             ]
     return spots, len(crowded.intersection(spots))
 

@@ -7,7 +7,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from random import Random
 from typing import Any
 
@@ -28,6 +28,10 @@ MOST_WHOLE = 300  # neurons in a network that may be taken as one window
 WHOLE_CHANCE = 0.3
 HELPER_CHANCE = 0.8
 SPLIT_CHANCE = 0.0
+RETRIES = 0
+MENDED = 0.8
+SIBLING_CHANCE = 0.6
+NB = 0
 SOLE_READER_COST = 2.0
 HELPER_COST = 0.1
 BIAS_COST = 1e-3
@@ -103,16 +107,23 @@ class Search:
         if len(readers) > MOST_READERS or min(readers) in draft.ports:
             return
         may_help = rng.random() < HELPER_CHANCE
-        while readers and min(readers) not in draft.ports:
-            target = rng.choice(sorted(readers))
-            if not (window := self._window(target, [victim])):
+        mended: list[int] = []
+        failed: set[int] = set()
+        while readers - failed and min(readers) not in draft.ports:
+            target = rng.choice(sorted(readers - failed))
+            if not (window := self._window(target, [victim], mended)):
                 break
             if new := self._refit(window, self._costs(window, [victim])):
                 draft.replace(target, new)
             elif may_help and self._refit_with_helper(window, [victim]):
                 may_help = False
+            elif len(failed) < RETRIES:
+                failed.add(target)
+                continue
             else:
                 break
+            failed.clear()
+            mended.append(target)
         if draft.size > size:
             draft.undo()
 
@@ -133,13 +144,22 @@ class Search:
             draft.replace(target, new)
         return new is not None
 
-    def _window(self, target: int, opened: list[int]) -> Window | None:
+    def _window(self, target: int, opened: list[int], beside: Sequence[int] = ()) -> Window | None:
         draft, rng = self.draft, self._rng
         if self._patterns is not None and draft.size <= MOST_WHOLE and rng.random() < WHOLE_CHANCE:
             return whole_window(draft, target, self._real_inputs, self._patterns)
-        needed = len({s for each in (target, *opened) for s in draft.units[each].weights}) - len(opened)
+        beside = [s for s in beside if s in draft.units] if rng.random() < MENDED else []
+        last = rng.choice([target, *opened])
+        while rng.random() < SIBLING_CHANCE:
+            shared = rng.choice(list(draft.units[last].weights))
+            sibling = rng.choice(list(draft.readers[shared]))
+            if sibling != target and sibling not in draft.ports:
+                beside.append(last := sibling)
+        needed = len(
+            {s for each in (target, *opened, *beside[:NB]) for s in draft.units[each].weights}
+        ) - len(opened)
         leaves = min(MOST_LEAVES, max(needed + rng.randrange(3), rng.randint(*USUAL_LEAVES)))
-        return local_window(draft, target, opened, leaves, rng.choice((1, 4, 4, 8, 8, 16, 16)), rng)
+        return local_window(draft, target, opened, beside, leaves, rng.choice((1, 4, 4, 8, 8, 16, 16)), rng)
 
     def _divisors(self, window: Window, banned: Collection[int]) -> list[int]:
         """The sources in use, and as many others as one fit can weigh."""

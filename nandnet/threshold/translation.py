@@ -14,7 +14,9 @@ from nandnet.exact import scale_to_integers
 from nandnet.function import BlockPath
 from nandnet.simulation.encode import encode
 from nandnet.threshold.gates import GateBuilder
+from nandnet.threshold.parities import hidden_parities
 
+MOST_USES = 2
 Step = tuple[list[int], int]  # integer weights and a bias
 
 
@@ -38,6 +40,8 @@ def translate(circuit: Circuit, builder: GateBuilder, new_logic: Callable[[int],
     for node, (signal, step) in enumerate(steps.items(), first + 1):
         gates[node] = Wide(LEAF, [literals[s] for s in circuit.gates[signal - first].operands], [], step)
     outputs = [literals[signal] for signal in circuit.output_signals]
+    operations = ((node, logic.nodes[node]) for node in _in_order(gates, outputs) if gates[node].step is None)
+    gates |= {node: Wide(XOR, operands, []) for node, operands in hidden_parities(operations)}
     gates = _widened(_in_order(gates, outputs), outputs)
     _spread_shared_xors(gates, outputs, builder)
 
@@ -83,17 +87,24 @@ def _widened(gates: dict[int, Wide], outputs: list[int]) -> dict[int, Wide]:
         operands, xors, stack = [], [], gate.operands[::-1]
         while stack:
             literal = stack.pop()
-            inner = gates.get(literal >> 1) if uses[literal >> 1] == 1 and gate.kind != LEAF else None
-            if inner and inner.kind == gate.kind and (gate.kind == XOR or not literal & 1):
+            inner = gates.get(literal >> 1) if gate.kind != LEAF else None
+            is_private = uses[literal >> 1] == 1
+            if inner and is_private and inner.kind == gate.kind and (gate.kind == XOR or not literal & 1):
                 taken.add(literal >> 1)
-                stack += inner.operands[1], inner.operands[0] ^ literal & 1
-            elif inner and inner.kind == XOR and not _is_tree(inner, gates, uses):
+                stack += reversed(list(_spliced([literal], literal >> 1, inner.operands)))
+            elif (
+                inner
+                and inner.kind == XOR != gate.kind
+                and uses[literal >> 1] <= MOST_USES
+                and not _is_tree(inner, gates, uses)
+            ):
                 xors.append(literal)
             else:
                 operands.append(literal)
         differing: list[int] = []
-        for literal in xors if len(xors) > 1 else ():
-            taken.add(literal >> 1)
+        for literal in xors if len(xors) > 2 or sum(uses[x >> 1] == 1 for x in xors) == 2 else ():
+            if uses[literal >> 1] == 1:
+                taken.add(literal >> 1)
             a, b = gates[literal >> 1].operands
             differing += a ^ literal & 1, b
         wide[node] = Wide(gate.kind, operands if differing else operands + xors, differing, gate.step)
@@ -101,7 +112,9 @@ def _widened(gates: dict[int, Wide], outputs: list[int]) -> dict[int, Wide]:
 
 
 def _is_tree(xor: Wide, gates: dict[int, Wide], uses: Counter[int]) -> bool:
-    return any(uses[x >> 1] == 1 and x >> 1 in gates and gates[x >> 1].kind == XOR for x in xor.operands)
+    return len(xor.operands) > 2 or any(
+        uses[x >> 1] == 1 and x >> 1 in gates and gates[x >> 1].kind == XOR for x in xor.operands
+    )
 
 
 def _spread_shared_xors(gates: dict[int, Wide], outputs: list[int], builder: GateBuilder) -> None:

@@ -52,7 +52,13 @@ def every_row(leaf_count: int) -> NDArray[np.int8]:
 
 
 def local_window(
-    draft: Draft, target: int, opened: Sequence[int], most_leaves: int, most_affected: int, rng: Random
+    draft: Draft,
+    target: int,
+    opened: Sequence[int],
+    beside: Sequence[int],
+    most_leaves: int,
+    most_affected: int,
+    rng: Random,
 ) -> Window | None:
     """A window that holds the `opened` neurons, and grows wherever that adds the fewest leaves."""
     units = draft.units
@@ -60,10 +66,17 @@ def local_window(
     leaves = set(units[target].weights).union(*[units[signal].weights for signal in opened]) - inner
     if len(leaves) > most_leaves:
         return None
+    if beside:
+        downstream = _downstream(draft, target, max([draft.ranks[signal] for signal in beside]))
+        for signal in beside if len(downstream) <= MOST_DOWNSTREAM else ():
+            wider = leaves.union(units[signal].weights) - inner - {signal}
+            if signal not in downstream and len(wider) <= most_leaves:
+                leaves = wider
+                inner.add(signal)
     affected = _take_readers(draft, target, inner, leaves, most_leaves, most_affected)
     downstream = _downstream(draft, target, max([draft.ranks[signal] for signal in affected]))
     if len(downstream) > MOST_DOWNSTREAM:
-        return local_window(draft, target, opened, most_leaves, 1, rng)
+        return local_window(draft, target, opened, beside, most_leaves, 1, rng)
     inside = inner | leaves | affected
     closed = [leaf for leaf in leaves if leaf in units and leaf not in downstream]
     while closed and len(inner) < MOST_INNER:

@@ -82,8 +82,8 @@ def column_name(cell: str, dialect: Dialect) -> str:
                 return marked[2].replace("\\|", "|")
             cell = marked[2]
         return re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", cell)
-    if dialect.separator == BLANKS and re.fullmatch("`.*`", cell):
-        return unquote_name(cell)
+    if dialect.separator == BLANKS:
+        return unquote_name(cell) if re.fullmatch("`.*`", cell) else cell.rstrip(",;")
     return cell[1:] if cell == spreadsheet_text(cell[1:]) else cell
 
 
@@ -103,3 +103,12 @@ def centred_headings(heading: str, row: str) -> list[Cell] | None:
             cells.append(Cell(name, start))
         start += width + 1
     return cells if start >= len(heading.rstrip()) else None
+
+
+def side_headings(heading: str, row: str) -> list[Cell] | None:
+    """The headings of `A B | A xor B`, where one value follows the `|`, so all after it is one name."""
+    left, bar, right = heading.partition(DIVIDER)
+    values = [side.split() for side in row.split(DIVIDER)]
+    if not bar or [len(side) for side in values] != [len(left.split()), 1] or len(values[1][0]) > 1:
+        return None
+    return [*Dialect(BLANKS).cells(left), Cell(right.strip(), len(heading) - len(right.lstrip()))]

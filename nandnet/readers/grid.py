@@ -30,7 +30,7 @@ _QUOTED_CELL = r'(?<![^\n,;\t])"(?:[^"]|"")*+"(?![^\n,;\t])'
 # Each replaces one character by one, so that places in the text stay as they are.
 _LOOK_ALIKES = {"│┃║": "|", "\xa0\u2007\u2009\u202f\u3000\ufeff\u200b\x1a": " "}
 _VALUE_LOOK_ALIKES = {"–—−": "-", "×✕φ": "x", "⊤": "1", "⊥": "0"}
-_RULE = re.compile(r"[\s,;|]*(?:```\w*|(?=.*(?:[~=_+:─━═]|-{3}))[-~=_+:|\s\u2500-\u257f]*)?")
+_RULE = re.compile(r"[\s,;|]*+(?:```\w*|(?=.*(?:[~=_+:─━═]|-{3}))[-~=_+:|\s\u2500-\u257f]*)?")
 _CODES = np.array([VALUES.get(chr(byte), OTHER) for byte in range(256)], np.uint8)
 _SHAPE = bytes.maketrans(b"123456789tfx", b"0" * 12)
 
@@ -53,6 +53,8 @@ def table_text(source: Source) -> str:
 @lru_cache(maxsize=1024)
 def value_of(cell: str) -> int:
     cell = replace_each(cell.lower(), _VALUE_LOOK_ALIKES)
+    if emphasis := re.fullmatch(r"(\*\*|[*_`$])(\w+)\1", cell):
+        cell = emphasis[2]
     return int(number[1]) if (number := _NUMBER.fullmatch(cell)) else VALUES.get(cell, OTHER)
 
 

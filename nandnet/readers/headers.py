@@ -9,7 +9,16 @@ from itertools import islice
 from typing import NamedTuple
 
 from nandnet.errors import NandnetError
-from nandnet.readers.cells import BLANKS, DIVIDER, Cell, Dialect, centred_headings, column_name, dialects
+from nandnet.readers.cells import (
+    BLANKS,
+    DIVIDER,
+    Cell,
+    Dialect,
+    centred_headings,
+    column_name,
+    dialects,
+    side_headings,
+)
 from nandnet.readers.grid import OTHER, Header, is_comment, is_markdown_rule, is_rule, value_of
 from nandnet.readers.parsing import REPLACEMENT, refuse_undecodable
 from nandnet.source import Source
@@ -67,6 +76,9 @@ def truth_table_header(source: Source, text: str) -> Header:
         raise NandnetError("there are no rows of a truth table here", source.at(0), hint)
     row, above = lines[rows[0]], lines[: rows[0]]
     written = [line for line in above if not line.is_comment]
+    if len(written) > 1 and _is_spoiled_row(written[-1], written[-2], row):
+        row = written.pop()
+        above = written
     # A header may look like a comment: `# a,b,y`, or `# | A | Y` with a column of row numbers.
     for line in [*written[-1:], *(line.uncommented for line in above[-1:]), *above[-1:]]:
         if header := _matching(source, line, row):
@@ -88,6 +100,11 @@ def _is_row(words: list[str]) -> bool:
     return bool(words) and bool(len(bits) == len(words) or 2 * len(plain) > len(words) or is_numbered)
 
 
+def _is_spoiled_row(line: _Line, above: _Line, below: _Line) -> bool:
+    """A first row with slips in it, such as `0,O,l`, must not pass for the header."""
+    return len(line.words) == len(above.words) == len(below.words) and not {"0", "1"}.isdisjoint(line.words)
+
+
 def _could_be_names(words: list[str], next_words: list[str], is_first: bool) -> bool:
     """`x,F` and `T,F` are headers as well as rows, and so is `1,10,11`."""
     if len(set(words)) < len(words):
@@ -103,26 +120,32 @@ def _matching(source: Source, line: _Line, row: _Line) -> Header | None:
     for dialect in dialects(values):
         cells, dividers = dialect.split(values)
         header = _header(source, line, dialect)
+        if len(cells) < len(header.names) == sum(len(cell.text) for cell in cells) and header.is_packed:
+            return header
         is_miscounted = dialect.separator == BLANKS and len(header.names) != len(cells)
-        if is_miscounted and (centred := centred_headings(line.text, values)):
-            header = _header(source, line, dialect, centred)
+        if is_miscounted and (
+            spaced := centred_headings(line.text, values) or side_headings(line.text, values)
+        ):
+            header = _header(source, line, dialect, spaced)
         filled = max((at + 1 for at, cell in enumerate(cells) if cell.text), default=0)
-        is_packed = header.is_packed and sum(len(cell.text) for cell in cells) == len(header.names)
-        is_unsplit = len(cells) == 1 < len(row.words) or all(re.fullmatch("[01]{2,}", c.text) for c in cells)
-        if is_packed or (filled <= len(header.names) <= len(cells) and not is_unsplit):
+        is_grouped = dialect.separator == DIVIDER and any(
+            re.fullmatch(r"[01xX -]{2,}", c.text) for c in cells
+        )
+        is_unsplit = is_grouped or len(cells) == 1 < len(row.words)
+        if filled <= len(header.names) <= len(cells) and not is_unsplit:
             has_divider = len(dividers) == 1 and len(cells) == len(header.names)
             return header._replace(divider=dividers[0]) if has_divider else header
     return None
 
 
-def _header(source: Source, line: _Line, dialect: Dialect, centred: list[Cell] | None = None) -> Header:
+def _header(source: Source, line: _Line, dialect: Dialect, spaced: list[Cell] | None = None) -> Header:
     refuse_undecodable(source, line.text, line.start)
-    cells, dividers = (centred, []) if centred else dialect.split(line.text)
+    cells, dividers = (spaced, []) if spaced else dialect.split(line.text)
     names: list[str] = []
     places, divider, is_packed = [], None, dialect.separator == BLANKS
     for at, cell in enumerate(cells):
         divider = len(names) if dividers == [at] else divider
-        bits = [cell.text if centred else column_name(cell.text, dialect)]
+        bits = [cell.text if spaced else column_name(cell.text, dialect)]
         if bus := re.fullmatch(r"(\w+)\[([0-9]{1,2})(?:\.\.|:)0\]", bits[0]):  # as Logisim writes it
             bits, is_packed = [f"{bus[1]}[{bit}]" for bit in range(int(bus[2]), -1, -1)], True
         names += bits

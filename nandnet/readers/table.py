@@ -61,7 +61,7 @@ def _columns_of_bits(grid: Grid, chosen: Sequence[str]) -> list[int]:
     names = grid.header.names
     columns = [at for at in range(len(names)) if not _is_aside(names[at], grid.values[:, at], chosen)]
     for edge in (0, -1):
-        if len(columns) > 2 and _holds_row_numbers(grid, columns[edge]):
+        if len(columns) > 2 and _holds_row_numbers(grid, columns[edge], is_first=edge == 0):
             del columns[edge]
     for column in columns:
         if not names[column]:
@@ -78,7 +78,7 @@ def _is_aside(name: str, values: NDArray[np.uint8], chosen: Sequence[str]) -> bo
     return may_be_text and bool((values > ONE).all() and (values > EITHER).any())
 
 
-def _holds_row_numbers(grid: Grid, column: int) -> bool:
+def _holds_row_numbers(grid: Grid, column: int, is_first: bool) -> bool:
     is_named_so = grid.header.names[column].lower() in ROW_NUMBER_HEADINGS
     if (grid.values[:, column] <= EITHER).all() and (len(grid.values) > 2 or not is_named_so):
         return False
@@ -86,7 +86,7 @@ def _holds_row_numbers(grid: Grid, column: int) -> bool:
     are_numbers = all(re.fullmatch(r"[mM]?_?\d+\.?", cell) for cell in cells) and len(set(cells)) == len(
         cells
     )
-    return are_numbers and (len(cells) > 3 or is_named_so)
+    return are_numbers and (is_named_so or (is_first and len(cells) > 3))
 
 
 def _roles(grid: Grid, columns: list[int], chosen: Sequence[str]) -> tuple[list[int], list[int]]:
@@ -116,6 +116,8 @@ def _roles(grid: Grid, columns: list[int], chosen: Sequence[str]) -> tuple[list[
 def _input_count(grid: Grid, columns: list[int]) -> int:
     """The k for which there are 2^k different rows, and the first k columns count through them."""
     values = np.ascontiguousarray(grid.values[:, columns])
+    says_something = (values != EITHER).any(axis=1)  # a row of dashes under the header does not count
+    values = values[says_something] if says_something.any() else values
     distinct = len(np.unique(values.view(f"V{len(columns)}")))
     width = distinct.bit_length() - 1
     leading = values[:, :width]

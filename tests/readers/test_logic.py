@@ -57,6 +57,7 @@ def test_blocks_expand_with_their_paths():
         ("def xor(a, b) -> (y) { y = a & b }; xor(p, q)", {"y": "0001"}),
         ("def sum(a, b) -> (y) { y = a | b }; sum(1, 0)", {"y": "1"}),
         ("def not(a) -> (y) { y = a nand a }; not(p)", {"y": "10"}),
+        (HALF_ADDER + "(s, c) = half_adder(a, b)", {"s": "0110", "c": "0001"}),
         (HALF_ADDER, {"s": "0110", "c": "0001"}),
         ("y = (a &  # first\n     b\n)", {"y": "0001"}),
         ("y = a ? b : c ? 0 : 1", {"y": "10100011"}),
@@ -229,16 +230,29 @@ def test_nothing_recurses(text, column):
 def test_the_netlist_shortcut_reads_what_the_grammar_reads(seed, monkeypatch):
     rng = random.Random(seed)
     lines = str(random_network(seed) if seed % 2 else random_circuit(seed, gates=40)).split("\n")
+    lines = lines[seed % 3 :]  # with both declarations, with the outputs alone, and with neither
     text = "".join(line + rng.choice(["\n", ";\n", "  # a & `b`\n", "\n\n"]) for line in lines)
     text += "`p q` = x0 nand x1\nor2 = `p q` nor x1\n`#` = ~or2\n`v` = nand(`#`, x0)\nk = x0 & true\n"
 
     def gates():
-        return [gate._replace(position=gate.position.offset) for gate in nandnet.load(text).gates]
+        try:
+            circuit = nandnet.load(text)
+        except NandnetError as error:  # a random name may look like a typo
+            return error.message
+        return circuit.inputs, [gate._replace(position=gate.position.offset) for gate in circuit.gates]
 
     monkeypatch.setattr(scanner, "NETLIST_CHARACTERS", 0)
     quick = gates()
     monkeypatch.setattr(scanner, "NETLIST_CHARACTERS", len(text) + 1)
     assert quick == gates()
+    assert seed % 3 or not isinstance(quick, str)
+
+
+def test_a_long_netlist_is_held_to_the_rules_on_words():
+    text = "".join(f"n{k + 1} = n{k} nand A\n" for k in range(200)) + "y = n200 & B\nz = y | AB\n"
+    error = refusal(text)
+    assert error.message == "AB is spelled from the names A and B"
+    assert (error.position.line, error.position.column) == (202, 9)
 
 
 @pytest.mark.parametrize(

@@ -50,9 +50,10 @@ def check_damaged(kind, seed):
         assert error.position is not None, source.data
         assert 0 <= error.position.offset <= len(source.text), source.data
         assert str(error).startswith("damaged:")
+        return False
+    return True
 
 
 @pytest.mark.parametrize("kind", READERS)
 def test_damaged_text(kind):
-    for seed in range(600):
-        check_damaged(kind, seed)
+    assert {check_damaged(kind, seed) for seed in range(600)} == {True, False}

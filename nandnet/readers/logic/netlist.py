@@ -7,7 +7,7 @@ that fits no pattern, or that holds anything doubtful, is left to the scanner an
 from __future__ import annotations
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -30,6 +30,17 @@ class Line(NamedTuple):
     perceptron: Perceptron | None
 
 
+def new_words(scan: Scan, lines: list[Line], known: Container[str]) -> Iterator[Token]:
+    """A token for the first mention of each name that is not known."""
+    text, seen = scan.source.text, set()
+    for line in lines:
+        for name in line.operands:
+            if name not in known and name not in seen:
+                seen.add(name)
+                start = text.index(name, text.index(" = ", line.start))
+                yield Token("WORD", name, start, start + len(name), is_quoted=text[start - 1] == "`")
+
+
 @cache
 def _patterns() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
     forms = (
@@ -39,7 +50,7 @@ def _patterns() -> tuple[re.Pattern[str], re.Pattern[str], re.Pattern[str]]:
         rf"{_NAME} (?P<word>nand|nor) {_NAME}",
         rf"(?P<unary>~?){_NAME}",
     )
-    line = rf"\s*(?P<target>{_NAME}) = (?:{'|'.join(forms)}) *;? *(?:#.*)?\n"
+    line = rf"\n?[ \t]*+(?P<target>{_NAME}) = (?:{'|'.join(forms)}) *;? *(?:#.*)?\n"
     return re.compile(line), re.compile(_NAME), re.compile(rf"\*({_NAME})")
 
 

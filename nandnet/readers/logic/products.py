@@ -119,7 +119,7 @@ class Words:
     def _pieces(self, word: str) -> list[str]:
         """The factors that the word would have as a product."""
         special = sorted({*CARRIES, *self.scan.subscripted}, key=len, reverse=True)
-        special = [re.escape(each) for each in special if each in word and not each[-1].isdigit()]
+        special = [re.escape(each) for each in special if each in word]
         return re.findall("|".join([*special, r".(?:_?[0-9]+)?(?:\[[0-9]+\])*"]), word)
 
     def _textbook_factors(self, word: str) -> list[str] | None:

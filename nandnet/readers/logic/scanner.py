@@ -47,7 +47,6 @@ class Scanner:
         self._brackets: list[tuple[Token, bool]] = []  # each with whether it stands inside step(...)
         self._opening = self.last  # the first token of the statement
         self._block: Token | None = None
-        self._has_inputs = False
 
     def run(self) -> Scan:
         at = 0
@@ -121,8 +120,6 @@ class Scanner:
     def _minterms(self, start: int) -> int | None:
         if self.in_step or self.text[start] not in "SsPpMmDdXxΣΠπ∑∏φ𝑚𝑀𝑑𝛴𝛱\\":
             return None
-        if self.last.type in _STATEMENT_ENDS and self.text[start].islower() and self.ahead(r"\w+ *=", start):
-            return None
         from nandnet.readers.logic.minterms import read_list
 
         return read_list(self, start)
@@ -131,7 +128,7 @@ class Scanner:
         """`inputs` and its like are keywords only where they open a statement and a name follows."""
         if self.last.type not in _STATEMENT_ENDS:
             return None
-        gap = self.ahead(r"(?:[^\S\n]*:[^\S\n]*|[^\S\n]+)(?=(\w+|`))", end)
+        gap = self.ahead(r"(?:[^\S\n]*:[^\S\n]*|[^\S\n]+)(?=(\w+|[`({]))", end)
         if gap is None or (gap[1].lower() in SYMBOLS and word != "def"):
             return None
         terminal, meaning = STATEMENT_WORDS[word]
@@ -139,7 +136,6 @@ class Scanner:
             raise self.scan.error("a block cannot be defined inside a block", start, "close the first with }")
         if terminal:
             self.add(terminal, meaning, start, end)
-        self._has_inputs |= meaning == "inputs"
         return gap.end()
 
     def _bus(self, name: str, start: int, end: int) -> int | None:
@@ -314,8 +310,8 @@ class Scanner:
 
     def _netlist(self, start: int) -> int:
         """Take whole lines at a time, where nothing is left that could change how their words read."""
-        is_settled = self._has_inputs and self.scan.is_code_style and self._block is None
-        if not is_settled or self.is_latex or len(self.text) < NETLIST_CHARACTERS:
+        is_settled = self.scan.is_code_style and self._block is None and not self.is_latex
+        if not is_settled or len(self.text) < NETLIST_CHARACTERS:
             return start
         lines, end = netlist_lines(self.scan, start, self.blocks)
         if lines:

@@ -115,10 +115,12 @@ class _Builder:
     def definition(self, parts: list[Any]) -> Definition:
         left, expression = parts
         match left:
-            case [Node("and", sign, [Token("WORD") as name, Node("group", _, variables)])] if (
+            case [Node("and", sign, [Token("WORD") as name, Node("group", Token(_, ")"), variables)])] if (
                 sign.start == sign.end
             ):
                 return Definition([name], _names(variables, _NOT_A_VARIABLE), expression)
+            case [Node("group", Token(_, ")"), [_, *_] as targets)]:
+                left = targets
             case [Node("not", _, [_]) | Node("and", _, [Node("not"), Node("group")])]:
                 raise _Mistake(_NOT_A_TARGET[0], first_token(left[0]), "for F' = AB write F = (AB)'")
         return Definition(_names(left, _NOT_A_TARGET), [], expression)
@@ -152,7 +154,7 @@ class _Builder:
 
 
 _COMPARE_HINT = "to compare two expressions write (...) == (...), or use nandnet verify"
-_NOT_A_TARGET = ("= only defines a name", _COMPARE_HINT)
+_NOT_A_TARGET = ("= only defines a name", f"put one name first, as in y = a & b; {_COMPARE_HINT}")
 _NOT_A_VARIABLE = ("= only defines a name, or a function of plain names such as F(A,B)", _COMPARE_HINT)
 
 

@@ -114,7 +114,8 @@ def _subscript(scanner: Scanner, start: int) -> int | None:
             "this subscript belongs to no name", start, "write it straight after one: x1"
         )
     subscript = unicodedata.normalize("NFKC", next(filter(None, found.groups())))
-    scanner.scan.subscripted.add(tokens[at].meaning[-1:] + subscript)
+    if not subscript.isdigit():
+        scanner.scan.subscripted.add(tokens[at].meaning[-1:] + subscript)
     tokens[at].meaning += subscript
     # A bar that goes on over the subscript is the same bar.
     was_barred = is_primed and scanner.text[start - 1] in BARS

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
 from nandnet.errors import NandnetError, did_you_mean
+from nandnet.readers.logic.netlist import new_words
 from nandnet.readers.logic.outline import Outline
 from nandnet.readers.logic.products import Words, declaration
 from nandnet.readers.logic.symbols import WIDE_GATES
@@ -14,18 +15,10 @@ from nandnet.readers.logic.tokens import ENDS_OPERAND, STARTS_OPERAND, Scan, Tok
 
 # Beside an operand these are surely not its factors.
 FOREIGN_WORDS = {
-    "bar",
-    "prime",
-    "neg",
-    "inv",
-    "no",
-    "non",
-    "nicht",
-    "complement",
-    "if",
-    "wire",
-    "let",
-    "return",
+    **dict.fromkeys(("bar", "prime", "neg", "inv", "no", "non", "nicht", "complement"), "NOT is A' or ~A"),
+    **dict.fromkeys(("if", "else", "when"), "a choice is s ? a : b, and an implication is p -> q"),
+    **dict.fromkeys(("wire", "let", "return"), "a signal needs only its definition: y = a & b"),
+    **dict.fromkeys(("in", "out"), "a name has no spaces: write carry_in, or `carry in`"),
 }
 _BREAK = Token("_END", "", -1, -1)
 
@@ -40,6 +33,9 @@ def respell(scan: Scan, outlines: Mapping[str | None, Outline]) -> bool:
         changes |= _letters_that_mean_or(scan, tokens, known)
         tokens = [changes[token][0] if token in changes else token for token in tokens] if changes else tokens
         strangers = [token for token in tokens if token.type == "WORD" and token.meaning not in known]
+        for token in tokens:
+            if token.type == "NETLIST":
+                strangers += new_words(scan, token.value, known)
         unknown: dict[str, Token] = {}
         for token in strangers:
             if not token.is_quoted:
@@ -50,7 +46,7 @@ def respell(scan: Scan, outlines: Mapping[str | None, Outline]) -> bool:
         for token in strangers:
             if token.meaning in products and not token.is_quoted:
                 changes[token] = list(_factors(token, products[token.meaning]))
-        _refuse_set_complement(scan, tokens, unknown)
+        _refuse_letters_as_signs(scan, tokens, unknown)
     if scan.caret and scan.logicians_sign:
         message = f"^ could be AND or XOR in a text that has {scan.spelling(scan.logicians_sign)}"
         raise scan.error(message, scan.caret, "write and or xor")
@@ -107,15 +103,26 @@ def _letters_that_mean_or(scan: Scan, tokens: list[Token], known: set[str]) -> d
     return operators
 
 
-def _refuse_set_complement(scan: Scan, tokens: list[Token], unknown: Mapping[str, Token]) -> None:
-    """In `A^c B + A B^c`, the c is no input."""
-    if "c" not in unknown or not any(word.isupper() for word in unknown):
+def _refuse_letters_as_signs(scan: Scan, tokens: list[Token], unknown: Mapping[str, Token]) -> None:
+    """Among capitals, the c of `A^c B` and the x of `A x B` are hardly inputs."""
+    if unknown.keys().isdisjoint("cx") or not any(word.isupper() for word in unknown):
         return
     text = scan.source.text
-    mentions = [token for token in tokens if token.type == "WORD" and token.meaning == "c"]
-    if all(text[token.start - 1] == "^" for token in mentions):
+    c, x = (
+        [at for at, each in enumerate(tokens) if (each.type, each.meaning) == ("WORD", name)] for name in "cx"
+    )
+    if "c" in unknown and c and all(text[tokens[at].start - 1] == "^" for at in c):
         hint = "write A' for the complement, or A xor c"
-        raise scan.error("^c could be a complement or XOR with c", mentions[0].start - 1, hint)
+        raise scan.error("^c could be a complement or XOR with c", tokens[c[0]].start - 1, hint)
+    if "x" in unknown and x and all(_stands_between(tokens, at) for at in x):
+        raise scan.error("x could be a times sign or an input", tokens[x[0]], "write A*B, or A*x*B")
+
+
+def _stands_between(tokens: list[Token], at: int) -> bool:
+    """Whether a token is where an operator would be: between two operands, and apart from both."""
+    before, token, after = tokens[at - 1 : at + 2]
+    is_apart = before.end < token.start and token.end < after.start
+    return is_apart and before.type in ENDS_OPERAND and after.type in STARTS_OPERAND
 
 
 class _Neighbours:
@@ -137,20 +144,19 @@ class _Neighbours:
 
     def _slip(self, at: int, left: Token, right: Token) -> NandnetError | None:
         scan, after = self.scan, self.tokens[at + 2]
+        if left.meaning[:1] in ("Σ", "Π") and left.meaning in self.words.unknown:
+            hint = "write F(A,B,C) = Σm(1,2,4), or ΠM(0,3)"
+            return scan.error(f"{left.meaning} needs a list of rows in parentheses", left, hint)
         if left.type == "WORD" and right.type == "OPEN" and (error := self._not_a_call(at, left, right)):
             return error
-        is_spaced = left.end < right.start and right.end < after.start and after.type in STARTS_OPERAND
-        if is_spaced and self._is_stranger(right):
-            hint = (
-                did_you_mean(right.meaning, [*WIDE_GATES, "implies", "iff"])
-                or "the operators are and, or, xor"
-            )
+        for token in (left, right):
+            if error := self._foreign(token):
+                return error
+        if self._is_stranger(right) and _stands_between(self.tokens, at + 1):
+            nearest = did_you_mean(right.meaning, [*WIDE_GATES, "implies"])
+            hint = nearest or f"the operator words are not, {', '.join(WIDE_GATES)}, implies and iff"
             hint += f"\n      if it is a name, declare it: {declaration(self.words.inputs)}"
             return scan.error(f"unknown operator {right.meaning}", right, hint)
-        for token in (left, right):
-            if self._is_stranger(token) and token.meaning.lower() in FOREIGN_WORDS:
-                hint = "NOT is A' or ~A, a choice is s ? a : b, and a definition is y = a & b"
-                return scan.error(f"{token.meaning} is not a word of this language", token, hint)
         if scan.is_code_style:
             hint = (
                 "write & for AND: a text with &, |, an operator word or a call has no products side by side"
@@ -164,12 +170,18 @@ class _Neighbours:
             return scan.error("this line reads like a title", left, "start a comment with #")
         return None
 
+    def _foreign(self, token: Token) -> NandnetError | None:
+        if not self._is_stranger(token) or token.meaning.lower() not in FOREIGN_WORDS:
+            return None
+        message = f"{token.meaning} is not a word of this language"
+        return self.scan.error(message, token, FOREIGN_WORDS[token.meaning.lower()])
+
     def _not_a_call(self, at: int, word: Token, bracket: Token) -> NandnetError | None:
         name, inside, after = word.meaning, self.tokens[at + 2], self.tokens[at + 3]
         if bracket.meaning != ")":
-            if bracket.meaning == "]" and inside.type == "NUMBER" and after.type != "OPERATOR":
-                hint = f"name one bit, with no spaces: {name}[{inside.meaning}]"
-                return self.scan.error("this is neither one bit nor a product", bracket, hint)
+            if bracket.meaning == "]" and inside.type in ("NUMBER", "WORD") and after.type == "_CLOSE":
+                hint = f"write {name}[1], with a number and no spaces, or {name} * (...)"
+                return self.scan.error("this could be one bit or a product", bracket, hint)
             return None
         if name in self.functions:
             return self.scan.error(f"{name} is a signal, and takes no arguments", word, f"write {name} alone")

@@ -39,7 +39,8 @@ def circuit_lines(circuit: Circuit) -> Iterator[str]:
     yield from aliases
     for output, dont_care in dict(zip(circuit.outputs, circuit.dont_cares, strict=False)).items():
         if dont_care is not None:
-            yield f"dontcare {quote_name(output)} = {texts[dont_care]}"
+            text = texts[dont_care]
+            yield f"dontcare {quote_name(output)} = {text[1:-1] if text.startswith('(') else text}"
 
 
 def _expression(gate: Gate, operands: list[str]) -> tuple[str, bool]:

@@ -19,7 +19,7 @@ from nandnet.source import Source
 
 Loadable = StrPath | BooleanFunction
 
-_FILE_NAME = r"(?P<stem>[^=\n]*[^=\s.])\.(?P<extension>[A-Za-z]\w{0,7})"
+_FILE_NAME = r"(?P<stem>[^=#\n]*[^=\s.])\.(?P<extension>[A-Za-z]\w{0,7})"
 _PATH = r"[\w.~-]*(/[\w.-]*)+"
 _WORDS = r"[^\W\d][\w-]+( \w+)*"
 # Files that people may hope to read. None of these is a likely last factor of a product.
@@ -54,8 +54,17 @@ def load_with(source: Loadable, options: ReadOptions) -> Circuit | Network:
     if is_example(source) and not os.path.isfile(source):
         return read(example_source(source, options.max_gates), ReadOptions(max_gates=options.max_gates))
     if os.path.isfile(source) or _looks_like_a_file(source):
-        return read(read_file(source), options)
+        return read(_read_named_file(source), options)
     return _read_expression(source, options)
+
+
+def _read_named_file(name: str) -> Source:
+    try:
+        return read_file(name)
+    except NandnetError as error:
+        if error.hint or "/" in name or os.path.splitext(name)[1].lower() in EXTENSIONS:
+            raise
+        raise NandnetError(error.message, hint=f"if it is an expression, write y = {name}") from None
 
 
 def _looks_like_a_file(text: str) -> bool:

@@ -12,7 +12,7 @@ _PLAIN_NAME = re.compile(r"[^\W\d_]\w*(\[[0-9]+\])*")
 # The words that the .logic language may read as something other than a name, in any case.
 RESERVED_WORDS = frozenset(
     {"not", "and", "or", "xor", "nand", "nor", "xnor", "implies", "iff", "v", "true", "false", "step"}
-    | {"input", "inputs", "output", "outputs", "def", "assign", "dontcare"}
+    | {"input", "inputs", "output", "outputs", "def", "assign", "dontcare", "within"}
 )
 
 

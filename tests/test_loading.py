@@ -31,6 +31,7 @@ def folder(tmp_path, monkeypatch):
         ("y = u.v", "u v"),
         ("step(a/2)", "a"),
         ("true", ""),
+        ("a & b  # from lab.csv", "a b"),
     ],
 )
 def test_expressions(text, inputs):
@@ -48,6 +49,7 @@ def test_expressions(text, inputs):
         ("half-adder", "half_adder"),
         ("Half Adder", "half_adder"),
         ("add", "adder"),
+        ("rain.cold", "y = rain.cold"),
         ("sel", "nandnet examples"),
         ("c432", "nandnet examples"),
         ("CLK", "declare the inputs"),

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 
 from nandnet.circuit import Circuit
@@ -11,12 +13,26 @@ from nandnet.files import write_file
 from nandnet.function import BooleanFunction
 from nandnet.listing import circuit_lines, network_lines
 from nandnet.network import Network
+from nandnet.text import quote_name
 
 
 def write(function: BooleanFunction, path: Path) -> None:
     _refuse_unwritable(function)
-    lines = network_lines(function) if isinstance(function, Network) else circuit_lines(function.to_circuit())
+    if isinstance(function, Network):
+        lines: Iterable[str] = chain(network_lines(function), _block_lines(function))
+    else:
+        lines = circuit_lines(function.to_circuit())
     write_file(path, (line + "\n" for line in lines))
+
+
+def _block_lines(network: Network) -> Iterator[str]:
+    """Which block instance each neuron came from, so that figures can still group them."""
+    members = defaultdict(list)
+    for neuron in network.neurons:
+        if neuron.block:
+            members[neuron.block].append(quote_name(neuron.name))
+    for path, names in members.items():
+        yield f"within {', '.join(map(quote_name, path))}: {', '.join(names)}"
 
 
 def _refuse_unwritable(function: BooleanFunction) -> None:

@@ -16,7 +16,7 @@ from tests.readers.test_table import FORMS
 PROGRAMS = [
     FULL_ADDER,
     "inputs a[1:0], `b c`\noutputs y, z = y\n"
-    "y = step(0.5*(a[0] + a[1]) - `b c`/3 >= 1e-3)\ndontcare y = a[0]\n",
+    "y = step(0.5*(a[0] + a[1]) - `b c`/3 >= 1e-3)\ndontcare y = a[0]\nwithin p, q: y\n",
     "inputs a, b\n" + "".join(f"n{k} = step(-2*a - 2*b + 3)\nm{k} = n{k} nand a\n" for k in range(50)),
 ]
 FORMULAS = [text for text, _ in cases(READINGS) + cases(REFUSALS)]

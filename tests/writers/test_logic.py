@@ -42,6 +42,14 @@ def test_a_network_reads_back_as_itself(seed, path):
     assert nandnet.stages(path).perceptrons == network
 
 
+def test_a_network_keeps_its_blocks(path):
+    inner = "def and2(x, y) -> (z) { z = x & y }; def and3(x, y, z) -> (w) { w = and2(x, y) & z }"
+    network = nandnet.compile(f"{inner}; and3(a, b, c)", optimize=0)
+    assert {len(neuron.block) for neuron in network.neurons} == {1, 2}
+    network.save(path)
+    assert nandnet.compile(path) == network
+
+
 def test_thirds_stay_exact(path):
     network = Network(("a",), ("y",), (1,), (Neuron("y", Fraction(-1, 7), ((0, Fraction(-1, 3)),)),))
     network.save(path)

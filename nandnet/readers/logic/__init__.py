@@ -8,7 +8,10 @@ gates    statements -> modules, which `elaborate` makes into a Circuit
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 from nandnet.circuit import Circuit
+from nandnet.function import BlockPath
 from nandnet.options import ReadOptions
 from nandnet.readers.elaborate import elaborate
 from nandnet.readers.logic.gates import Scope
@@ -43,7 +46,19 @@ def read(source: Source, options: ReadOptions) -> Circuit:
         from nandnet.readers.logic.slips import refuse_slips
 
         refuse_slips(top, circuit)
-    return circuit
+    return _grouped(scan, top.outline, circuit) if top.outline.paths else circuit
+
+
+def _grouped(scan: Scan, outline: Outline, circuit: Circuit) -> Circuit:
+    """The circuit with the block paths that its `within` lines give."""
+    for signal in outline.paths:
+        if signal.meaning not in outline.defined:
+            raise scan.error(f"{signal.meaning} is not defined", signal, "take it off this line")
+    path_of: dict[str | None, BlockPath] = {signal.meaning: path for signal, path in outline.paths.items()}
+    gates = [
+        gate._replace(block=path_of[gate.name]) if gate.name in path_of else gate for gate in circuit.gates
+    ]
+    return replace(circuit, gates=tuple(gates))
 
 
 def _outlines(scan: Scan) -> dict[str | None, Outline]:

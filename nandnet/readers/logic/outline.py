@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from nandnet.readers.logic.syntax import Block, Declaration, Definition, Statement
+from nandnet.function import BlockPath
+from nandnet.readers.logic.syntax import Block, Declaration, Definition, Membership, Statement
 from nandnet.readers.logic.tokens import Scan, Token
 
 
@@ -15,6 +16,7 @@ class Outline:
         self.statements, self.block = statements, block
         self.defined: dict[str, int] = {}
         self.outputs: list[list[Token]] = [[port] for port in block.outputs] if block else []
+        self.paths: dict[Token, BlockPath] = {}  # of the signals on `within` lines
         declared = list(block.inputs) if block else []
         variables: list[Token] = []
         for statement in statements:
@@ -31,6 +33,12 @@ class Outline:
                     self.outputs += statement.ports
                 else:
                     declared += _inputs(scan, statement)
+            elif isinstance(statement, Membership):
+                if block:
+                    hint = "move it out of the block"
+                    raise scan.error("only the top level can group signals", statement.path[0], hint)
+                path = tuple([name.meaning for name in statement.path])
+                self.paths.update(dict.fromkeys(statement.signals, path))
             elif isinstance(statement, list):
                 self.defined.update({line.target: line.start for line in statement})
         _refuse_repeats(scan, declared)

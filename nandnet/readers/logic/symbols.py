@@ -73,6 +73,7 @@ CODE_STYLE = {*_CODE_SYMBOLS.split(), *LOGICIANS_OR}
 STATEMENT_WORDS = {
     **dict.fromkeys(("input", "inputs"), ("PORTS", "inputs")),
     **dict.fromkeys(("output", "outputs"), ("PORTS", "outputs")),
+    "within": ("PORTS", "within"),
     "dontcare": ("DONTCARE", ""),
     "def": ("_DEF", ""),
     "assign": ("", ""),

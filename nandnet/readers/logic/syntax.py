@@ -44,6 +44,13 @@ class DontCare(NamedTuple):
     expression: Expression
 
 
+class Membership(NamedTuple):
+    """Says which block instance some signals came from, outermost first."""
+
+    path: list[Token]
+    signals: list[Token]
+
+
 class Block(NamedTuple):
     name: Token
     inputs: list[Token]
@@ -51,7 +58,7 @@ class Block(NamedTuple):
     statements: list[Statement]
 
 
-Statement = Declaration | Definition | DontCare | Block | list[Line]
+Statement = Declaration | Definition | DontCare | Membership | Block | list[Line]
 
 
 def first_token(expression: Expression) -> Token:
@@ -101,7 +108,17 @@ class _Builder:
         return parts[0].value if parts else None
 
     def declaration(self, parts: list[Any]) -> Declaration:
+        if parts[0].meaning == "within":
+            raise _Mistake("{} needs a : before its signals", parts[0], _WITHIN_HINT)
         return Declaration(*parts)
+
+    def membership(self, parts: list[Any]) -> Membership:
+        keyword, path, signals = parts
+        if keyword.meaning != "within" or any(len(port) > 1 for port in path + signals):
+            raise _Mistake(
+                "{} takes a plain list of names", keyword, f"put commas between them; {_WITHIN_HINT}"
+            )
+        return Membership([name for (name,) in path], [name for (name,) in signals])
 
     def dont_care(self, parts: list[Any]) -> DontCare:
         return DontCare(*parts[1:])
@@ -153,6 +170,7 @@ class _Builder:
         return Node("call", parts[0], parts[1].operands)
 
 
+_WITHIN_HINT = "signals are grouped with: within adder_1: n1, n2"
 _COMPARE_HINT = "to compare two expressions write (...) == (...), or use nandnet verify"
 _NOT_A_TARGET = ("= only defines a name", f"put one name first, as in y = a & b; {_COMPARE_HINT}")
 _NOT_A_VARIABLE = ("= only defines a name, or a function of plain names such as F(A,B)", _COMPARE_HINT)

@@ -67,7 +67,7 @@ def dialects(row: str) -> Iterator[Dialect]:
     for separator in sorted(separators, key=row.count, reverse=True):
         yield Dialect(separator, has_bar)
         yield Dialect(separator)
-    if has_bar and all(len(part.split()) < 2 for part in row.split(DIVIDER)):
+    if row.count(DIVIDER) > 1 or (has_bar and all(len(part.split()) < 2 for part in row.split(DIVIDER))):
         yield Dialect(DIVIDER)
     yield Dialect(BLANKS, has_bar)
     yield Dialect(WIDE_BLANKS, has_bar)

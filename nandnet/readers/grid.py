@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nandnet.errors import NandnetError
-from nandnet.readers.cells import BLANKS, DIVIDER, Cell, Dialect
+from nandnet.readers.cells import BLANKS, DIVIDER, WIDE_BLANKS, Cell, Dialect
 from nandnet.readers.parsing import refuse_undecodable
 from nandnet.source import Position, Source
 from nandnet.text import count
@@ -137,7 +137,9 @@ class Grid:
         may_have_notes = len(self.header.names) > 1 and not last_line[:1].isdigit()
         while may_have_notes and len(lines) and self._is_note(int(lines[-1])):
             lines = lines[:-1]
-        for line in lines[widths[lines] > len(self.header.names)][:1].tolist():
+        # Blanks leave no trace of an empty cell, so there a short row could be short anywhere.
+        misfits = np.not_equal if self.header.dialect.separator in (BLANKS, WIDE_BLANKS) else np.greater
+        for line in lines[misfits(widths[lines], len(self.header.names))][:1].tolist():
             cells, start = self._cells(line)
             message = f"this row has {count(len(cells), 'cell')}, but the header has {len(self.header.names)}"
             place = start + cells[min(len(self.header.names), len(cells) - 1)].start
@@ -159,9 +161,8 @@ class Grid:
 
     def _cells(self, line: int) -> tuple[list[Cell], int]:
         """A line's cells as they were written, and where it starts."""
-        return self._layout(self._written[line]), self.header.body + sum(
-            map(len, self._written[:line])
-        ) + line
+        start = self.header.body + sum(map(len, self._written[:line])) + line
+        return self._layout(self._written[line]), start
 
     def cell(self, row: int, column: int) -> tuple[str | None, Position]:
         """A cell as it was written, or None if its row is too short, and where it stands."""

@@ -160,7 +160,12 @@ def header_with(source: Source, text: str, wanted: Sequence[str]) -> Header:
     comments = [line for line in lines if line.is_comment and REPLACEMENT not in line.text]
     written = [line for line in lines if not line.is_comment]
     for line in [*written, *(line.uncommented for line in reversed(comments))]:
+        is_bar_a_letter = (
+            line.next < len(text) and DIVIDER not in text[line.next : line.next + 4 * len(line.text)]
+        )
         for dialect in dialects(line.text):
+            if dialect.has_divider and is_bar_a_letter:
+                continue
             header = _header(source, line, dialect)
             names = _in_wanted_case(header.names, wanted)
             found = len(set(wanted).intersection(names))

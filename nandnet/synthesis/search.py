@@ -26,6 +26,10 @@ LONGEST_PHASE = 100_000_000  # Ctrl-C is noticed between phases
 PART_GATES = 2000
 RACE_SHARE = 0.25  # of the work, for choosing among several starts
 HOPELESS = 4  # a start this many times larger than the smallest is not tried
+MARGIN = 0.1  # at first, a walk goes on from its own end if that is within this share of the best
+FEW_GATES = 200  # so few cool quickly enough that caution never pays
+COLDEST, HOTTEST, CAUTIOUS_HEAT = 0.2, 0.7, 0.8
+BOLD_WORK_PER_GATE = 500_000
 
 
 class Budget(NamedTuple):
@@ -66,6 +70,7 @@ def _search(starts: Sequence[Graph], cares: Sequence[int], budget: Budget) -> Gr
             return _search_whole(runner, hopeful, cares, work, budget.cycles)
         finally:
             runner.stopped.set()
+            pool.shutdown(cancel_futures=True)
 
 
 def _rank(graph: Graph) -> tuple[int, int]:
@@ -75,55 +80,68 @@ def _rank(graph: Graph) -> tuple[int, int]:
 def _search_whole(
     runner: _Runner, starts: list[Graph], cares: Sequence[int], work: float, cycles: int
 ) -> Graph:
-    """Race the starts, and then heat and cool the leaders again and again."""
+    """Race the starts, and then walk on from the leaders again and again.
+
+    The last lane is cautious for as long as that pays, since heat spoils a regular structure.
+    """
     leaders = [each for each in starts if len(each.pins) <= MAX_GATES]
     if len(leaders) > 1:
         share = RACE_SHARE * work / math.ceil(len(leaders) / LANES)
-        ends = runner.cool([(graph, share) for graph in leaders], cares)
+        ends = runner.walk([_Job(graph, share, is_bold=True) for graph in leaders], cares)
         leaders = sorted((min(pair, key=_rank) for pair in zip(leaders, ends, strict=True)), key=_rank)
         work *= 1 - RACE_SHARE
-    best = leaders[0]
+    best, caution_pays = leaders[0], len(leaders[0].pins) > FEW_GATES
     leaders = (leaders * LANES)[:LANES]
     for cycle in range(cycles):
-        ends = runner.cool([(graph, work / cycles) for graph in leaders], cares)
+        jobs = [_Job(graph, work / cycles, is_bold=True) for graph in leaders]
+        if caution_pays:
+            jobs[-1] = _Job(best, work / cycles, is_bold=False)
+        ends = runner.walk(jobs, cares)
         best = min(best, *ends, key=_rank)
-        margin = 0.1 * (1 - (cycle + 1) / cycles) ** 2
+        caution_pays = ends[0].cost > best.cost * 1.01 and len(best.pins) > FEW_GATES
+        margin = MARGIN * (1 - (cycle + 1) / cycles) ** 2
         leaders = [end if end.cost <= best.cost * (1 + margin) else best for end in ends]
     return best
 
 
 def _search_in_parts(runner: _Runner, graph: Graph, work: float, cycles: int) -> Graph:
-    """Each cycle cuts the graph in other places."""
+    """Each cycle cuts the graph in other places. Every other one is bold, if there is time to cool."""
     for cycle in range(cycles):
         graph = reordered(graph, cycle)
         gates = len(graph.pins)
         pieces = LANES * (gates // (LANES * PART_GATES) + 1)
         shift = (0, 0.4, -0.3)[cycle % 3]
         parts = split(graph, [0, *(int((at + shift) * gates / pieces) for at in range(1, pieces)), gates])
-        ends = runner.cool([(part.graph, LANES * work / cycles / pieces) for part in parts])
+        is_bold = cycle % 2 == 1 and LANES * work / cycles > BOLD_WORK_PER_GATE * gates
+        ends = runner.walk([_Job(part.graph, LANES * work / cycles / pieces, is_bold) for part in parts])
         better = [
-            part._replace(graph=min(end, part.graph, key=lambda each: each.cost))
+            part if part.graph.cost < end.cost else part._replace(graph=end)
             for part, end in zip(parts, ends, strict=True)
         ]
         graph = joined(graph, better)
     return graph
 
 
-def _cooling(work: float, gates: int) -> list[Phase]:
-    """The more work there is for each gate, the hotter it can start and still have time to cool.
+class _Job(NamedTuple):
+    graph: Graph
+    work: float
+    is_bold: bool  # whether the whole graph is heated, or only one window at a time
 
-    Inverters are cheap at first, which lets the structure change. The last phase also seeks less depth.
-    """
-    hottest = min(max(0.2 + 0.06 * math.log2((1 + work / (1 + gates)) / 1e5), 0.15), 0.7)
-    coldest = 0.15
-    steps = max(12, math.ceil(work / LONGEST_PHASE))
-    warm = steps - steps // 12
-    share = int(work / steps)
-    phases = [
-        Phase(share, hottest + (coldest - hottest) * step / (warm - 1), min(1, 0.5 + 0.7 * step / warm))
-        for step in range(warm)
-    ]
-    return phases + [Phase(share, 0, keeps_depth=True)] * (steps - warm)
+    def phases(self) -> list[Phase]:
+        """With more work for each gate, a bold walk can start hotter and still have time to cool.
+
+        Its inverters are cheap at first, which lets the structure change. Every walk ends cautiously.
+        """
+        work_per_gate = 1 + self.work / (1 + len(self.graph.pins))
+        heat = min(max(0.2 + 0.06 * math.log2(work_per_gate / 1e5), COLDEST), HOTTEST)
+        steps = max(12, math.ceil(self.work / LONGEST_PHASE))
+        share, bold, last = int(self.work / steps), self.is_bold * steps * 3 // 4, steps // 12
+        cooling = [
+            Phase(share, heat + (COLDEST - heat) * step / bold, min(1, 0.5 + 0.7 * step / bold))
+            for step in range(bold)
+        ]
+        cautious = [Phase(share, CAUTIOUS_HEAT, is_cautious=True)] * (steps - bold - last)
+        return cooling + cautious + [Phase(share, 0, keeps_depth=True)] * last
 
 
 class _Runner:
@@ -135,15 +153,14 @@ class _Runner:
         self._seeds = count()
         self._work_done: list[int] = []
 
-    def cool(self, jobs: Sequence[tuple[Graph, float]], cares: Sequence[int] = ()) -> list[Graph]:
-        """Heat and cool each graph once, with so much work."""
-        futures = [self._pool.submit(self._cool, *job, next(self._seeds), cares) for job in jobs]
+    def walk(self, jobs: Sequence[_Job], cares: Sequence[int] = ()) -> list[Graph]:
+        futures = [self._pool.submit(self._walk, job, next(self._seeds), cares) for job in jobs]
         while wait(futures, timeout=0.1).not_done:
             self._report(sum(self._work_done))
         return [future.result() for future in futures]
 
-    def _cool(self, graph: Graph, work: float, seed: int, cares: Sequence[int]) -> Graph:
-        phases = _cooling(work, len(graph.pins))
+    def _walk(self, job: _Job, seed: int, cares: Sequence[int]) -> Graph:
+        graph, phases = job.graph, job.phases()
         if cares:
             return anneal(graph, phases, seed, cares, self._after_phase)
         [part] = split(graph, [0, len(graph.pins)])  # without unused inputs and repeated outputs

@@ -37,6 +37,7 @@ class Phase(NamedTuple):
     temperature: float  # a move that adds one gate is allowed with probability exp(-1 / temperature)
     inverter_cost: float = 1.0  # in gates
     keeps_depth: bool = False  # whether a move must save something if it makes its gate deeper
+    is_cautious: bool = False  # whether a window that has grown is thrown away
 
 
 def anneal(
@@ -56,6 +57,7 @@ def anneal(
     for phase in phases:
         w["work"], w["work_limit"], w["temperature"] = 0, phase.work, phase.temperature
         w["inverter_cost"], w["level_cost"] = round(GATE_COST * phase.inverter_cost), phase.keeps_depth
+        w["is_cautious"] = phase.is_cautious
         _walk(arrays, w)
         after_phase(phase)
     return _graph(w, arrays)
@@ -93,14 +95,17 @@ def _prepare(w: Any, graph: Graph, cares: Sequence[int], generator: random.Rando
     inputs = graph.first_gate - 1
     first = MAX_LEAVES + graph.first_gate + WIDE_LEAVES
     capacity = first + max(len(graph.pins), WIDE_NODES) * 5 // 4
-    tables_with_cares = (2 * capacity + len(cares) + 1) * (1 + (1 << inputs) // ROW_COUNT)
+    tables_with_cares = (2 * capacity + len(cares) + 1) * (1 + (1 << max(0, inputs - ROW_BITS)))
     if inputs > MAX_LEAVES or len(cares) > MAX_NODES or tables_with_cares > MAX_TABLES:
         cares = ()
     leaves = max(ROW_BITS, inputs if cares else min(inputs, NARROW_LEAVES))
     w["random"] = generator.getrandbits(63) | 1
     w["leaf_limit"], w["first_local_gate"], w["capacity"] = leaves, first, capacity
     w["care_count"], w["block_size"] = len(cares), 2 * capacity + len(cares) | 1
-    w["whole_percent"], w["wide_percent"] = (30, 50) if inputs > leaves else (100 if cares else 90, 0)
+    if inputs > leaves:  # a move costs more in a larger window, so a large graph is seldom taken whole
+        w["whole_percent"], w["wide_percent"] = max(0, 35 - len(graph.pins) // 70), 45
+    else:
+        w["whole_percent"] = 100 if cares else 90
 
     blocks = 1 << leaves - ROW_BITS
     tables = w["words"][: (blocks + 1) * w["block_size"] * WORDS].reshape(blocks + 1, -1, WORDS)

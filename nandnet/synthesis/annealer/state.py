@@ -65,6 +65,7 @@ WINDOW = np.dtype(
         ("temperature", np.float64),
         ("inverter_cost", np.int64),
         ("level_cost", np.int64),
+        ("is_cautious", np.int64),
         ("leaf_limit", np.int64),  # of a narrow window
         ("whole_percent", np.int64),  # the share of the work for each kind of window
         ("wide_percent", np.int64),
@@ -82,6 +83,8 @@ WINDOW = np.dtype(
         # The window
         ("is_whole", np.int64),
         ("is_wide", np.int64),
+        ("heat", np.float64),  # its temperature now
+        ("growth", np.int64),  # in cost, since it was cut
         ("leaf_count", np.int64),
         ("block_count", np.int64),  # not counting the sample
         ("search_block", np.int64),

@@ -86,4 +86,4 @@ def tidy(g: Workspace, w: Window) -> None:
         node.left, node.right = a, b
         node.level = 1 + max(nodes[a >> 1].level + (a & 1), nodes[b >> 1].level + (b & 1))
     _list_readers(g, w)
-    w.work += 30 * w.graph_size
+    w.work += 20 * w.graph_size

@@ -22,7 +22,7 @@ from nandnet.synthesis.annealer.state import (
 from nandnet.synthesis.annealer.tidy import tidy
 from nandnet.synthesis.annealer.window import choose_window, cut_window, paste_window
 
-MOVES_PER_NODE = 20
+MOVES_PER_NODE, CAUTIOUS_MOVES_PER_NODE = 20, 12
 ATTEMPTS = 4  # a refuted move improves the sample, so the same gate is tried again
 
 
@@ -30,7 +30,7 @@ ATTEMPTS = 4  # a refuted move improves the sample, so the same gate is tried ag
 def _slack(w: Window) -> int:
     """How much worse the next move may make things: Metropolis's rule, drawn in advance."""
     chance = (1 + random_below(w, 1 << 24)) / (1 << 24)
-    return int(-math.log(chance) * w.temperature * GATE_COST)
+    return int(-math.log(chance) * w.heat * GATE_COST)
 
 
 @kernel
@@ -40,7 +40,8 @@ def _try_move(w: Window, position: int) -> bool:
     target = 2 * w.target
     plain, inverted = w.uses[target], w.uses[target + 1]
     care = rows_that_matter(w, w.search_block)
-    allowance = change_uses(w, target, -plain, -inverted) + _slack(w)
+    saving = change_uses(w, target, -plain, -inverted)
+    allowance = saving + _slack(w)
 
     # The new last gate gives the target or its inverse: more often the one that needs no inverter.
     flip = int(plain == 0) if random_below(w, 2) else random_below(w, 2)
@@ -55,6 +56,7 @@ def _try_move(w: Window, position: int) -> bool:
         is_promising = is_right and cost + w.level_cost * is_deeper <= allowance
         if is_promising and is_harmless(w, replacement):
             replace_target(w, replacement)
+            w.growth += cost - saving
             return False
         change_uses(w, replacement, -plain, -inverted)
     change_uses(w, target, plain, inverted)
@@ -62,28 +64,37 @@ def _try_move(w: Window, position: int) -> bool:
 
 
 @kernel
+def _anneal_window(w: Window) -> None:
+    """A cautious walk cools each window by itself, so that it can tell whether the window has gained."""
+    work = w.work_limit * w.whole_percent // 100 if w.is_whole else w.work_limit
+    moves, started = (CAUTIOUS_MOVES_PER_NODE if w.is_cautious else MOVES_PER_NODE) * w.size, w.work
+    w.growth = 0
+    for move in range(moves):
+        progress = max(move / moves, (w.work - started) / (work + 1))
+        if w.free_count < MAX_FRESH or progress >= 1:
+            break
+        w.heat = w.temperature * (1 - progress * w.is_cautious)
+        position = random_below(w, w.size)
+        for _ in range(ATTEMPTS):
+            w.work += 100
+            if w.order[position] < w.first_local_gate or not _try_move(w, position):
+                break
+
+
+@kernel
 def walk(g: Workspace, w: Window) -> None:
-    """Anneal the graph until `work` reaches `work_limit`. With no work to do, only tidy it."""
+    """Anneal the graph until `work` passes `work_limit`. With no work to do, only tidy it."""
     tidy(g, w)
     while w.work < w.work_limit and w.first_gate < w.graph_size < len(g.nodes) - w.capacity:
         started = w.work
         fits = w.graph_size - w.first_gate + MAX_FRESH < w.capacity - w.first_local_gate
-        w.is_whole = fits and w.whole_credit >= 0
+        w.is_whole = fits and w.whole_percent > 0 and w.whole_credit >= 0
         w.is_wide = w.first_gate > w.leaf_limit + 1 and (w.is_whole or w.wide_credit > 0)
         choose_window(g, w)
         cut_window(g, w)
-        stop = w.work_limit
-        if w.is_whole:  # leave the other windows their share
-            stop = min(stop, w.work + w.work_limit * w.whole_percent // 100)
-        for _ in range(MOVES_PER_NODE * w.size):
-            if w.free_count < MAX_FRESH or w.work > stop:
-                break
-            position = random_below(w, w.size)
-            for _ in range(ATTEMPTS):
-                w.work += 100
-                if w.order[position] < w.first_local_gate or not _try_move(w, position):
-                    break
-        paste_window(g, w)
-        tidy(g, w)
+        _anneal_window(w)
+        if w.growth <= 0 or not w.is_cautious:
+            paste_window(g, w)
+            tidy(g, w)
         w.whole_credit += (w.work - started) * (w.whole_percent - 100 * w.is_whole)
         w.wide_credit += (w.work - started) * (w.wide_percent - 100 * (w.is_wide and not w.is_whole))

@@ -181,6 +181,7 @@ def cut_window(g: Workspace, w: Window) -> None:
     w.search_block = SAMPLE if w.block_count > 1 else 1
     for block in range(w.search_block, w.block_count + 1):
         simulate_window(w, block)
+    w.work += 10 * w.graph_size
 
 
 @kernel

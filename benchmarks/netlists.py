@@ -19,7 +19,7 @@ import nandnet
 from benchmarks.common import abc, best_seconds, print_header, print_row, print_target, run_process
 from nandnet.circuit import Gate, Kind
 
-INPUTS = 64
+PORTS = 64  # inputs, and as many outputs
 SMALL = 100_000
 GATES_PER_SECOND = 50_000
 LINEAR_SLACK = 2  # a million gates no longer fit the processor's caches
@@ -28,20 +28,23 @@ ABC_READS = ("bench", "blif", "aig", "Verilog gates", "Verilog assigns", "pla")
 
 
 def random_nands(size: int) -> nandnet.Circuit:
+    """Each gate is in the chain that leads to one of the outputs, so that no reader can skip any."""
     rng = random.Random(0)
     gates = tuple(
-        Gate(Kind.NAND, (signal - 1, rng.randrange(max(0, signal - 1000), signal - 1)))
-        for signal in range(INPUTS, INPUTS + size)
+        Gate(Kind.NAND, (signal - PORTS, rng.randrange(max(0, signal - 5000), signal)))
+        for signal in range(PORTS, PORTS + size)
     )
-    return nandnet.Circuit(tuple(f"x{k}" for k in range(INPUTS)), ("y",), (INPUTS + size - 1,), gates)
+    inputs, outputs = (tuple(f"{letter}{k}" for k in range(PORTS)) for letter in "xy")
+    return nandnet.Circuit(inputs, outputs, tuple(range(size, size + PORTS)), gates)
 
 
 def verilog(circuit: nandnet.Circuit, statement: str, cell: str = "") -> str:
-    names = [*circuit.inputs, *(f"n{k}" for k in range(len(circuit.gates) - 1)), "y"]
-    inputs = ", ".join(circuit.inputs)
-    lines = [f"module top({inputs}, y);", f"input {inputs};", "output y;"]
-    lines += [f"wire {name};" for name in names[INPUTS:-1]]
-    for name, gate in zip(names[INPUTS:], circuit.gates, strict=True):
+    wires = [f"n{k}" for k in range(len(circuit.gates) - PORTS)]
+    names = [*circuit.inputs, *wires, *circuit.outputs]
+    inputs, outputs = ", ".join(circuit.inputs), ", ".join(circuit.outputs)
+    lines = [f"module top({inputs}, {outputs});", f"input {inputs};", f"output {outputs};"]
+    lines += [f"wire {name};" for name in wires]
+    for name, gate in zip(names[PORTS:], circuit.gates, strict=True):
         lines.append(statement.format(y=name, a=names[gate.operands[0]], b=names[gate.operands[1]]))
     return "\n".join([*lines, "endmodule", cell])
 

@@ -7,6 +7,7 @@ import re
 from nandnet.circuit import Circuit, Kind
 from nandnet.errors import NandnetError, did_you_mean
 from nandnet.options import ReadOptions
+from nandnet.readers.constants import without_idle_constants
 from nandnet.readers.covers import MOST_TABLE_PINS, gates_by_table
 from nandnet.readers.elaborate import elaborate
 from nandnet.readers.module import Module, Net
@@ -46,7 +47,8 @@ def read(source: Source, options: ReadOptions) -> Circuit:
             raise _unreadable(str(statement), position)
     if not module.outputs:
         raise NandnetError("the netlist has no outputs", source.at(0), "declare one with OUTPUT(name)")
-    return with_noted_names(elaborate(module, {}, options.max_gates, source.name), source)
+    circuit = elaborate(module, {}, options.max_gates, source.name)
+    return with_noted_names(without_idle_constants(circuit), source)
 
 
 def _add_gate(module: Module, head: str, pins: list[str], position: Position) -> None:

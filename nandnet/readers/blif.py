@@ -10,11 +10,12 @@ from typing import NamedTuple
 from nandnet.circuit import Circuit, Kind
 from nandnet.errors import NandnetError, did_you_mean
 from nandnet.options import ReadOptions
+from nandnet.readers.constants import without_idle_constants
 from nandnet.readers.covers import Covers
 from nandnet.readers.elaborate import elaborate
 from nandnet.readers.includes import included_file, real_path
 from nandnet.readers.module import Module, Net, Use
-from nandnet.readers.parsing import collector_paused, offset_of, refuse_undecodable, statements
+from nandnet.readers.parsing import REPLACEMENT, collector_paused, offset_of, refuse_undecodable, statements
 from nandnet.readers.port_notes import with_noted_names
 from nandnet.source import Position, Source
 from nandnet.text import count, list_names
@@ -58,11 +59,12 @@ def read(source: Source, options: ReadOptions) -> Circuit:
         if (name := pending.pop()) not in modules:
             modules[name] = _Builder(models[name], models).module
             pending += [use.module for use in modules[name].uses]
-    return with_noted_names(elaborate(modules[top.name], modules, options.max_gates), source)
+    circuit = elaborate(modules[top.name], modules, options.max_gates)
+    return with_noted_names(without_idle_constants(circuit), source)
 
 
 def _statements(source: Source) -> Iterator[_Statement]:
-    may_be_undecodable = "\ufffd" in source.text or "\0" in source.text
+    may_be_undecodable = REPLACEMENT in source.text or "\0" in source.text
     for token in statements("blif", source):
         text, position = str(token), Position(source, offset_of(token))
         if may_be_undecodable:
@@ -151,7 +153,6 @@ class _Builder:
             for name, position in model.ports[1].items():
                 self.module.add_output(name, position)
         self._add_dont_cares(model)
-        self._drop_unread_constants()
 
     def _add(self, statement: _Statement) -> None:
         command, words, rows, position = statement
@@ -212,16 +213,6 @@ class _Builder:
         for name in outputs:
             if name not in inputs and self.module.is_driven(private(name)):
                 self.module.dont_cares[name] = private(name)
-
-    def _drop_unread_constants(self) -> None:
-        """Yosys defines `$false` and `$true` in every model, even in one that has only NANDs."""
-        module = self.module
-        if unread := module.drivers.keys() & {"$false", "$true"}:
-            unread.difference_update(net for _, net, _ in module.outputs)
-            unread.difference_update(net for driver in module.drivers.values() for net in driver.operands)
-            unread.difference_update(net for use in module.uses for net in use.inputs.values())
-            for net in unread:
-                del module.drivers[net]
 
 
 @lru_cache(maxsize=1024)

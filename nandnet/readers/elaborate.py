@@ -56,12 +56,16 @@ def refuse_past_gate_limit(size: int, max_gates: int, position: Position | None)
 def _expanded_size(top: Module, modules: Mapping[str, Module]) -> int:
     """Counted without expanding, since blocks that double at each level would never finish."""
     measured: dict[Module, tuple[int, int]] = {}  # size, and levels of blocks
+    checked: set[tuple[str | None, ...]] = set()  # a module and the ports that an instance of it joins
     chain = [(top, iter(top.uses))]
     while chain:
         module, uses = chain[-1]
         for use in uses:
+            if (shape := (use.module, *use.inputs, None, *use.outputs)) in checked:
+                continue
             inner = _module_of(use, modules)
             if inner in measured:
+                checked.add(shape)
                 continue
             if any(inner is outer for outer, _ in chain):
                 names = " -> ".join(outer.name for outer, _ in chain if outer.name)

@@ -1,4 +1,7 @@
-"""Structural Verilog: one module of gate primitives, named after the file."""
+"""Structural Verilog: one module of gate primitives, named after the file.
+
+Ports are declared in the old style, and gates have no names, since ABC reads nothing else.
+"""
 
 from __future__ import annotations
 
@@ -31,18 +34,19 @@ def _lines(netlist: Netlist, name: str) -> Iterator[str]:
     wires = [target for _, target, _ in netlist.gates if target not in ports]
     spelled = {net: _identifier(net) for net in [*ports, *wires]}
     stems = Counter(net.partition("[")[0] for net in spelled)
-    declarations = []
+    declarations: dict[str, str] = {}  # for each name in the header
     for direction, names in (("input", netlist.inputs), ("output", netlist.outputs)):
         for stem, run in groupby(names, key=lambda net: net.partition("[")[0]):
             bits = list(run)
             if len(bits) == stems[stem] and _identifier(stem) == stem and (bounds := _range(bits)):
-                declarations.append(f"  {direction} {bounds} {stem}")
+                declarations[stem] = f"{direction} {bounds}"
                 spelled.update(zip(bits, bits, strict=True))
             else:
-                declarations += [f"  {direction} {spelled[net]}" for net in bits]
+                declarations.update((spelled[net], direction) for net in bits)
 
     yield from (f"//{note}" for note in netlist.notes)
-    yield f"module {name} (\n" + ",\n".join(declarations) + "\n);\n"
+    yield f"module {name} (" + wrapped(list(declarations), ", ", ",\n    ") + ");\n"
+    yield from (f"  {kind} {port};\n" for port, kind in declarations.items())
     if wires:
         yield "  wire " + wrapped([spelled[net] for net in wires], ", ", ";\n  wire ") + ";\n\n"
     for kind, target, operands in netlist.gates:

@@ -1,5 +1,6 @@
 """Written netlists are run by their real consumers, and read back by us."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -25,9 +26,9 @@ def saved(function, path):
 
 def icarus_table(function, path, rows):
     """Joins the ports in order, with the widths that the written header gives them."""
-    header = path.read_text().partition("module ")[2].partition("\n);")[0].split("\n")[1:]
+    header = re.findall(r"(?m)^  (?:input|output) .*", path.read_text())
     connections, used = [], {"i": 0, "o": 0}
-    for direction, bounds, *_ in map(str.split, filter(None, header)):
+    for direction, bounds, *_ in map(str.split, header):
         left, right = map(int, bounds[1:-1].split(":")) if bounds.startswith("[") else (0, 0)
         bus, width = direction[0], abs(left - right) + 1
         connections.append(f"{bus}[{used[bus]} +: {width}]")
@@ -169,6 +170,12 @@ def test_yosys_reads_them(extension, tmp_path):
     assert abc_finds_equivalent(theirs, saved(network, tmp_path / "net.aig"), by_position=False)
 
 
+def test_abc_reads_the_verilog_too(tmp_path):
+    network = nandnet.compile("adder:3", optimize=0)
+    files = saved(network, tmp_path / "net.v"), saved(network, tmp_path / "net.aig")
+    assert abc_finds_equivalent(*files, by_position=False)
+
+
 def test_a_circuit_with_no_inputs(tmp_path):
     check_reads_back(nandnet.compile("y = 1; z = 0", optimize=0), tmp_path)
 
@@ -184,5 +191,5 @@ def test_size_is_linear_in_a_neuron_s_inputs(tmp_path):
 
 def test_the_half_adder_in_verilog(tmp_path):
     text = saved(nandnet.compile("half_adder", optimize=0), tmp_path / "half_adder.v").read_text()
-    assert text.startswith("module half_adder (\n  input a,\n  input b,\n  output sum,\n  output carry\n);\n")
+    assert text.startswith("module half_adder (a, b, sum, carry);\n  input a;\n  input b;\n")
     assert text.count("  nand (") == 5

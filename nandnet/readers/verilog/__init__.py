@@ -11,6 +11,7 @@ from contextlib import suppress
 from nandnet.circuit import Circuit
 from nandnet.errors import NandnetError, install_hint
 from nandnet.options import ReadOptions
+from nandnet.readers.constants import without_idle_constants
 from nandnet.readers.elaborate import elaborate
 from nandnet.readers.module import Module
 from nandnet.readers.parsing import collector_paused
@@ -35,7 +36,7 @@ def read(source: Source, options: ReadOptions) -> Circuit:
         raise NandnetError(f"the module {top.name} has no outputs", top.position)
     circuit = elaborate(module, modules, options.max_gates)
     design.unknowns.refuse_any_that_matter(circuit)
-    return with_noted_names(circuit, source)
+    return with_noted_names(without_idle_constants(circuit), source)
 
 
 def _with_yosys(

@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 
 from nandnet.errors import NandnetError
-from nandnet.readers.parsing import refuse_undecodable
+from nandnet.readers.parsing import REPLACEMENT, refuse_undecodable
 from nandnet.readers.verilog.library import Definition
-from nandnet.readers.verilog.words import KEYWORDS, LATER_KEYWORDS, NAME, STRING, unescaped, word_finder
+from nandnet.readers.verilog.words import KEYWORDS, LATER_KEYWORDS, NAME, STRING, WordFinder, unescaped
 from nandnet.source import Position
 
 NO_STATE = "a network has no state: make the stored value an input, and its next value an output"
@@ -24,11 +24,11 @@ IMPOSSIBLE = {
 }
 CLOCKED = ("posedge", "negedge")
 BEHAVIOURAL = (
-    "always(?:_comb|_ff|_latch)?|initial|generate|genvar|for|if|case|function|task|integer|signed|defparam"
-    r"|typedef|enum|\$\w+|(?<=\()\s*parameter"
+    *("always(?:_comb|_ff|_latch)?", "initial", "function", "task", "integer", "signed", "typedef", "enum"),
+    *("generate", "genvar", "for", "if", "case", "defparam", r"\$(?<![\w$].)\w+", r"#\s*\(\s*parameter"),
 )
 
-_NOT_PLAIN = word_finder("|".join([*IMPOSSIBLE, *CLOCKED, BEHAVIOURAL]))
+_NOT_PLAIN = WordFinder(*IMPOSSIBLE, *CLOCKED, *BEHAVIOURAL)
 _STORED = re.compile(rf"({NAME})\s*(?:\[[^\]]*\]\s*)*<?=(?!=)")
 _NET_DECLARATION = re.compile(r"(?<![\w$\\])(?:input|wire)\b((?:(?!\boutput\b)[^;)])*)")
 _NOT_NETS = re.compile(r"\b(?:integer|int|parameter|localparam)\b([^;)]*)")
@@ -48,14 +48,14 @@ class NeedsYosys(Exception):
 
 def first_behavioural_word(definition: Definition) -> NeedsYosys | None:
     """Refuses what no network can stand for, and finds the first word that only Yosys reads."""
-    if unreadable := re.search("[\ufffd\0]", re.sub(r'"[^"\n]*"', _as_blanks, definition.text)):
-        position = definition.at(unreadable.start())
-        refuse_undecodable(position.source, unreadable[0], position.offset)
+    unquoted = re.sub(STRING, _as_blanks, definition.text)
+    for mark in (REPLACEMENT, "\0"):
+        if mark in unquoted:
+            source, offset = definition.at(unquoted.index(mark))
+            refuse_undecodable(source, mark, offset)
     first = None
-    for found in _NOT_PLAIN.finditer(definition.text):
-        if (word := found[1]) is None:
-            continue
-        position = definition.at(found.start())
+    for found in _NOT_PLAIN.find(definition.text):
+        word, position = found[0], definition.at(found.start())
         if word in IMPOSSIBLE:
             raise NandnetError(
                 f"{word} {IMPOSSIBLE[word]}, in the module {definition.name}", position, TWO_VALUES
@@ -67,7 +67,7 @@ def first_behavioural_word(definition: Definition) -> NeedsYosys | None:
             stored = _STORED.search(definition.text, found.end())
             name = unescaped(stored[1]) if stored else "this"
             raise NandnetError(f"{name} is a flip-flop, in the module {definition.name}", position, NO_STATE)
-        first = first or NeedsYosys(word.strip(), position)
+        first = first or NeedsYosys(word.lstrip("#( \t\n"), position)
     return first
 
 

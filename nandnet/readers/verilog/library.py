@@ -14,17 +14,15 @@ from nandnet.options import ReadOptions
 from nandnet.readers.includes import ONE_FILE_ONLY
 from nandnet.readers.parsing import refuse_undecodable
 from nandnet.readers.verilog.preprocess import Macro, Text, preprocess
-from nandnet.readers.verilog.words import KEYWORDS, NAME, STRING, unescaped, word_finder
+from nandnet.readers.verilog.words import KEYWORDS, NAME, STRING, WordFinder, unescaped
 from nandnet.source import Position, Source
 from nandnet.text import list_names
 
-_BOUNDARY = word_finder("module|endmodule|macromodule|primitive|endprimitive")
+_BOUNDARY = WordFinder("module", "endmodule", "macromodule", "primitive", "endprimitive")
 _HEAD = re.compile(rf"\w+\s+({NAME})")
 _NO_PORTS = re.compile(r"\s*(#\s*\((?:[^()]|\([^()]*\))*\)\s*)?(\(\s*\)\s*)?;")
 _INSTANCE = re.compile(rf"{STRING}|({NAME})\s*+(?:#|(?:{NAME}\s*+(?:\[[^\[\]]*+\]\s*+)?)?\()|{NAME}")
-_SIMULATION = word_finder(
-    r"\$(?:monitor|display|finish|stop|dumpvars)|initial(?=\s+(?:begin\s+)?[^;]*;?\s*#)"
-)
+_SIMULATION = WordFinder(r"\$(?:monitor|display|finish|stop|dumpvars)", r"initial(?=[^;]*+;?\s*#|[^;]*#)")
 _SHARED_DECLARATION = re.compile(r"package|typedef|import|parameter|localparam|function")
 _OTHER_UNIT = re.compile(r"interface|class|program|timeunit|timeprecision|config")
 
@@ -51,9 +49,6 @@ class Definition:
     @property
     def has_ports(self) -> bool:
         return not _NO_PORTS.match(self.text, self.name_span[1])
-
-    def find(self, finder: re.Pattern[str]) -> re.Match[str] | None:
-        return next((found for found in finder.finditer(self.text) if found[1]), None)
 
     @cached_property
     def callees(self) -> list[str]:
@@ -90,7 +85,7 @@ class Library:
             return roots[0]
         tested = {name for each in self._definitions.values() if not each.has_ports for name in each.callees}
         stem = self._source.path and self._source.path.stem
-        candidates = [each for each in roots if not each.find(_SIMULATION)] or roots
+        candidates = [each for each in roots if not any(_SIMULATION.find(each.text))] or roots
         for chosen, reason in (
             (candidates, "the others are testbenches"),
             ([each for each in candidates if each.name == stem], "the file is named after it"),
@@ -149,10 +144,8 @@ class Library:
     def _split(self, file: Text) -> dict[str, Definition]:
         definitions: dict[str, Definition] = {}
         start, done = None, 0
-        for word in _BOUNDARY.finditer(file.text):
-            if word[1] is None:
-                continue
-            if word[1].startswith("end") == (start is None):
+        for word in _BOUNDARY.find(file.text):
+            if word[0].startswith("end") == (start is None):
                 raise _unbalanced(file, start, word.start())
             if start is None:
                 self._add_outside(file, done, word.start())

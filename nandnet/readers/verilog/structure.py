@@ -56,6 +56,12 @@ class Design:
         self.library, self.budget, self.unknowns = library, Budget(max_gates), Unknowns()
         self._scopes: dict[str, Scope] = {}
         self._modules: dict[str, Module] = {}
+        self._warnings: set[str] = set()
+
+    def warn_once(self, message: str, position: Position) -> None:
+        if message not in self._warnings:
+            self._warnings.add(message)
+            log.warning("warning: %s: %s", position, message)
 
     def scope(self, name: str, position: Position) -> Scope:
         if name not in self._scopes:
@@ -234,7 +240,7 @@ class _Builder:
                     message, position, f"an array of {copies} takes {width} or {copies * width}"
                 )
             if pin.form is not Form.INTEGER:
-                log.warning("warning: %s: %s", position, message)
+                self._design.warn_once(message, position)
         if port.is_input:
             bits = build.bits(pin, given if is_split else min(given, width))
             nets = [build.place(bit, position) for bit in bits + [ZERO] * (width - given)]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 
 PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_$]*+")
 NAME = rf"(?:{PLAIN_NAME.pattern}|\\\S++)"  # `\a ` is another way to write `a`
@@ -45,6 +46,13 @@ def unescaped(name: str) -> str:
     return name.removeprefix("\\")
 
 
-def word_finder(pattern: str) -> re.Pattern[str]:
-    """Finds a pattern at the start of a word, as group 1. Strings and escaped names match with no group."""
-    return re.compile(rf"\\\S++|{STRING}|(?<![\w$])({pattern})(?![\w$])")
+class WordFinder:
+    """Finds whole words, outside strings and escaped names. Each pattern starts with a plain character."""
+
+    def __init__(self, *patterns: str) -> None:
+        # Looking behind only after the first character lets the search skip to the few that can start one.
+        words = [rf"{each[0]}(?<![\w$].){each[1:]}" if each[0].isalpha() else each for each in patterns]
+        self._pattern = re.compile("|".join([r"\\\S++", STRING, *(rf"{word}(?![\w$])" for word in words)]))
+
+    def find(self, text: str) -> Iterator[re.Match[str]]:
+        return (found for found in self._pattern.finditer(text) if found[0][0] not in '\\"')

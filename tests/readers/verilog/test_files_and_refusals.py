@@ -95,7 +95,12 @@ def test_primitives_that_are_not_functions(table, words):
 
 
 @pytest.mark.parametrize(
-    ("body", "construct"), [("always @* y = a;", "always"), ("assign y = a + a;", "the operator +")]
+    ("body", "construct"),
+    [
+        ("always @* y = a;", "always"),
+        ("assign y = a + a;", "the operator +"),
+        ("assign y = $signed(a);", "$signed"),
+    ],
 )
 def test_without_the_extra_the_construct_is_named(body, construct, monkeypatch):
     monkeypatch.setattr("nandnet.readers.verilog.yosys.is_installed", lambda: False)

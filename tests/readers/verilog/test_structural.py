@@ -84,8 +84,8 @@ DESIGNS = {
           assign #delay \\v[0]  = a & \\b+c ;
           assign v = {a, ~a}; assign g[0] = v[0], g[1] = \\v[0] ;
           xnor (strong0, strong1) #delay (y, g[0], g[1], a & ~\\b+c );
-          buf (\\wire , z, v[1]); not n(t, implicit);
-          nor (implicit, a, \\b+c , 1'b0);
+          buf (\\wire , z, v[1]); not n(t, for$if);
+          nor (for$if, a, \\b+c , 1'b0);
           specify (a => y) = 1; endspecify
         endmodule""",
     "a primitive": """
@@ -192,6 +192,7 @@ def test_ports_are_in_the_header_s_order_with_the_left_index_first():
         ("assign t = ~(a & b); assign y = !(t && ~(a & t));", 3),
         ("wire t = ~&{a, b}; assign y = ~t;", 2),
         ("assign y = ~(~(a & b));", 2),
+        ("supply1 vdd; supply0 gnd; wire high = vdd; nand (t, a, high); nand2 g(t, 1'b1, y);", 2),
         ("nand2 g(.a(a), .b(b), .y(t)); nand2 h(t, t, y); nand (unused, a, a);", 3),
     ],
 )
@@ -200,6 +201,12 @@ def test_nands_are_kept_gate_for_gate(body, gates):
     circuit = read_text(f"{cell}module m(input a, b, output y); {body} endmodule", "verilog", top="m")
     assert circuit.is_nand_only
     assert circuit.gate_count == len(nandnet.compile(circuit).neurons) == gates
+
+
+def test_a_port_of_another_width_is_reported_once(caplog):
+    inner = "module all(input [1:0] a, output y); assign y = &a; endmodule\n"
+    read_text(inner + "module m(input a, output y, z); all i(a, y), j(a, z); endmodule", "verilog")
+    assert caplog.text.count("the port a of all has 2 bits, but is joined to 1") == 1
 
 
 def test_names_and_block_paths_are_kept():

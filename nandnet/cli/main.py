@@ -6,6 +6,7 @@ import gc
 import importlib
 import logging
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from typing import Annotated, NoReturn
@@ -17,7 +18,19 @@ from nandnet.cli.output import Exit
 from nandnet.errors import NandnetError
 
 # Each is a module of this package with a function `command`.
-COMMANDS = ("compile", "table", "eval", "verify", "draw", "examples")
+COMMANDS = (
+    "compile",
+    "table",
+    "eval",
+    "verify",
+    "grade",
+    "draw",
+    "lesson",
+    "neuron",
+    "learn",
+    "activations",
+    "examples",
+)
 
 
 def _show_version(wanted: bool) -> None:
@@ -74,8 +87,6 @@ def run(arguments: Sequence[str]) -> int:
         return Exit.INTERRUPTED
     except OSError as error:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python flushes it again at exit
-        if isinstance(error, BrokenPipeError):
-            return Exit.CLOSED_PIPE
         print(f"error: {error}", file=sys.stderr)
     else:
         return Exit.DONE
@@ -85,6 +96,8 @@ def run(arguments: Sequence[str]) -> int:
 def main() -> NoReturn:
     # A circuit is millions of tuples with no cycles, which the collector would only scan again and again.
     gc.set_threshold(1_000_000)
+    if hasattr(signal, "SIGPIPE"):  # Typer would exit with 1 on a closed pipe, and 1 means "different"
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     logging.basicConfig(format="%(message)s")
     sys.exit(run(sys.argv[1:]))

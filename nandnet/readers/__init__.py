@@ -22,6 +22,10 @@ FORMATS = {
     "logic": Format("logic", (".logic",)),
     "bench": Format("bench", (".bench",)),
     "aiger": Format("aiger", (".aig", ".aag")),
+    "table": Format("table", (".csv", ".tsv", ".md", ".txt")),
+    "pla": Format("pla", (".pla",)),
+    "blif": Format("blif", (".blif",)),
+    "verilog": Format("verilog", (".v", ".sv")),
     "json": Format("saved", (".json",)),
 }
 EXTENSIONS = {extension: name for name, format in FORMATS.items() for extension in format.extensions}

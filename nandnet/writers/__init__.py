@@ -12,6 +12,14 @@ from nandnet.function import BooleanFunction
 
 WRITERS = {
     ".json": "saved",
+    ".npz": "npz",
+    ".onnx": "onnx",
+    ".logic": "logic",
+    ".v": "verilog",
+    ".blif": "blif",
+    ".bench": "bench",
+    **dict.fromkeys((".aig", ".aag"), "aiger"),
+    **dict.fromkeys((".csv", ".md", ".tex"), "handout"),
     **dict.fromkeys((".svg", ".png", ".pdf", ".dot"), "figure"),
 }
 

@@ -43,7 +43,7 @@ class Budget(NamedTuple):
     most_diagram_steps: int
 
 
-BUDGETS = {1: Budget(5e6, 3e9, 20e9, 3, 30, 150_000), 2: Budget(1.5e8, 60e9, 150e9, 6, 300, 1_000_000)}
+BUDGETS = {1: Budget(5e6, 3e9, 20e9, 3, 30, 150_000), 2: Budget(1.5e8, 48e9, 150e9, 6, 300, 500_000)}
 
 
 def searched_circuit(specification: Specification, lowered: NandGraph, effort: int) -> NandGraph:

@@ -40,7 +40,7 @@ def _diagrams(specification: Specification, steps: int) -> Iterator[tuple[Diagra
         with suppress(TooLarge):
             diagram = Diagram(range(program.input_count)[::-1], steps)
             yield diagram, diagram.from_tables(specification.tables)
-        return
+            return
     for order in _likely_orders(program):
         with suppress(TooLarge):
             diagram = Diagram(order, steps)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from numbers import Integral
 
 import numpy as np
@@ -22,7 +23,7 @@ from nandnet.threshold.gates import GateBuilder
 from nandnet.threshold.merging import merge_neurons
 from nandnet.threshold.search import Fit, Search
 from nandnet.threshold.translation import translate
-from nandnet.threshold.window import input_columns, shuffled_chunks
+from nandnet.threshold.window import AllRows, input_columns, shuffled_chunks
 
 # With these, no partial sum passes 2^20, and float32 holds every integer up to 2^24.
 DEFAULT_FANIN = 64
@@ -33,13 +34,17 @@ MAX_TABLE_INPUTS = 16
 MAX_TABLE_CELLS = 1 << 21
 MAX_WHOLE_INPUTS = 12  # without don't-cares, which only a whole window can use
 MOST_DECOMPOSED = 2000
-MOST_SWEPT = 20_000  # gates
+MOST_RESTRUCTURED = 20_000  # gates
+FEWEST_RESTRUCTURED = 120  # neurons; the search restructures fewer well enough alone
+HOPELESS = 3  # a start this many times larger than the smallest is not tried
+RACE_SHARE = 0.3  # of the steps, for choosing among several starts
 
 MOST_INTERPRETED = 24  # neurons; larger drafts are worth loading numba for
 INTERPRETED_STEPS_PER_NEURON = 20
-STEPS_PER_NEURON, MOST_STEPS = 250, 70_000
-STEPS_PER_EXTRA_NEURON, MOST_EXTRA_STEPS = 6, 400_000
-HARD_FACTOR = 8
+STEPS_PER_NEURON, MOST_STEPS = 200, 45_000
+HARD_FACTOR = 10
+# On top of those, enough for a few sweeps over a large network.
+SWEEP_STEPS_PER_NEURON, MOST_SWEEP_STEPS = 8, 300_000
 
 
 def threshold_network(
@@ -48,17 +53,18 @@ def threshold_network(
     """Few neurons for a circuit, with even weights and odd biases, so that no sum is ever 0.
 
     `max_weight` bounds the size of each weight on an edge, and not the bias, which is at most one more than
-    the total size of its neuron's weights. Each effort goes on from the result of the one below it.
+    the total size of its neuron's weights. Each effort includes the work of those below it.
     """
     fanin, weight = _bound(max_fanin, DEFAULT_FANIN, "fan-in"), _bound(max_weight, DEFAULT_WEIGHT, "weight")
     job = _Job(circuit, Bounds(fanin, min(weight, LARGEST_WEIGHT) // 2), effort > 0)
-    plain = job.draft(lambda builder: translate(circuit, builder, BitBuilder))
+    plain = job.translated(circuit, BitBuilder)
     results = [job.finished(plain)]
     if effort > 0 and not plain.is_minimal:
-        drafts = job.starts(plain)
+        starts = job.starts(plain)
         for level in range(1, effort + 1):
-            drafts = [job.searched(drafts, level)]
-            results.append(job.finished(drafts[0]))
+            best = job.searched(starts, level)
+            results.append(job.finished(best))
+            starts = [best, *starts]
     return to_network(min(reversed(results), key=lambda draft: draft.size), circuit)
 
 
@@ -78,62 +84,76 @@ class _Job:
 
     def __init__(self, circuit: Circuit, bounds: Bounds, may_tabulate: bool) -> None:
         self.circuit, self.bounds, self.inputs = circuit, bounds, len(circuit.inputs)
+        self.columns: NDArray[np.uint8] | None = None
+        self.free: list[int] = []  # the outputs with don't-cares, which their ports OR in as one more input
+        self.rows: AllRows | None = None
         is_small = self.inputs <= MAX_TABLE_INPUTS and len(circuit.outputs) << self.inputs <= MAX_TABLE_CELLS
-        self.columns = circuit.truth_table().values.T if may_tabulate and is_small else None
-        # An output's don't-cares are one more input of the draft, which its port ORs in.
-        self.free = (
-            [] if self.columns is None else np.flatnonzero((self.columns == FREE).any(axis=1)).tolist()
-        )
-        self.patterns: NDArray[np.int8] | None = None
-        if self.columns is not None and (self.free or self.inputs <= MAX_WHOLE_INPUTS):
-            self.patterns = shuffled_chunks(
-                np.vstack([input_columns(self.inputs), self.columns[self.free] == FREE])
-            )
+        if may_tabulate and is_small:
+            self.columns = circuit.truth_table().values.T
+            self.free = np.flatnonzero((self.columns == FREE).any(axis=1)).tolist()
+            if self.free or self.inputs <= MAX_WHOLE_INPUTS:
+                columns = np.vstack([input_columns(self.inputs), self.columns[self.free] == FREE])
+                self.rows = AllRows(self.inputs, shuffled_chunks(columns))
 
-    def draft(self, build: Callable[[GateBuilder], list[int]]) -> Draft:
-        draft = Draft(self.inputs + len(self.free), len(self.circuit.outputs))
-        free = {output: [(2 * signal, 1)] for signal, output in enumerate(self.free, self.inputs)}
-        for output, literal in enumerate(build(GateBuilder(draft, self.bounds))):
-            draft.put(draft.ports[output], at_least(1, [(literal, 1), *free.get(output, [])]))
-        draft.tidy(draft.in_order(), draft.in_order())
-        draft.keep()
-        return draft
+    def translated(self, circuit: Circuit, new_logic: Callable[[int], BitBuilder]) -> Draft:
+        return self._draft(lambda builder: translate(circuit, builder, new_logic))
 
     def starts(self, plain: Draft) -> list[Draft]:
         """The drafts that are worth searching from."""
         starts = [plain]
         if self.columns is not None:
             with suppress(TooLarge):
-                starts.append(self.draft(lambda builder: self._decompose(builder, 3 * plain.size + 20)))
-        if min(draft.size for draft in starts) > MOST_INTERPRETED and len(self.circuit.gates) <= MOST_SWEPT:
-            starts[0] = self.draft(lambda builder: translate(self.circuit, builder, sweeping_builder))
-        smallest = min(draft.size for draft in starts)
-        return [draft for draft in starts if draft.size <= 3 * smallest]
+                starts.append(self._decomposed(self.columns, min(HOPELESS * plain.size, MOST_DECOMPOSED)))
+        if len(self.circuit.gates) <= MOST_RESTRUCTURED and _smallest(starts) > MOST_INTERPRETED:
+            starts[0] = self.translated(self.circuit, sweeping_builder)
+            if _smallest(starts) >= FEWEST_RESTRUCTURED:
+                from nandnet.synthesis import fewest_nands
 
-    def _decompose(self, builder: GateBuilder, most_neurons: int) -> list[int]:
-        assert self.columns is not None
-        decomposer = Decomposer(builder, min(most_neurons, MOST_DECOMPOSED))
-        variables = list(range(0, 2 * self.inputs, 2))
-        return [decomposer.literal(column.reshape((2,) * self.inputs), variables) for column in self.columns]
+                starts.append(self.translated(fewest_nands(self.circuit, 1).to_circuit(), BitBuilder))
+        return [draft for draft in starts if draft.size <= HOPELESS * _smallest(starts)]
 
-    def searched(self, drafts: list[Draft], effort: int) -> Draft:
-        """The best that a search finds from any of the drafts."""
-        size = min(draft.size for draft in drafts)
-        fit, steps = _engine(size, effort)
-        share = steps / len(drafts)
-        found: list[Draft] = []
-        with progress_bar(f"Searching for fewer neurons (-O{effort})", steps) as report:
-            for draft in drafts:
-                search = Search(draft.copy(), self.bounds, fit, self.inputs, self.patterns, effort)
-                found.append(search.run(share, lambda done: report(len(found) * share + done)))
-        best = min(found, key=lambda draft: self.finished(draft).size) if len(found) > 1 else found[0]
-        Search(best, self.bounds, fit, self.inputs, self.patterns, effort).lighten()
-        return best
+    def searched(self, starts: list[Draft], effort: int) -> Draft:
+        """Search a little from each start, and go on with the one that is then smallest."""
+        fit, steps = _engine(_smallest(starts), effort)
+        searches = [Search(draft, self.rows, fit, steps, seed=effort) for draft in starts]
+        rivals = RACE_SHARE * (len(searches) - 1)
+        with progress_bar(f"Searching for fewer neurons (-O{effort})", rivals + 1) as report:
+            for index, search in enumerate(searches if rivals else ()):
+                search.run(RACE_SHARE, partial(_report_after, report, index * RACE_SHARE))
+            best = (
+                min(searches, key=lambda search: self.finished(search.draft).size) if rivals else searches[0]
+            )
+            best.run(1, partial(_report_after, report, rivals))
+            best.lighten()
+        return best.draft
 
     def finished(self, draft: Draft) -> Draft:
         draft = draft.copy()
-        merge_neurons(draft, self.bounds)
+        merge_neurons(draft)
         return with_plain_ports(draft, self.inputs)
+
+    def _decomposed(self, columns: NDArray[np.uint8], most_neurons: int) -> Draft:
+        def build(builder: GateBuilder) -> list[int]:
+            decomposer, variables = Decomposer(builder, most_neurons), list(range(0, 2 * self.inputs, 2))
+            return [decomposer.literal(column.reshape((2,) * self.inputs), variables) for column in columns]
+
+        return self._draft(build)
+
+    def _draft(self, build: Callable[[GateBuilder], list[int]]) -> Draft:
+        draft = Draft(self.inputs + len(self.free), len(self.circuit.outputs), self.bounds)
+        free = {output: [(2 * signal, 1)] for signal, output in enumerate(self.free, self.inputs)}
+        for output, literal in enumerate(build(GateBuilder(draft))):
+            draft.put(draft.ports[output], at_least(1, [(literal, 1), *free.get(output, [])]))
+        draft.tidy(draft.in_order(), draft.in_order())
+        return draft
+
+
+def _smallest(drafts: list[Draft]) -> int:
+    return min(draft.size for draft in drafts)
+
+
+def _report_after(report: Callable[[float], None], before: float, done: float) -> None:
+    report(before + done)
 
 
 def _engine(size: int, effort: int) -> tuple[Fit, int]:
@@ -143,4 +163,4 @@ def _engine(size: int, effort: int) -> tuple[Fit, int]:
     from nandnet.threshold import native
 
     steps = min(STEPS_PER_NEURON * size, MOST_STEPS) * (1 if effort == 1 else HARD_FACTOR)
-    return native.fit, steps + min(STEPS_PER_EXTRA_NEURON * size, MOST_EXTRA_STEPS)
+    return native.fit, steps + min(SWEEP_STEPS_PER_NEURON * size, MOST_SWEEP_STEPS)

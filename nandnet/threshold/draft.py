@@ -34,6 +34,11 @@ class Unit(NamedTuple):
     def negated(self) -> Unit:
         return unit(((source, -weight) for source, weight in self.weights.items()), 1 - self.bias)
 
+    def as_linear(self) -> tuple[list[tuple[int, int]], int]:
+        """For a neuron with one source or none: the edges and the constant whose sum is its value."""
+        at_rest = int(self.bias > 0)
+        return [(s, (self.bias + weight > 0) - at_rest) for s, weight in self.weights.items()], at_rest
+
     def substituted(self, source: int, edges: Iterable[tuple[int, int]], constant: int) -> Unit:
         """The same neuron, with a weighted sum in place of one source."""
         weight = self.weights[source]
@@ -65,8 +70,8 @@ class Draft:
     A signal's rank is above those of its sources.
     """
 
-    def __init__(self, input_count: int, output_count: int) -> None:
-        self.input_count = input_count
+    def __init__(self, input_count: int, output_count: int, bounds: Bounds) -> None:
+        self.input_count, self.bounds = input_count, bounds
         self.ports = range(input_count, input_count + output_count)
         self.units: dict[int, Unit] = {}
         self.readers: list[set[int]] = [set() for _ in range(self.ports.stop)]
@@ -110,12 +115,16 @@ class Draft:
         while changed:
             signal = changed.pop()
             if self.is_neuron(signal) and len(self.units[signal].weights) < 2:
-                weights, bias, _ = self.units[signal]
-                edges = [(source, (bias + weight > 0) - (bias > 0)) for source, weight in weights.items()]
-                changed += self.readers[signal]
-                for reader in sorted(self.readers[signal]):
-                    self.put(reader, self.units[reader].substituted(signal, edges, bias > 0))
-                unread.append(signal)
+                form = self.units[signal].as_linear()
+                new = {
+                    reader: self.units[reader].substituted(signal, *form) for reader in self.readers[signal]
+                }
+                # Edges that become parallel add up, and may pass the bound on weights.
+                if all(map(self.bounds.allow, new.values())):
+                    for reader, replacement in new.items():
+                        self.put(reader, replacement)
+                    changed += new
+                    unread.append(signal)
         while unread:
             signal = unread.pop()
             if not self.readers[signal] and self.is_neuron(signal):
@@ -141,7 +150,7 @@ class Draft:
         return [signal for signal in order if signal >= self.ports.stop]
 
     def copy(self) -> Draft:
-        twin = Draft(self.input_count, len(self.ports))
+        twin = Draft(self.input_count, len(self.ports), self.bounds)
         twin.units, twin.ranks, twin.blocks = self.units.copy(), self.ranks.copy(), self.blocks.copy()
         twin.readers = [readers.copy() for readers in self.readers]
         return twin

@@ -32,8 +32,8 @@ def with_plain_ports(draft: Draft, real_inputs: int) -> Draft:
     settled = set(range(real_inputs))
     for port in draft.ports:
         weights, bias, _ = draft.units[port]
-        edges = [(s, (bias + w > 0) - (bias > 0)) for s, w in weights.items() if s < real_inputs or s > port]
-        wanted = unit(edges, bias > 0)
+        real = unit([(s, weight) for s, weight in weights.items() if s < real_inputs or s > port], bias)
+        wanted = unit(*real.as_linear())
         source, sign = next(iter(wanted.weights.items()), (None, 0))
         if source is None or (sign < 0 and source in settled):
             source = made[wanted.packed] = made.get(wanted.packed) or draft.add(wanted)

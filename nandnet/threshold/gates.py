@@ -6,7 +6,7 @@ from collections import Counter, deque
 from collections.abc import Callable, Sequence
 
 from nandnet.function import BlockPath
-from nandnet.threshold.draft import Bounds, Draft, Unit, at_least
+from nandnet.threshold.draft import Draft, Unit, at_least
 
 MOST_COUNTED = 15  # wider counters save little, and are hard to prove
 MOST_COMPARED = 8
@@ -15,8 +15,9 @@ MOST_COMPARED = 8
 class GateBuilder:
     """Adds neurons to a draft, sharing equal ones. It takes and returns literals: `2*signal + negated`."""
 
-    def __init__(self, draft: Draft, bounds: Bounds) -> None:
-        self.draft, self.bounds = draft, bounds
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.bounds = bounds = draft.bounds
         self.block: BlockPath = ()  # where new neurons belong
         self._signal_of: dict[bytes, int] = {}
         # A counter's last neuron reads each operand and each higher bit, the top one by its place value.
@@ -32,7 +33,11 @@ class GateBuilder:
         return 2 * self._signal_of[new.packed]
 
     def at_least(self, threshold: int, terms: Sequence[tuple[int, int]]) -> int:
-        return self.neuron(at_least(threshold, sorted(terms)))
+        new = at_least(threshold, sorted(terms))
+        if not self.bounds.allow(new):  # a repeated signal's weights added up, so read it through copies
+            copies = [(2 * self.draft.add(at_least(1, [(x, 1)]), self.block), weight) for x, weight in terms]
+            new = at_least(threshold, copies)
+        return self.neuron(new)
 
     def and_(self, literals: Sequence[int]) -> int:
         def all_of(group: list[int]) -> int:

@@ -12,31 +12,28 @@ MOST_READERS = 8
 LARGEST_TOTAL = 1 << 22
 
 
-def merge_neurons(draft: Draft, bounds: Bounds) -> None:
+def merge_neurons(draft: Draft) -> None:
     """Remove each neuron that all of its readers can take in, those with one reader first."""
     for most_readers in (1, MOST_READERS):
         for signal in draft.in_order():
             if draft.is_neuron(signal) and len(draft.readers[signal]) <= most_readers:
-                merge_into_readers(draft, signal, bounds)
+                _merge_into_readers(draft, signal)
                 draft.keep()
 
 
-def merge_into_readers(draft: Draft, signal: int, bounds: Bounds) -> bool:
+def _merge_into_readers(draft: Draft, signal: int) -> None:
     results = {}
     for reader in sorted(draft.readers[signal]):
-        result = (
-            None
-            if reader in draft.ports
-            else merged(draft.units[reader], signal, draft.units[signal], bounds)
+        result = reader not in draft.ports and merged(
+            draft.units[reader], signal, draft.units[signal], draft.bounds
         )
-        if result is None:
-            return False
+        if not result:
+            return
         results[reader] = result
     unread = [signal, *draft.units[signal].weights]
     for reader, result in results.items():
         draft.put(reader, result)
     draft.tidy(list(results), unread)
-    return True
 
 
 def merged(outer: Unit, signal: int, inner: Unit, bounds: Bounds) -> Unit | None:

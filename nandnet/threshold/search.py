@@ -12,86 +12,75 @@ from random import Random
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from nandnet.threshold.draft import Bounds, Draft, Unit, unit
-from nandnet.threshold.window import Window, local_window, whole_window
+from nandnet.threshold.window import AllRows, Window, local_window, whole_window
 
 # Narrow neurons leave more moves open, so the bound on fan-in is lifted as the work goes on.
-FANIN_SCHEDULE = ((0.07, 4), (0.15, 6), (0.3, 9))
+FANIN_SCHEDULE = ((0.05, 4), (0.11, 6), (0.2, 9))
 MOST_WEIGHT = 64
-USUAL_LEAVES = (8, 12)
+USUAL_LEAVES = (10, 14)
 MOST_LEAVES = 16
+MOST_AFFECTED = (1, 4, 4, 8, 8, 16, 16)
 MOST_DIVISORS = 40
 MOST_READERS = 6
 MOST_WHOLE = 300  # neurons in a network that may be taken as one window
 WHOLE_CHANCE = 0.3
-HELPER_CHANCE = 0.8
-SPLIT_CHANCE = 0.0
-RETRIES = 0
-MENDED = 0.8
 SIBLING_CHANCE = 0.6
-NB = 0
+REWIRE_CHANCE = 0.6
+SPLIT_CHANCE = 0.0
+HELPER_TRIES = 2
 SOLE_READER_COST = 2.0
 HELPER_COST = 0.1
 BIAS_COST = 1e-3
 CHUNKS_PER_STEP = 16
 SIGNALS_PER_STEP = 100
+NEURONS_PER_STEP = 10
+MOST_LIGHTENED = 20_000
 
 Fit = Callable[..., tuple[Any, int]]
 
 
 class Search:
-    """Works on a draft in place. A step is about one small fit.
+    """A random walk from one draft, whose `steps` are planned at the start. A step is about one small fit.
 
-    `patterns` holds every row of the draft's inputs, or is None where they are too many.
+    `rows` is None where the draft has too many inputs to try every row.
     """
 
-    def __init__(
-        self,
-        draft: Draft,
-        bounds: Bounds,
-        fit: Fit,
-        real_inputs: int,
-        patterns: NDArray[np.int8] | None,
-        seed: int,
-    ) -> None:
-        self.draft, self._fit, self._real_inputs, self._patterns = draft, fit, real_inputs, patterns
-        self._widest = self._bounds = Bounds(bounds.fanin, min(bounds.weight, MOST_WEIGHT))
+    def __init__(self, draft: Draft, rows: AllRows | None, fit: Fit, steps: float, seed: int) -> None:
+        self.draft, self._rows, self._fit, self._steps = draft.copy(), rows, fit, steps
+        self._widest = self._bounds = Bounds(draft.bounds.fanin, min(draft.bounds.weight, MOST_WEIGHT))
         self._rng = Random(seed)
-        self._steps = 0.0
+        self._spent = 0.0
 
-    def run(self, steps: float, report: Callable[[float], None]) -> Draft:
-        """The smallest draft seen in about so many steps."""
-        draft, rng, best = self.draft, self._rng, self.draft.copy()
-        while self._steps < steps and not draft.is_minimal:
-            done = (self._steps + 3 * draft.size) / steps  # by the end of this sweep
-            fanin = next((fanin for until, fanin in FANIN_SCHEDULE if done < until), MOST_LEAVES)
+    def run(self, until: float, report: Callable[[float], None]) -> None:
+        """Go on until this share of the steps is spent. `report` hears the share as it grows."""
+        draft, rng, stop = self.draft, self._rng, until * self._steps
+        while self._spent < stop and not draft.is_minimal:
+            done = (self._spent + 3 * draft.size) / self._steps  # by the end of this sweep
+            fanin = next((fanin for share, fanin in FANIN_SCHEDULE if done < share), MOST_LEAVES)
             self._bounds = self._widest._replace(fanin=min(fanin, self._widest.fanin))
-            self._steps += 1
-            for is_removing in (False, True):
-                for signal in draft.in_order():
-                    if draft.is_neuron(signal) and self._steps < steps:
-                        if is_removing:
-                            self._remove(signal)
-                        elif rng.random() < SPLIT_CHANCE * (0.9 - done):
-                            self._split(signal)
-                        else:
-                            self._rewire(signal)
-                        draft.keep()
-                        report(self._steps)
-            if draft.size <= best.size:
-                best = draft.copy()
-        return best
+            self._spent += draft.size / NEURONS_PER_STEP
+            for signal in draft.in_order():
+                if draft.is_neuron(signal) and rng.random() < SPLIT_CHANCE * (0.9 - done):
+                    self._split(signal)
+                    draft.keep()
+                elif draft.is_neuron(signal) and rng.random() < REWIRE_CHANCE:
+                    self._rewire(signal)
+                if draft.is_neuron(signal):
+                    self._remove(signal)
+                report(self._spent / self._steps)
+                if self._spent >= stop:
+                    break
 
     def lighten(self) -> None:
         """Give each neuron the smallest weights that the fit finds among the sources that it could read."""
-        for signal in self.draft.in_order():
+        self._bounds = self._widest
+        for signal in self.draft.in_order()[:MOST_LIGHTENED]:
             if self.draft.is_neuron(signal) and (window := self._window(signal, [])):
                 new = self._refit(window, dict.fromkeys(self._divisors(window, ()), 1.0))
                 if new and new.total_weight < self.draft.units[signal].total_weight:
                     self.draft.replace(signal, new)
-                    self.draft.keep()
 
     def _rewire(self, target: int) -> None:
         if (window := self._window(target, [])) and (new := self._refit(window, self._costs(window, ()))):
@@ -102,27 +91,21 @@ class Search:
             self._refit_with_helper(window, ())
 
     def _remove(self, victim: int) -> None:
-        draft, rng = self.draft, self._rng
-        readers, size = draft.readers[victim], draft.size
-        if len(readers) > MOST_READERS or min(readers) in draft.ports:
-            return
-        may_help = rng.random() < HELPER_CHANCE
+        """Readers that are mended stay so even if the victim must stay, unless that took a helper."""
+        draft, readers, size = self.draft, self.draft.readers[victim], self.draft.size
+        draft.keep()
+        tries = HELPER_TRIES
         mended: list[int] = []
-        failed: set[int] = set()
-        while readers - failed and min(readers) not in draft.ports:
-            target = rng.choice(sorted(readers - failed))
+        while 0 < len(readers) <= MOST_READERS and min(readers) not in draft.ports:
+            target = self._rng.choice(sorted(readers))
             if not (window := self._window(target, [victim], mended)):
                 break
             if new := self._refit(window, self._costs(window, [victim])):
                 draft.replace(target, new)
-            elif may_help and self._refit_with_helper(window, [victim]):
-                may_help = False
-            elif len(failed) < RETRIES:
-                failed.add(target)
-                continue
+            elif any(self._refit_with_helper(window, [victim]) for _ in range(tries)):
+                tries = 0
             else:
                 break
-            failed.clear()
             mended.append(target)
         if draft.size > size:
             draft.undo()
@@ -145,21 +128,20 @@ class Search:
         return new is not None
 
     def _window(self, target: int, opened: list[int], beside: Sequence[int] = ()) -> Window | None:
+        """A window of random shape, which takes in some neurons that share a source with the target."""
         draft, rng = self.draft, self._rng
-        if self._patterns is not None and draft.size <= MOST_WHOLE and rng.random() < WHOLE_CHANCE:
-            return whole_window(draft, target, self._real_inputs, self._patterns)
-        beside = [s for s in beside if s in draft.units] if rng.random() < MENDED else []
+        if self._rows is not None and draft.size <= MOST_WHOLE and rng.random() < WHOLE_CHANCE:
+            return whole_window(draft, target, self._rows)
+        beside = [signal for signal in beside if signal in draft.units]
         last = rng.choice([target, *opened])
         while rng.random() < SIBLING_CHANCE:
             shared = rng.choice(list(draft.units[last].weights))
             sibling = rng.choice(list(draft.readers[shared]))
             if sibling != target and sibling not in draft.ports:
                 beside.append(last := sibling)
-        needed = len(
-            {s for each in (target, *opened, *beside[:NB]) for s in draft.units[each].weights}
-        ) - len(opened)
+        needed = len({s for each in (target, *opened) for s in draft.units[each].weights}) - len(opened)
         leaves = min(MOST_LEAVES, max(needed + rng.randrange(3), rng.randint(*USUAL_LEAVES)))
-        return local_window(draft, target, opened, beside, leaves, rng.choice((1, 4, 4, 8, 8, 16, 16)), rng)
+        return local_window(draft, target, opened, beside, leaves, rng.choice(MOST_AFFECTED), rng)
 
     def _divisors(self, window: Window, banned: Collection[int]) -> list[int]:
         """The sources in use, and as many others as one fit can weigh."""
@@ -193,7 +175,7 @@ class Search:
             np.array((slot[waiver[0]], *waiver[1:]) if waiver else (), np.int64),
             *self._bounds,
         )
-        self._steps += (1 + chunks / CHUNKS_PER_STEP) * (0.5 + len(signals) / SIGNALS_PER_STEP)
+        self._spent += (1 + chunks / CHUNKS_PER_STEP) * (0.5 + len(signals) / SIGNALS_PER_STEP)
         if not len(numbers):
             return None
         *weights, bias = numbers.tolist()

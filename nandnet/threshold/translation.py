@@ -16,7 +16,8 @@ from nandnet.simulation.encode import encode
 from nandnet.threshold.gates import GateBuilder
 from nandnet.threshold.parities import hidden_parities
 
-MOST_USES = 2
+MOST_COMPARISON_USES = 2  # of an XOR; the search seldom frees one with more readers
+
 Step = tuple[list[int], int]  # integer weights and a bias
 
 
@@ -42,7 +43,7 @@ def translate(circuit: Circuit, builder: GateBuilder, new_logic: Callable[[int],
     outputs = [literals[signal] for signal in circuit.output_signals]
     operations = ((node, logic.nodes[node]) for node in _in_order(gates, outputs) if gates[node].step is None)
     gates |= {node: Wide(XOR, operands, []) for node, operands in hidden_parities(operations)}
-    gates = _widened(_in_order(gates, outputs), outputs)
+    gates = _in_order(_widened(_in_order(gates, outputs), outputs), outputs)
     _spread_shared_xors(gates, outputs, builder)
 
     blocks = _blocks(circuit, literals)
@@ -68,7 +69,8 @@ def _in_order(gates: dict[int, Wide], outputs: list[int]) -> dict[int, Wide]:
     stack = [literal >> 1 for literal in reversed(outputs) if literal >> 1 in gates]
     while stack:
         gate = gates[stack[-1]]
-        waiting = [x >> 1 for x in reversed(gate.operands) if x >> 1 in gates and x >> 1 not in ordered]
+        nodes = [literal >> 1 for literal in reversed(gate.operands + gate.differing)]
+        waiting = [node for node in nodes if node in gates and node not in ordered]
         if waiting:
             stack += waiting
         else:
@@ -77,44 +79,38 @@ def _in_order(gates: dict[int, Wide], outputs: list[int]) -> dict[int, Wide]:
 
 
 def _widened(gates: dict[int, Wide], outputs: list[int]) -> dict[int, Wide]:
-    """Each AND and XOR takes over the gates of its kind that it alone reads, and an AND such XORs too."""
+    """Each AND and XOR takes over the gates of its kind that it alone reads."""
     uses = Counter(x >> 1 for group in [outputs, *(gate.operands for gate in gates.values())] for x in group)
     taken: set[int] = set()
     wide = {}
     for node, gate in reversed(gates.items()):
         if node in taken:
             continue
-        operands, xors, stack = [], [], gate.operands[::-1]
+        operands, stack = [], gate.operands[::-1]
         while stack:
             literal = stack.pop()
-            inner = gates.get(literal >> 1) if gate.kind != LEAF else None
-            is_private = uses[literal >> 1] == 1
-            if inner and is_private and inner.kind == gate.kind and (gate.kind == XOR or not literal & 1):
+            inner = gates.get(literal >> 1) if gate.kind != LEAF and uses[literal >> 1] == 1 else None
+            if inner and inner.kind == gate.kind and (gate.kind == XOR or not literal & 1):
                 taken.add(literal >> 1)
                 stack += reversed(list(_spliced([literal], literal >> 1, inner.operands)))
-            elif (
-                inner
-                and inner.kind == XOR != gate.kind
-                and uses[literal >> 1] <= MOST_USES
-                and not _is_tree(inner, gates, uses)
-            ):
-                xors.append(literal)
             else:
                 operands.append(literal)
-        differing: list[int] = []
-        for literal in xors if len(xors) > 2 or sum(uses[x >> 1] == 1 for x in xors) == 2 else ():
-            if uses[literal >> 1] == 1:
-                taken.add(literal >> 1)
-            a, b = gates[literal >> 1].operands
-            differing += a ^ literal & 1, b
-        wide[node] = Wide(gate.kind, operands if differing else operands + xors, differing, gate.step)
-    return dict(reversed(wide.items()))
+        wide[node] = gate._replace(operands=operands)
+    return {node: _with_comparisons(gate, wide, uses) for node, gate in wide.items()}
 
 
-def _is_tree(xor: Wide, gates: dict[int, Wide], uses: Counter[int]) -> bool:
-    return len(xor.operands) > 2 or any(
-        uses[x >> 1] == 1 and x >> 1 in gates and gates[x >> 1].kind == XOR for x in xor.operands
-    )
+def _with_comparisons(gate: Wide, gates: dict[int, Wide], uses: Counter[int]) -> Wide:
+    """An AND of several two-input XORs compares two numbers, which takes two neurons and no XOR."""
+    xors = {
+        literal: inner.operands
+        for literal in gate.operands
+        if (inner := gates.get(literal >> 1)) and inner.kind == XOR and len(inner.operands) == 2
+        if gate.kind == AND and uses[literal >> 1] <= MOST_COMPARISON_USES
+    }
+    if len(xors) < 3 and sum(uses[literal >> 1] == 1 for literal in xors) < 2:
+        return gate
+    differing = [operand for literal, (a, b) in xors.items() for operand in (a ^ literal & 1, b)]
+    return Wide(AND, [literal for literal in gate.operands if literal not in xors], differing)
 
 
 def _spread_shared_xors(gates: dict[int, Wide], outputs: list[int], builder: GateBuilder) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import cache
+from math import inf
 from random import Random
 from typing import NamedTuple
 
@@ -30,6 +31,13 @@ class Window(NamedTuple):
     affected: list[int]
     roots: list[int]
     divisors: list[int]
+    patterns: NDArray[np.int8]
+
+
+class AllRows(NamedTuple):
+    """The value of each of a draft's inputs on every row. Those past the real ones mark don't-cares."""
+
+    real_inputs: int
     patterns: NDArray[np.int8]
 
 
@@ -97,13 +105,12 @@ def local_window(
     )
 
 
-def whole_window(draft: Draft, target: int, real_inputs: int, patterns: NDArray[np.int8]) -> Window:
-    """The whole network, ports included. Inputs past the real ones are the outputs' don't-cares."""
-    affected = _downstream(draft, target, max(draft.ranks), len(draft.units))
+def whole_window(draft: Draft, target: int, rows: AllRows) -> Window:
+    """The whole network, ports included."""
+    affected = _downstream(draft, target, inf, len(draft.units))
     inner = {signal for signal in draft.units.keys() - affected if signal not in draft.ports}
-    return _finish(
-        draft, list(range(draft.input_count)), inner, affected, {*range(real_inputs), *inner}, patterns
-    )
+    usable = {*range(rows.real_inputs), *inner}
+    return _finish(draft, list(range(draft.input_count)), inner, affected, usable, rows.patterns)
 
 
 def _take_readers(
@@ -123,7 +130,7 @@ def _take_readers(
     return affected
 
 
-def _downstream(draft: Draft, target: int, top_rank: int, most: int = MOST_DOWNSTREAM) -> set[int]:
+def _downstream(draft: Draft, target: int, top_rank: float, most: int = MOST_DOWNSTREAM) -> set[int]:
     """What depends on the target, up to a rank. It stops early once there are too many."""
     found, queue = {target}, [target]
     for signal in queue:

@@ -1,0 +1,207 @@
+"""Neurons in the threshold basis, against ABC's threshold mapping.
+
+    python -m benchmarks.threshold [classroom] [iscas] [control] [epfl]
+
+The first three run by default. ABC confirms every result, on logic that this file derives from the saved
+weights. The baseline is Debian's berkeley-abc, the build for which the mapping recipe was worked out.
+"""
+
+from __future__ import annotations
+
+import json
+import random
+import shutil
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+from statistics import geometric_mean
+from typing import NamedTuple
+
+import nandnet
+from benchmarks.common import (
+    NANDNET,
+    abc,
+    circuit_file,
+    corpus,
+    print_header,
+    print_row,
+    print_target,
+    run_process,
+)
+
+RECIPE = "fraig; &get; &synch2; &if -n -K 6; dsd_filter -t; dsd_filter -i; &get; &synch2; &if -k -K 6; &put"
+ISCAS = ("c432", "c499", "c880", "c1355", "c1908", "c2670", "c3540", "c5315", "c6288", "c7552")
+EPFL = ("adder", "bar", "cavlc", "ctrl", "dec", "i2c", "int2float", "max", "priority", "router")
+PUBLISHED = {"c6288": 1102, "c7552": 713}  # Lee et al., TLCollapseVerify, with fan-in up to 14
+CLASSROOM = {"xor": 2, "half_adder": 2, "full_adder": 2, "adder:4": 8, "adder:16": 32, "parity:8": 4}
+
+
+class Result(NamedTuple):
+    neurons: int
+    depth: int
+    fanin: int
+    weight: int
+    seconds: float
+
+
+def diagram_blif(saved: Path) -> str:
+    """Each neuron of a saved network as a decision diagram on its running sum, without using nandnet."""
+    document = json.loads(saved.read_text(encoding="utf-8"))
+    names = [*document["inputs"], *(neuron["name"] for neuron in document["neurons"])]
+    net = {name: f"s{number}" for number, name in enumerate(names)}
+    lines = [
+        ".model saved",
+        " ".join([".inputs", *(net[name] for name in document["inputs"])]),
+        " ".join([".outputs", *(f"o{number}" for number in range(len(document["outputs"])))]),
+        ".names zero\n.names one\n1",
+    ]
+    for neuron in document["neurons"]:
+        edges = sorted(((w, net[name]) for name, w in neuron["weights"].items()), key=lambda e: -abs(e[0]))
+        lines.append(f".names {_diagram(edges, neuron['bias'], lines)} {net[neuron['name']]}\n1 1")
+    lines += [
+        f".names {net[each['source']]} o{number}\n1 1" for number, each in enumerate(document["outputs"])
+    ]
+    return "\n".join([*lines, ".end", ""])
+
+
+def _diagram(edges: list[tuple[int, str]], bias: int, lines: list[str]) -> str:
+    @cache
+    def choice(source: str, high: str, low: str) -> str:
+        lines.append(f".names {source} {high} {low} d{len(lines)}\n11- 1\n0-1 1")
+        return f"d{len(lines) - 1}"
+
+    @cache
+    def fires(at: int, total: int) -> str:
+        if total + sum(min(weight, 0) for weight, _ in edges[at:]) > 0:
+            return "one"
+        if total + sum(max(weight, 0) for weight, _ in edges[at:]) <= 0:
+            return "zero"
+        high, low = fires(at + 1, total + edges[at][0]), fires(at + 1, total)
+        return low if high == low else choice(edges[at][1], high, low)
+
+    return fires(0, bias)
+
+
+def compiled(source: Path, saved: Path, *options: object) -> Result:
+    """Compile in a process of its own, and have ABC confirm the saved weights."""
+    seconds, _ = run_process([*NANDNET, "compile", source, "--basis", "threshold", *options, "-o", saved])
+    blif = saved.with_suffix(".blif")
+    blif.write_text(diagram_blif(saved))
+    report = abc(f"cec -n -C 1000000 -T 600 {source} {blif}")
+    if "Networks are equivalent" not in report:
+        sys.exit(f"ABC did not confirm {source}:\n{report}")
+    network = nandnet.load(saved)
+    fanin = max(len(neuron.edges) for neuron in network.neurons)
+    weight = max(abs(weight) for neuron in network.neurons for _, weight in neuron.edges)
+    return Result(len(network.neurons), network.depth, fanin, weight, seconds)
+
+
+def abc_threshold(source: Path, folder: Path) -> int:
+    """The nodes with two or more inputs in ABC's mapping. Its inverters and constants are not counted."""
+    program = shutil.which("berkeley-abc") or sys.exit("the baseline needs Debian's berkeley-abc")
+    mapped = folder / "mapped.blif"
+    mapped.unlink(missing_ok=True)
+    copy = shutil.copy(source, folder / f"copy{source.suffix}")  # ABC may write beside its input
+    script = f"read {copy}; {RECIPE}; write_blif {mapped}"
+    subprocess.run([program, "-q", script], capture_output=True, check=True, cwd=folder)
+    lines = mapped.read_text().replace("\\\n", " ").partition(".exdc")[0].splitlines()
+    return sum(line.startswith(".names") and len(line.split()) > 3 for line in lines)
+
+
+def compare(title: str, sources: list[Path], folder: Path) -> tuple[float, dict[str, Result]]:
+    """Print a table, and return the geometric mean of the ratios to ABC with each circuit's result."""
+    print_header(
+        title, "ABC", "neurons", "ratio", "depth", "fan-in", "weight", "at fan-in 6", "ratio", "seconds"
+    )
+    results, ratios, narrow_ratios = {}, [], []
+    for source in sources:
+        baseline = abc_threshold(source, folder)
+        with ThreadPoolExecutor() as pool:
+            other = pool.submit(compiled, source, folder / "narrow.json", "--max-fanin", 6)
+            wide = results[source.stem] = compiled(source, folder / "wide.json")
+        narrow = other.result().neurons
+        ratios.append(wide.neurons / baseline)
+        narrow_ratios.append(narrow / baseline)
+        print_row(
+            source.stem,
+            baseline,
+            wide.neurons,
+            ratios[-1],
+            *wide[1:4],
+            narrow,
+            narrow_ratios[-1],
+            wide.seconds,
+        )
+    mean = geometric_mean(ratios)
+    print_row("geometric mean", "", "", mean, "", "", "", "", geometric_mean(narrow_ratios), "")
+    print()
+    return mean, results
+
+
+def classroom(folder: Path) -> None:
+    generator = random.Random(0)
+    cases = {name: (nandnet.load(name), most) for name, most in CLASSROOM.items()}
+    cases["8-bit comparison"] = (
+        nandnet.load(_step([sign << bit for bit in range(8) for sign in (1, -1)], 0)),
+        1,
+    )
+    for number in range(3):
+        weights = [generator.randint(-99, 99) for _ in range(8)]
+        cases[f"random threshold function {number + 1}"] = nandnet.load(_step(weights, -sum(weights) // 2)), 1
+    print_header("from NANDs", "neurons", "depth", "fan-in", "weight")
+    excess = []
+    for name, (circuit, most) in cases.items():
+        nandnet.compile(circuit, optimize=0).save(folder / "source.bench")
+        result = compiled(folder / "source.bench", folder / "wide.json")
+        print_row(name, *result[:4])
+        excess.append(result.neurons > most)
+    print()
+    print_target("classroom circuits above their counts, none", sum(excess), not any(excess))
+
+
+def _step(weights: list[int], bias: int) -> str:
+    return f"y = step({bias} {' '.join(f'{weight:+}*x{at}' for at, weight in enumerate(weights))})"
+
+
+def iscas(folder: Path) -> None:
+    mean, results = compare("ISCAS-85", list(map(circuit_file, ISCAS)), folder)
+    print_target("ISCAS-85 at most 0.65 of ABC", mean, mean <= 0.65)
+    print_target("ISCAS-85 at most 0.50 of ABC", mean, mean <= 0.5)
+    for name, published in PUBLISHED.items():
+        print_target(f"{name} below {published:,}", results[name].neurons, results[name].neurons < published)
+    slowest = max(result.seconds for result in results.values())
+    print_target("about 10 seconds each at -O1, taken as at most 12", slowest, slowest <= 12)
+
+
+def control(folder: Path) -> None:
+    """The combinational BLIF files. ABC's recipe ignores don't-cares, so both sides go without them."""
+    sources = []
+    for path in sorted((corpus() / "blif").glob("*.blif")):
+        text = path.read_text()
+        if not any(word in text for word in (".latch", ".gate", ".subckt")):
+            sources.append(folder / path.name)
+            sources[-1].write_text(text.partition(".exdc")[0])
+    mean, _ = compare("BLIF", sources, folder)
+    print_target("control logic at most 0.75 of ABC", mean, mean <= 0.75)
+
+
+def epfl(folder: Path) -> None:
+    compare("EPFL", list(map(circuit_file, EPFL)), folder)
+
+
+def main() -> None:
+    parts = {part.__name__: part for part in (classroom, iscas, control, epfl)}
+    if not set(sys.argv[1:]) <= set(parts):
+        sys.exit(__doc__)
+    with tempfile.TemporaryDirectory() as folder:
+        # The first search compiles numba's code, which is no part of any circuit's time.
+        nandnet.compile("adder:8", basis="threshold")
+        for name in sys.argv[1:] or list(parts)[:3]:
+            parts[name](Path(folder))
+
+
+if __name__ == "__main__":
+    main()

@@ -33,17 +33,17 @@ BOLD_WORK_PER_GATE = 500_000
 
 
 class Budget(NamedTuple):
-    """Work for each lane, in steps of about a nanosecond."""
+    """Work is for each lane, in the annealer's steps. The diagram's steps are a thousand times slower."""
 
     per_gate: float
-    most: float  # for a graph that is searched whole
+    most: float  # for a graph that is searched whole; past that size, it grows as the square root
     most_in_parts: float
     cycles: int  # of heating and cooling
     diagram_steps_per_gate: int
     most_diagram_steps: int
 
 
-BUDGETS = {1: Budget(5e6, 3e9, 20e9, 3, 30, 150_000), 2: Budget(1.5e8, 48e9, 150e9, 6, 300, 500_000)}
+BUDGETS = {1: Budget(5e6, 3e9, 14e9, 3, 30, 150_000), 2: Budget(1.5e8, 48e9, 150e9, 6, 300, 500_000)}
 
 
 def searched_circuit(specification: Specification, lowered: NandGraph, effort: int) -> NandGraph:

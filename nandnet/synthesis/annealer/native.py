@@ -12,6 +12,8 @@ from typing import Any, TypeVar, get_args
 import numba
 from numba.core import event
 
+from nandnet.errors import NandnetError
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Kernels allocate nothing, so they do without reference counts, which would cost more than their work.
@@ -30,6 +32,8 @@ def kernel(function: Function) -> Function:
 
 def entry_point(main: Callable[[Any, Any], None]) -> Callable[[Any, Any], None]:
     """The main kernel, made callable from Python threads. There can be only one."""
+    if numba.config.DISABLE_JIT:
+        raise NandnetError("the optimiser needs numba's compiler", hint="unset NUMBA_DISABLE_JIT, or use -O0")
     # numba watches only the file of the cached function, but it also keys its cache on the closure.
     sources = b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
     version = int(hashlib.sha256(sources).hexdigest()[:15], 16)

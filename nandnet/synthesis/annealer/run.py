@@ -94,7 +94,7 @@ def _prepare(w: Any, graph: Graph, cares: Sequence[int], generator: random.Rando
     """Lay out the tables, and share the work among the kinds of window."""
     inputs = graph.first_gate - 1
     first = MAX_LEAVES + graph.first_gate + WIDE_LEAVES
-    capacity = first + max(len(graph.pins), WIDE_NODES) * 5 // 4
+    capacity = min(first + max(len(graph.pins), WIDE_NODES) * 5 // 4, MAX_NODES)
     tables_with_cares = (2 * capacity + len(cares) + 1) * (1 + (1 << max(0, inputs - ROW_BITS)))
     if inputs > MAX_LEAVES or len(cares) > MAX_NODES or tables_with_cares > MAX_TABLES:
         cares = ()

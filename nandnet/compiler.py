@@ -11,7 +11,7 @@ from nandnet.loading import Loadable, load_with
 from nandnet.lowering import keep_nands, lower, without_wires
 from nandnet.nand import NandGraph
 from nandnet.network import Network
-from nandnet.options import CompileOptions, ReadOptions
+from nandnet.options import CompileOptions, ReadOptions, sort_options
 from nandnet.perceptrons import merge_parallel_edges, nands_to_perceptrons, steps_to_perceptrons
 from nandnet.proof.verdict import Verdict
 from nandnet.proof.verify import check_compiled
@@ -46,14 +46,15 @@ def compile(
     is kept as written. Anything else gets `optimize=1` in the NAND basis. `reading` takes the options
     of `load`.
     """
-    options = CompileOptions(optimize, basis, max_fanin, max_weight)
-    return run_stages(load_with(source, ReadOptions(**reading)), options).network
+    return stages(
+        source, optimize=optimize, basis=basis, max_fanin=max_fanin, max_weight=max_weight, **reading
+    ).network
 
 
 def stages(source: Loadable, **options: Any) -> Stages:
     """Like `compile`, with the same options, but keeps every stage."""
-    compiling = {name: options.pop(name, None) for name in CompileOptions.__dataclass_fields__}
-    return run_stages(load_with(source, ReadOptions(**options)), CompileOptions(**compiling))
+    reading, compiling = sort_options(options, ReadOptions, CompileOptions)
+    return run_stages(load_with(source, reading), compiling)
 
 
 def run_stages(source: Circuit | Network, options: CompileOptions) -> Stages:

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any
 
-from nandnet.errors import NandnetError
+from nandnet.errors import NandnetError, did_you_mean
 from nandnet.limits import MAX_GATES
 
 BASES = ("nand", "threshold")
@@ -37,3 +38,16 @@ class CompileOptions:
             raise NandnetError(
                 "bounds on fan-in and weight apply to the threshold basis only", hint="add --basis threshold"
             )
+
+
+def sort_options(keywords: Mapping[str, Any], *groups: type[Any]) -> list[Any]:
+    """One value of each of these option classes, from a function's keyword arguments."""
+    names = [[field.name for field in fields(group)] for group in groups]
+    known = [name for each in names for name in each]
+    if unknown := [name for name in keywords if name not in known]:
+        hint = did_you_mean(unknown[0], known) or f"the options include {', '.join(known)}"
+        raise NandnetError(f"there is no option {unknown[0]}", hint=hint)
+    return [
+        group(**{name: keywords[name] for name in each if name in keywords})
+        for group, each in zip(groups, names, strict=True)
+    ]

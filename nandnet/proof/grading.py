@@ -13,7 +13,7 @@ from nandnet.errors import LimitError, NandnetError
 from nandnet.files import StrPath
 from nandnet.loading import Loadable, load_with
 from nandnet.network import Network
-from nandnet.options import ReadOptions
+from nandnet.options import ReadOptions, sort_options
 from nandnet.progress import progress_bar
 from nandnet.proof.cones import count_failing_rows
 from nandnet.proof.effort import Effort, OutOfEffort
@@ -61,9 +61,9 @@ def grade(
     """
     deadline_after(timeout)
     files = list(_files([submissions] if isinstance(submissions, str | Path) else submissions))
-    ours, *theirs = options_for_each([reference, *files], ReadOptions(**reading))
+    ours, *theirs = options_for_each([reference, *files], *sort_options(reading, ReadOptions))
     right = load_with(reference, ours)
-    most_gates = reading.get("max_gates", ReadOptions.max_gates)
+    most_gates = ours.max_gates
     if most_gates == ReadOptions.max_gates:
         most_gates = min(most_gates, max(SUBMISSION_GATES, TIMES_THE_REFERENCE * len(right.names)))
     marks: list[Mark] = []

@@ -13,7 +13,7 @@ from nandnet.bitprogram import BitProgram
 from nandnet.errors import CheckError, NandnetError
 from nandnet.function import BooleanFunction
 from nandnet.loading import Loadable, load_with
-from nandnet.options import ReadOptions
+from nandnet.options import ReadOptions, sort_options
 from nandnet.progress import progress_bar
 from nandnet.proof.effort import Effort
 from nandnet.proof.miter import Miter
@@ -54,7 +54,7 @@ def verify(
     the options of `load`.
     """
     deadline = deadline_after(timeout)
-    options = ReadOptions(**reading)
+    [options] = sort_options(reading, ReadOptions)
     if callable(reference) and not isinstance(reference, BooleanFunction):
         from nandnet.proof.specification import verify_against_function
 

@@ -1,35 +1,48 @@
-"""The search for fewer neurons, by three moves that each refit one neuron's weights in a window.
+"""The search for fewer neurons, by two moves that each refit one neuron's weights in a window.
 
 - Rewire: fit a neuron again at random costs, which are highest for sources that little else reads.
 - Remove: fit each reader of a neuron without it. One of them may get a new helper in its place.
-- Split: give a neuron a new helper. This makes the network larger, so it is done less and less often.
 """
 
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Sequence
+from math import inf
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from nandnet.threshold.draft import Bounds, Draft, Unit, unit
 from nandnet.threshold.window import AllRows, Window, local_window, whole_window
 
-# Narrow neurons leave more moves open, so the bound on fan-in is lifted as the work goes on.
-FANIN_SCHEDULE = ((0.05, 4), (0.11, 6), (0.2, 9))
+
+class Stage(NamedTuple):
+    """It lasts for at least so many sweeps, and until this share of the steps is spent."""
+
+    sweeps: int
+    share: float
+    fanin: int
+    usual_leaves: tuple[int, int]
+    helper_tries: int
+
+
+# Narrow neurons leave more moves open and are cheaper to fit, so the search starts with them.
+STAGES = (
+    Stage(1, 0.01, 3, (8, 11), 0),
+    Stage(1, 0.03, 4, (8, 11), 0),
+    Stage(4, 0.15, 6, (8, 12), 1),
+    Stage(3, 0.3, 9, (8, 12), 1),
+    Stage(0, inf, 16, (10, 14), 2),
+)
 MOST_WEIGHT = 64
-USUAL_LEAVES = (10, 14)
 MOST_LEAVES = 16
-MOST_AFFECTED = (1, 4, 4, 8, 8, 16, 16)
+MOST_AFFECTED = (1, 1, 4, 4, 8, 16)
 MOST_DIVISORS = 40
 MOST_READERS = 6
 MOST_WHOLE = 300  # neurons in a network that may be taken as one window
 WHOLE_CHANCE = 0.3
 SIBLING_CHANCE = 0.6
-REWIRE_CHANCE = 0.6
-SPLIT_CHANCE = 0.0
-HELPER_TRIES = 2
 SOLE_READER_COST = 2.0
 HELPER_COST = 0.1
 BIAS_COST = 1e-3
@@ -52,26 +65,26 @@ class Search:
         self._widest = self._bounds = Bounds(draft.bounds.fanin, min(draft.bounds.weight, MOST_WEIGHT))
         self._rng = Random(seed)
         self._spent = 0.0
+        self._stage = self._sweeps = 0
 
     def run(self, until: float, report: Callable[[float], None]) -> None:
         """Go on until this share of the steps is spent. `report` hears the share as it grows."""
-        draft, rng, stop = self.draft, self._rng, until * self._steps
+        draft, stop = self.draft, until * self._steps
         while self._spent < stop and not draft.is_minimal:
-            done = (self._spent + 3 * draft.size) / self._steps  # by the end of this sweep
-            fanin = next((fanin for share, fanin in FANIN_SCHEDULE if done < share), MOST_LEAVES)
-            self._bounds = self._widest._replace(fanin=min(fanin, self._widest.fanin))
-            self._spent += draft.size / NEURONS_PER_STEP
-            for signal in draft.in_order():
-                if draft.is_neuron(signal) and rng.random() < SPLIT_CHANCE * (0.9 - done):
-                    self._split(signal)
-                    draft.keep()
-                elif draft.is_neuron(signal) and rng.random() < REWIRE_CHANCE:
-                    self._rewire(signal)
-                if draft.is_neuron(signal):
-                    self._remove(signal)
-                report(self._spent / self._steps)
-                if self._spent >= stop:
-                    break
+            self._begin_sweep()
+            for move in (self._rewire, self._remove):
+                for signal in draft.in_order():
+                    if draft.is_neuron(signal) and self._spent < stop:
+                        move(signal)
+                        report(self._spent / self._steps)
+
+    def _begin_sweep(self) -> None:
+        stage = STAGES[self._stage]
+        if self._sweeps >= stage.sweeps and self._spent >= stage.share * self._steps:
+            self._stage, self._sweeps = self._stage + 1, 0
+        self._sweeps += 1
+        self._spent += self.draft.size / NEURONS_PER_STEP
+        self._bounds = self._widest._replace(fanin=min(STAGES[self._stage].fanin, self._widest.fanin))
 
     def lighten(self) -> None:
         """Give each neuron the smallest weights that the fit finds among the sources that it could read."""
@@ -86,15 +99,11 @@ class Search:
         if (window := self._window(target, [])) and (new := self._refit(window, self._costs(window, ()))):
             self.draft.replace(target, new)
 
-    def _split(self, target: int) -> None:
-        if window := self._window(target, []):
-            self._refit_with_helper(window, ())
-
     def _remove(self, victim: int) -> None:
         """Readers that are mended stay so even if the victim must stay, unless that took a helper."""
         draft, readers, size = self.draft, self.draft.readers[victim], self.draft.size
         draft.keep()
-        tries = HELPER_TRIES
+        tries = STAGES[self._stage].helper_tries
         mended: list[int] = []
         while 0 < len(readers) <= MOST_READERS and min(readers) not in draft.ports:
             target = self._rng.choice(sorted(readers))
@@ -140,7 +149,9 @@ class Search:
             if sibling != target and sibling not in draft.ports:
                 beside.append(last := sibling)
         needed = len({s for each in (target, *opened) for s in draft.units[each].weights}) - len(opened)
-        leaves = min(MOST_LEAVES, max(needed + rng.randrange(3), rng.randint(*USUAL_LEAVES)))
+        leaves = min(
+            MOST_LEAVES, max(needed + rng.randrange(3), rng.randint(*STAGES[self._stage].usual_leaves))
+        )
         return local_window(draft, target, opened, beside, leaves, rng.choice(MOST_AFFECTED), rng)
 
     def _divisors(self, window: Window, banned: Collection[int]) -> list[int]:

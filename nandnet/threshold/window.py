@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from nandnet.threshold.draft import Draft
 from nandnet.threshold.fitting import CHUNK
 
+MOST_KEPT_BACK = 3  # leaves that the target's readers may not use up, so that its sources can be opened
 MOST_INNER = 120
 MOST_DOWNSTREAM = 100
 MOST_READERS_SCANNED = 40
@@ -81,7 +82,8 @@ def local_window(
             if signal not in downstream and len(wider) <= most_leaves:
                 leaves = wider
                 inner.add(signal)
-    affected = _take_readers(draft, target, inner, leaves, most_leaves, most_affected)
+    kept_back = rng.randint(0, MOST_KEPT_BACK)
+    affected = _take_readers(draft, target, inner, leaves, most_leaves - kept_back, most_affected)
     downstream = _downstream(draft, target, max([draft.ranks[signal] for signal in affected]))
     if len(downstream) > MOST_DOWNSTREAM:
         return local_window(draft, target, opened, beside, most_leaves, 1, rng)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
+import io
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +14,8 @@ from numpy.typing import ArrayLike
 from nandnet.activations import ACTIVATIONS, Floats
 from nandnet.errors import LimitError, NandnetError
 from nandnet.export.scaling import PASS_BIAS, PASS_WEIGHT, Scaled
-from nandnet.files import StrPath
+from nandnet.extensions import extension_of
+from nandnet.files import StrPath, write_file
 from nandnet.text import UniqueNames, count
 
 MAX_DENSE_WEIGHTS = 1 << 27  # half a gigabyte of float32
@@ -61,11 +62,18 @@ class Layers(Sequence[Layer]):
 
     def save(self, path: StrPath) -> None:
         """Write the arrays as `.npz`."""
-        from nandnet.writers.npz import write_layers
-
-        if Path(path).suffix.lower() != ".npz":
-            raise NandnetError(f"layers are saved as .npz, not as {path}")
-        write_layers(self, path)
+        extension_of(path, [".npz"], "layers")
+        arrays: dict[str, Any] = {
+            "inputs": np.array(self.inputs, str),
+            "outputs": np.array(self.outputs, str),
+            "activations": np.array(self.activations, str),
+            "gain": np.array(self.gain),
+        }
+        for k, ((weights, bias), names) in enumerate(zip(self, self.names, strict=True)):
+            arrays |= {f"weights_{k}": weights, f"bias_{k}": bias, f"names_{k}": np.array(names, str)}
+        archive = io.BytesIO()
+        np.savez_compressed(archive, **arrays)
+        write_file(path, archive.getvalue())
 
     def __repr__(self) -> str:
         widths = " -> ".join(str(len(names)) for names in (self.inputs, *self.names))

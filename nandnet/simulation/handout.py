@@ -7,10 +7,9 @@ import io
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from pathlib import Path
 from typing import Any
 
-from nandnet.errors import NandnetError
+from nandnet.extensions import extension_of
 from nandnet.files import StrPath, write_file
 from nandnet.text import printable
 
@@ -63,11 +62,7 @@ class Handout:
 
 
 def form_of(path: StrPath) -> str:
-    extension = Path(path).suffix.lower()
-    if extension not in FORMS:
-        hint = f"the extension picks the format: {', '.join(FORMS)}"
-        raise NandnetError(f"cannot write a table or a trace as {path}", hint=hint)
-    return FORMS[extension]
+    return FORMS[extension_of(path, FORMS, "a table")]
 
 
 def csv_line(cells: Iterable[str]) -> str:

@@ -14,6 +14,7 @@ from nandnet.bitprogram import FALSE, BitBuilder
 from nandnet.errors import LimitError
 from nandnet.function import BooleanFunction
 from nandnet.limits import MAX_TABLE_INPUTS
+from nandnet.ports import output_places
 from nandnet.simulation.encode import dont_care_literals, encode
 from nandnet.simulation.evaluator import Evaluator
 from nandnet.simulation.exhaustive import for_every_row, word_count
@@ -48,7 +49,8 @@ class TruthTable(Sheet):
 
     def column(self, output: str) -> str:
         """One output from the first row to the last, such as "0110", with `-` for a don't-care."""
-        return "".join("01-"[cell] for cell in self.values[:, self.outputs.index(output)])
+        (index,) = output_places(self.outputs, [output])
+        return "".join("01-"[cell] for cell in self.values[:, index])
 
     def chunks(self) -> Iterator[NDArray[np.uint8]]:
         size = 64 * max(1, CHUNK_CELLS // (64 * (len(self.inputs) + len(self.outputs) + 1)))

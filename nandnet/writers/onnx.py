@@ -10,6 +10,10 @@ from nandnet.files import write_file
 from nandnet.function import BooleanFunction
 
 
+def require_onnx() -> None:
+    import_extra("onnx", "onnx", "writing .onnx")
+
+
 def write(
     function: BooleanFunction,
     path: Path,
@@ -18,7 +22,7 @@ def write(
     dense: bool | None = None,
 ) -> None:
     """`dense` asks for plain Gemm layers, or for edges only. By default the network's size decides."""
-    import_extra("onnx", "onnx", "writing .onnx")
+    require_onnx()
     from nandnet.export.onnx_graph import onnx_model
 
     write_file(path, onnx_model(scale(function, activation, gain), dense).SerializeToString())

@@ -2,7 +2,8 @@
 
 `story` compiles the source, and `layout` turns it into a page: `panels` splits it by block; `layers`,
 `ordering` and `placement` fix each panel's positions; `gate_view` and `neuron_view` paint a `tile` of it;
-and `page` sets the tiles in lines. The result is a `scene` of plain shapes, which Graphviz renders.
+and `page` sets the tiles in lines. The result is a `scene` of plain shapes, which Graphviz renders
+as a `canvas`. `dot` writes the graph itself, for other tools.
 """
 
 from __future__ import annotations
@@ -45,7 +46,7 @@ def draw(
     if view not in VIEWS:
         hint = did_you_mean(str(view), VIEWS) or f"the views are {', '.join(VIEWS)}"
         raise NandnetError(f"there is no view {view}", hint=hint)
-    story = story_of(source, output, options)
+    story = story_of(source, output, options, "view", "at", "output")
     if at is not None:
         story.bits(at)  # a mistake in the row should not wait for the compiler
     if view == "all":

@@ -1,80 +1,126 @@
-"""A scene as a Graphviz graph in which every position is fixed."""
+"""A circuit or a network as a Graphviz graph, whose nodes are its inputs and its gates or neurons.
+
+`dot` lays the graph out afresh, and `neato -n2` keeps the figure's arrangement.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 import graphviz
 
+from nandnet.circuit import Circuit, Gate, Kind
+from nandnet.drawing.canvas import literal
 from nandnet.drawing.geometry import Point
-from nandnet.drawing.lettering import FONT_FAMILIES
-from nandnet.drawing.scene import Disc, Label, Outline, Role, Scene, Stroke
-from nandnet.drawing.style import PAPER, Look, look
+from nandnet.drawing.lettering import FONT_FAMILIES, visible
+from nandnet.drawing.notation import bundles_of
+from nandnet.drawing.scene import Disc, Label, Outline, Role, Scene
+from nandnet.drawing.style import look
+from nandnet.drawing.tile import View
+from nandnet.exact import format_number
+from nandnet.function import BlockPath
+from nandnet.network import Network, Neuron
+from nandnet.text import UniqueNames
 
-POINTS_PER_INCH = 72
-TEXT_LIFT = 0.02  # Graphviz centres a whole line of text, which leaves digits this many ems too low
+Attributes = dict[str, str]
+
+SPREAD = 1.6  # Graphviz's nodes are larger than the figure's, since they hold the outputs' names
+MUX_PINS = ("select", "if 1", "if 0")
 
 
-def to_dot(scene: Scene, dpi: float | None = None) -> str:
-    """Wires are edges, circles and labels are nodes, and other shapes are drawn on the background."""
-
-    def positions(points: Iterable[Point], separator: str = ",") -> str:
-        return " ".join([f"{point.real:.2f}{separator}{scene.height - point.imag:.2f}" for point in points])
-
+def to_dot(function: Circuit | Network, view: View, scene: Scene) -> str:
+    """`scene` is the figure of this function in this view. A network's parallel edges must still be apart."""
     graph = graphviz.Digraph(
         "nandnet",
-        node_attr={"shape": "plain", "fontname": FONT_FAMILIES, "label": ""},
-        edge_attr={"arrowhead": "none"},
+        graph_attr={"rankdir": "LR", "splines": "true", "fontname": FONT_FAMILIES, "pad": "0.2"},
+        node_attr={"shape": "circle", "style": "filled", "margin": "0.02", "fontname": FONT_FAMILIES},
+        edge_attr={"fontname": FONT_FAMILIES, "arrowsize": "0.8"},
     )
-    corners = {"top_left": 0j, "bottom_right": complex(scene.width, scene.height)}
-    for name, corner in corners.items():
-        graph.node(name, pos=positions([corner]), shape="point", width="0", style="invis")
-    background = []
-    for number, shape in enumerate(scene.shapes):
-        value = scene.values[shape.signal] if scene.values and shape.signal is not None else None
-        pen = look(shape.role, value)
-        line = {"color": pen.line, "penwidth": f"{pen.width:g}", "class": shape.role.value}
-        match shape:
-            case Stroke():
-                style = "dashed" if shape.is_dashed else None
-                graph.edge(*corners, pos=positions(shape.points), style=style, **line)
-            case Disc():
-                width = f"{2 * shape.radius / POINTS_PER_INCH:.4f}"
-                circle = {"shape": "circle", "fixedsize": "true", "width": width, "style": "filled"}
-                graph.node(
-                    f"disc{number}", pos=positions([shape.centre]), fillcolor=pen.fill, **circle, **line
-                )
-            case Label():
-                centre = positions([shape.centre - TEXT_LIFT * shape.size * 1j])
-                font = {"fontsize": f"{shape.size:.1f}", "fontcolor": pen.text}
-                graph.node(f"text{number}", _literal(shape.text), pos=centre, **font)
-            case Outline():
-                background.append(f"{_pen(shape, pen)} {len(shape.points)} {positions(shape.points, ' ')}")
-    graph.attr(
-        layout="nop2", notranslate="true", margin="0", pad="0", bgcolor=PAPER, outputorder="edgesfirst"
-    )
-    graph.attr(dpi=dpi and f"{dpi:.2f}", _background=_in_lines(background) or None)
+    units: Sequence[Gate | Neuron] = function.gates if isinstance(function, Circuit) else function.neurons
+    first, ids = len(function.inputs), _node_ids(function.names)
+    body = {} if view is View.NETWORK else {"shape": "plain", "style": "solid"}
+    nodes = [{"kind": "input", "label": literal(visible(name))} | body for name in function.inputs]
+    nodes += [_unit_node(unit, view) for unit in units]
+    for signal, centre in _centres(scene).items():
+        nodes[signal]["pos"] = f"{SPREAD * centre.real:.0f},{SPREAD * (scene.height - centre.imag):.0f}"
+    for signal, names in _output_names(function).items():
+        text = literal(", ".join(map(visible, names)))
+        label = rf"{nodes[signal]['label']}\n{text}"
+        nodes[signal] |= {"outputs": text, "label": graphviz.nohtml(label), "peripheries": "2"}
+
+    boxes: dict[BlockPath, graphviz.Digraph] = {(): graph}
+    for signal, node in enumerate(nodes):
+        path = units[signal - first].block if signal >= first else ()
+        for depth, name in enumerate(path, 1):
+            box = {"label": literal(visible(name)), "style": "dashed", "color": look(Role.BLOCK, None).line}
+            boxes.setdefault(path[:depth], graphviz.Digraph(f"cluster_{len(boxes)}", graph_attr=box))
+        pen = look(Role.INPUT if signal < first else Role.NEURON, scene.value_of(signal))
+        boxes[path].node(ids[signal], color=pen.line, fillcolor=pen.fill, **node)
+    for path in sorted(boxes, key=len, reverse=True)[:-1]:
+        boxes[path[:-1]].subgraph(boxes[path])
+    with graph.subgraph(graph_attr={"rank": "source"}) as input_layer:
+        for node_id in ids[:first]:
+            input_layer.node(node_id)
+
+    for signal, unit in enumerate(units, first):
+        for source, label, role in _edges(unit, view):
+            pen = look(role, scene.value_of(source))
+            style = {"color": pen.line, "fontcolor": pen.text, "penwidth": f"{pen.width:g}"}
+            graph.edge(ids[source], ids[signal], label, **style)
     return str(graph.source)
 
 
-def _literal(text: str) -> str:
-    """A label in which Graphviz finds no markup, no backslash escape and no entity."""
-    escaped: str = graphviz.escape(text.replace("&", "&amp;"))
-    return escaped
+def _node_ids(names: Sequence[str | None]) -> list[str]:
+    """The names, without the characters that DOT would read as a port, markup or an escape."""
+    unique = UniqueNames()
+    named = [name and unique.claim(re.sub(r"[^\w.\[\]]", "_", name)) for name in names]
+    return [name or unique.numbered("g") for name in named]
 
 
-def _pen(outline: Outline, pen: Look) -> str:
-    """The xdot operations that set up an outline, and the one that draws it."""
-    is_box, is_arrowhead = outline.role is Role.BLOCK, pen.fill == pen.line
-    settings = [
-        ("S", "dashed" if is_box else "solid"),
-        ("S", f"setlinewidth({0.6 if is_arrowhead else pen.width:g})"),
-        ("c", pen.line),
-        ("C", PAPER if is_box else pen.fill),
-    ]
-    return " ".join(f"{code} {len(text)} -{text}" for code, text in settings) + (" B" if is_box else " b")
+def _output_names(function: Circuit | Network) -> dict[int, list[str]]:
+    names = defaultdict(list)
+    for name, signal in zip(function.outputs, function.output_signals, strict=True):
+        names[signal].append(name)
+    return names
 
 
-def _in_lines(operations: list[str]) -> str:
-    """Older versions of Graphviz refuse a long string unless its lines are continued."""
-    return " \\\n".join(operations)
+def _centres(scene: Scene) -> dict[int, Point]:
+    """Where each signal is drawn. An input that several blocks read is drawn in each: the first counts."""
+    centres: dict[int, Point] = {}
+    for shape in scene.shapes:
+        if shape.signal is None or shape.role not in (Role.NAME, Role.GATE, Role.NEURON):
+            continue
+        if isinstance(shape, Outline):
+            centres.setdefault(shape.signal, sum(shape.points) / len(shape.points))
+        elif isinstance(shape, Disc | Label):
+            centres.setdefault(shape.signal, shape.centre)
+    return centres
+
+
+def _unit_node(unit: Gate | Neuron, view: View) -> Attributes:
+    if isinstance(unit, Gate) and unit.perceptron is not None:
+        bias = unit.perceptron.bias
+    elif isinstance(unit, Neuron) and view is not View.GATES:
+        bias = unit.bias
+    else:
+        kind = unit.kind if isinstance(unit, Gate) else Kind.NAND
+        return {"kind": "gate", "label": kind.value.upper(), "shape": "box", "width": "0.5"}
+    return {"kind": "neuron", "label": format_number(bias), "bias": format_number(bias)}
+
+
+def _edges(unit: Gate | Neuron, view: View) -> Iterator[tuple[int, str | None, Role]]:
+    """Each edge's source, label and role. A weight is a label: Graphviz's own `weight` steers its layout."""
+    if isinstance(unit, Gate):
+        pins = MUX_PINS if unit.kind is Kind.MUX else [None] * len(unit.operands)
+        labels = map(format_number, unit.perceptron.weights) if unit.perceptron else pins
+        yield from ((source, label, Role.WIRE) for source, label in zip(unit.operands, labels, strict=True))
+        return
+    for source, weights in bundles_of(unit).items():
+        if view is View.GATES:
+            yield from [(source, None, Role.WIRE)] * len(weights)
+        elif len(weights) > 1 and view is View.PERCEPTRONS:
+            yield from ((source, format_number(weight), Role.PARALLEL) for weight in weights)
+        else:
+            yield source, format_number(sum(weights)), Role.MERGED if len(weights) > 1 else Role.WIRE

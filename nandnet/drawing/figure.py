@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from nandnet.circuit import Circuit
 from nandnet.drawing import rendering
 from nandnet.drawing.dot import to_dot
 from nandnet.drawing.lettering import visible
@@ -13,10 +14,12 @@ from nandnet.drawing.scene import Scene
 from nandnet.drawing.story import Story
 from nandnet.drawing.tile import View
 from nandnet.errors import NandnetError
+from nandnet.extensions import extension_of
 from nandnet.files import StrPath, write_file
+from nandnet.network import Network
 from nandnet.text import assignments, count, list_names
 
-FORMATS = ("svg", "png", "pdf", "dot")
+EXTENSIONS = (".svg", ".png", ".pdf", ".dot")
 
 SUBJECTS = {
     View.CIRCUIT: "the circuit as written",
@@ -29,6 +32,7 @@ SUBJECTS = {
 
 @dataclass(frozen=True, repr=False)
 class Figure:
+    function: Circuit | Network
     view: View
     scene: Scene
     title: str
@@ -44,8 +48,8 @@ class Figure:
             case "pdf":
                 return rendering.pdf(self.scene)
             case "dot":
-                return to_dot(self.scene).encode()
-        raise NandnetError(f"a figure's format is one of {', '.join(FORMATS)}, not {format!r}")
+                return to_dot(self.function, self.view, self.scene).encode()
+        raise NandnetError(f"a figure's format is svg, png, pdf or dot, not {format!r}")
 
     def paths(self, path: StrPath) -> list[Path]:
         """The files that `save` writes."""
@@ -62,7 +66,7 @@ class Figure:
         return f"<Figure: {self.title}>"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Slides:
     """Every step of the story, in order."""
 
@@ -84,13 +88,12 @@ class Slides:
     def _repr_html_(self) -> str:
         return "".join(f"<div>{figure._repr_svg_()}</div>" for figure in self)
 
+    def __repr__(self) -> str:
+        return f"<Slides: {', '.join(figure.view for figure in self)}>"
+
 
 def format_of(path: StrPath) -> str:
-    format = Path(path).suffix[1:].lower()
-    if format not in FORMATS:
-        hint = f"the extension picks the format: {', '.join('.' + each for each in FORMATS)}"
-        raise NandnetError(f"cannot tell which format to draw {path} in", hint=hint)
-    return format
+    return extension_of(path, EXTENSIONS, "a figure")[1:]
 
 
 def figure_of(story: Story, view: View, at: Mapping[str, int] | None) -> Figure:
@@ -110,4 +113,4 @@ def figure_of(story: Story, view: View, at: Mapping[str, int] | None) -> Figure:
         )
         sentences.append(f"With {assignments(inputs)}, it gives {assignments(outputs)}.")
     title = f"{list_names(function.outputs, most=8)}: {SUBJECTS[view]}"
-    return Figure(view, scene, visible(title, 200), visible(" ".join(sentences), 2000))
+    return Figure(function, view, scene, visible(title, 200), visible(" ".join(sentences), 2000))

@@ -6,18 +6,13 @@ from collections.abc import Container, Sequence
 from dataclasses import replace
 
 from nandnet.circuit import Circuit, Gate, Kind
-from nandnet.errors import NandnetError, did_you_mean
 from nandnet.network import Network
-from nandnet.text import list_names
+from nandnet.ports import output_places
 
 
-def cone(function: Circuit | Network, outputs: Sequence[str]) -> Circuit | Network:
+def cone(function: Circuit | Network, outputs: str | Sequence[str]) -> Circuit | Network:
     """These outputs alone, with only the gates and inputs that they read."""
-    for name in outputs:
-        if name not in function.outputs:
-            hint = did_you_mean(name, function.outputs) or f"the outputs are {list_names(function.outputs)}"
-            raise NandnetError(f"there is no output {name}", hint=hint)
-    chosen = [index for index, name in enumerate(function.outputs) if name in outputs]
+    chosen = output_places(function.outputs, outputs)
     if isinstance(function, Circuit):
         return circuit_cone(function, chosen, keep_inputs=False)
     sources = [[source for source, _ in neuron.edges] for neuron in function.neurons]

@@ -15,7 +15,7 @@ from xml.etree import ElementTree
 
 import graphviz
 
-from nandnet.drawing.dot import POINTS_PER_INCH, to_dot
+from nandnet.drawing.canvas import POINTS_PER_INCH, canvas
 from nandnet.drawing.lettering import font_file
 from nandnet.drawing.scene import Label, Scene
 from nandnet.errors import NandnetError
@@ -39,7 +39,7 @@ SYSTEM_FONTS = (
 
 def svg(scene: Scene, title: str, description: str) -> str:
     """Graphviz cannot write a description, and would show its own names for the shapes as tooltips."""
-    root = ElementTree.fromstring(_run_graphviz(to_dot(scene), "svg"))
+    root = ElementTree.fromstring(_run_graphviz(canvas(scene), "svg"))
     for element in root.iter():
         element.tag = element.tag.removeprefix(f"{{{SVG}}}")
         element.attrib.pop("id", None)  # they would clash where several figures share a page
@@ -59,12 +59,12 @@ def png(scene: Scene) -> bytes:
         math.sqrt(MOST_PIXELS / scene.width / scene.height), LONGEST_SIDE / max(scene.width, scene.height)
     )
     scale = min(largest, max(filling, LEAST_PIXELS_PER_POINT))
-    return _run_graphviz(to_dot(scene, dpi=POINTS_PER_INCH * scale), "png")
+    return _run_graphviz(canvas(scene, dpi=POINTS_PER_INCH * scale), "png")
 
 
 def pdf(scene: Scene) -> bytes:
     _warn_of_missing_letters(scene)
-    document = _run_graphviz(to_dot(scene), "pdf")
+    document = _run_graphviz(canvas(scene), "pdf")
     # Without its date, the same figure is the same bytes. Spaces keep the file's offsets right.
     return re.sub(rb"/CreationDate \(D:[^)]*\)", lambda date: b" " * len(date[0]), document)
 

@@ -86,6 +86,9 @@ class Scene:
     shapes: tuple[Shape, ...]
     values: Sequence[int] | None = None
 
+    def value_of(self, signal: int | None) -> int | None:
+        return None if self.values is None or signal is None else self.values[signal]
+
 
 def moved(shapes: Iterable[Shape], by: Point) -> Iterator[Shape]:
     for shape in shapes:

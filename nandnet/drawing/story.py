@@ -19,6 +19,7 @@ from nandnet.drawing.scene import Scene
 from nandnet.drawing.tile import Row, View
 from nandnet.errors import LimitError, NandnetError
 from nandnet.function import BlockPath, BooleanFunction
+from nandnet.keywords import split_keywords
 from nandnet.limits import MAX_DRAWN_NEURONS
 from nandnet.loading import Loadable, load_with
 from nandnet.lowering import lower, without_wires
@@ -151,17 +152,13 @@ class Story:
         return LimitError(message, hint=hint)
 
 
-def story_of(source: Loadable, output: str | Sequence[str] | None, options: Mapping[str, Any]) -> Story:
-    """`options` are those of `compile`."""
-    reading = dict(options)
-    compiling = CompileOptions(
-        **{name: reading.pop(name, None) for name in CompileOptions.__dataclass_fields__}
-    )
-    whole = load_with(
-        nands_to_perceptrons(source) if isinstance(source, NandGraph) else source, ReadOptions(**reading)
-    )
-    outputs = [output] if isinstance(output, str) else output
-    return Story(whole, cone(whole, outputs) if outputs else whole, compiling)
+def story_of(
+    source: Loadable, output: str | Sequence[str] | None, options: Mapping[str, Any], *own: str
+) -> Story:
+    """`options` are those of `compile`, and `own` names the caller's other keywords."""
+    compiling, reading = split_keywords(options, CompileOptions, ReadOptions, own=own)
+    whole = load_with(nands_to_perceptrons(source) if isinstance(source, NandGraph) else source, reading)
+    return Story(whole, cone(whole, output) if output else whole, compiling)
 
 
 def _with_nand_pins_apart(network: Network) -> Network:

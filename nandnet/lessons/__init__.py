@@ -7,13 +7,12 @@ import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from importlib import resources
-from pathlib import Path
 from string import Template
 from typing import Any
 
 from nandnet.drawing.lettering import visible
 from nandnet.drawing.story import story_of
-from nandnet.errors import NandnetError
+from nandnet.extensions import extension_of
 from nandnet.files import StrPath, write_file
 from nandnet.lessons.content import content_of
 from nandnet.loading import Loadable
@@ -47,7 +46,7 @@ def lesson(
     source: Loadable, *, title: str | None = None, output: str | Sequence[str] | None = None, **options: Any
 ) -> Lesson:
     """The lesson page for a source. `output` and `options` are those of `draw`."""
-    story = replace(story_of(source, output, options), every_weight=True)
+    story = replace(story_of(source, output, options, "title", "output"), every_weight=True)
     title = visible(title or f"From gates to neurons: {list_names(story.source.outputs, most=8)}", 200)
     files = resources.files(__name__)
 
@@ -66,5 +65,4 @@ def lesson(
 
 
 def check_page_name(path: StrPath) -> None:
-    if Path(path).suffix.lower() not in (".html", ".htm"):
-        raise NandnetError(f"a lesson is a web page, but {path} does not end in .html")
+    extension_of(path, (".html", ".htm"), "a lesson")

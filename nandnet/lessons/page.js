@@ -60,7 +60,9 @@ function showStep(index) {
   figures[index].show(state.bits, state.chosen);
   byId("figure").replaceChildren(figures[index].svg);
   stepButtons.forEach((button, at) => button.setAttribute("aria-pressed", at === index));
-  for (const text of byId("explanations").children) text.classList.toggle("shown", text.dataset.view === step.view);
+  const isIdle = step.view === "merged" && !step.shapes.some((shape) => shape.role === "merged");
+  const explained = isIdle ? "nothing-to-merge" : step.view;
+  for (const text of byId("explanations").children) text.classList.toggle("shown", text.dataset.view === explained);
 }
 
 function clickSignal(signal) {

@@ -124,7 +124,7 @@ def test_svg_has_a_title_a_description_and_its_own_paper():
 @pytest.mark.parametrize("view", ["circuit", "network"])
 def test_names_stay_text_in_svg_and_dot(view):
     figure = nandnet.draw(awkward_network(), view)
-    from_dot = pygraphviz.AGraph(string=figure.render("dot").decode()).draw(format="svg", prog="nop2")
+    from_dot = pygraphviz.AGraph(string=figure.render("dot").decode()).draw(format="svg", prog="dot")
     for svg in figure.render("svg"), from_dot:
         assert {*AWKWARD, "<y>", "<i>\\G"} <= set(svg_texts(svg))
 
@@ -233,3 +233,12 @@ def test_numbers_are_short_and_keep_their_sign(number, text):
 def test_subscripts_never_make_two_names_alike():
     shown = typeset_names(["x1", "a[3]", "a3", "b[10]", "22", "tab\t"])
     assert list(shown.values()) == ["x₁", "a[3]", "a3", "b₁₀", "22", "tab\\t"]
+
+
+def test_drawing_shares_a_process_with_other_uses_of_its_solver(tmp_path):
+    script = (
+        "import highspy, nandnet; other = highspy.Highs(); other.setOptionValue('threads', 2); other.run();"
+        "nandnet.draw('full_adder').save('adder.svg'); assert nandnet.single_neuron('a & b & c')"
+    )
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, check=True)
+    assert (tmp_path / "adder.svg").read_bytes() == nandnet.draw("full_adder").render("svg")

@@ -27,7 +27,7 @@ def test_the_command_writes_the_page(cli):
 
 
 def test_a_page_needs_its_extension(cli):
-    assert "does not end in .html" in cli("lesson", "xor", "-o", "page.svg").err
+    assert "cannot write a lesson as page.svg" in cli("lesson", "xor", "-o", "page.svg").err
     with pytest.raises(NandnetError):
         lesson("nand").save("page.json")
 

@@ -16,7 +16,7 @@ from nandnet.text import columns
 
 def command(
     names: Annotated[
-        list[str] | None, typer.Argument(metavar="[NAME]...", help=f"Any of {', '.join(ACTIVATIONS)}.")
+        list[str] | None, typer.Argument(metavar="[NAME...]", help=f"Any of {', '.join(ACTIVATIONS)}.")
     ] = None,
     *,
     at: Annotated[

@@ -6,7 +6,12 @@ from typing import Annotated, Any
 import typer
 
 from nandnet.cli.options import JsonFlag, SourceArgument, ThresholdsFlag
-from nandnet.cli.output import print_json, print_section, refuse_to_overwrite, report_written
+from nandnet.cli.output import (
+    check_network_file,
+    print_json,
+    print_section,
+    report_written,
+)
 from nandnet.compiler import Stages, run_stages
 from nandnet.errors import NandnetError
 from nandnet.listing import circuit_lines, network_lines
@@ -14,7 +19,7 @@ from nandnet.loading import load_with
 from nandnet.network import Network
 from nandnet.options import CompileOptions, ReadOptions
 from nandnet.text import count
-from nandnet.writers import WRITERS, writer_of
+from nandnet.writers import WRITERS
 
 MOST_LISTED_GATES = 5_000  # past this, even working out the names for a listing is a waste
 EXPORT_OPTIONS = {"activation": ("npz", "onnx"), "gain": ("npz", "onnx"), "dense": ("onnx",)}
@@ -23,7 +28,7 @@ EXPORT_OPTIONS = {"activation": ("npz", "onnx"), "gain": ("npz", "onnx"), "dense
 def command(
     source: SourceArgument,
     *,
-    output: Annotated[
+    file: Annotated[
         Path | None,
         typer.Option("-o", metavar="FILE", help=f"Write the network as one of: {' '.join(WRITERS)}"),
     ] = None,
@@ -53,23 +58,21 @@ def command(
     reading: ReadOptions,
 ) -> None:
     """Compile a circuit to a network of perceptrons, and check it."""
-    exporting = _export_options(output, activation=activation, gain=gain, dense=dense)
-    if output is not None:
-        refuse_to_overwrite(output, source)
+    writer = None if file is None else check_network_file(file, source)
+    exporting = _export_options(writer, activation=activation, gain=gain, dense=dense)
     stages = run_stages(load_with(source, reading), compiling)
-    if output is not None:
-        stages.network.save(output, **exporting)
+    if file is not None:
+        stages.network.save(file, **exporting)
     if as_json:
         print_json(_summary(stages))
     else:
         _report(stages, show_stages, whole, thresholds)
-    if output is not None:
-        report_written(output)
+    if file is not None:
+        report_written(file)
 
 
-def _export_options(output: Path | None, **options: Any) -> dict[str, Any]:
+def _export_options(writer: str | None, **options: Any) -> dict[str, Any]:
     """The options that were given, checked before any time is spent on compiling."""
-    writer = None if output is None else writer_of(output)
     given = {name: value for name, value in options.items() if value is not None}
     for name, value in given.items():
         if writer not in EXPORT_OPTIONS[name]:

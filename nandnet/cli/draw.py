@@ -5,14 +5,11 @@ from typing import Annotated
 
 import typer
 
-from nandnet.cli.options import SourceArgument, parse_row
+from nandnet.cli.options import OutputOption, SourceArgument
 from nandnet.cli.output import refuse_to_overwrite, report_written
+from nandnet.cli.row import parse_row
+from nandnet.loading import load_with
 from nandnet.options import CompileOptions, ReadOptions
-
-OutputOption = Annotated[
-    list[str] | None,
-    typer.Option("--output", metavar="NAME", help="Show only what this output needs. May be repeated."),
-]
 
 
 def command(
@@ -35,7 +32,7 @@ def command(
     compiling: CompileOptions,
     reading: ReadOptions,
 ) -> None:
-    """Draw a circuit, its network, or each step from one to the other.
+    """Draw a circuit, its network, or each step between them.
 
     A source with blocks is drawn at -O0, with a box round each instance, unless -O is given.
     """
@@ -43,8 +40,9 @@ def command(
     from nandnet.drawing.figure import format_of
 
     format_of(file)
-    row = None if at is None else parse_row(at)
-    figure = draw(source, view, at=row, output=output, **vars(compiling), **vars(reading))
+    function = load_with(source, reading)
+    row = None if at is None else parse_row(at, function.inputs)[0]
+    figure = draw(function, view, at=row, output=output, **vars(compiling))
     for path in figure.paths(file):
         refuse_to_overwrite(path, source)
     figure.save(file)

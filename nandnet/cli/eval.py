@@ -8,14 +8,14 @@ import typer
 from numpy.typing import NDArray
 
 from nandnet.circuit import Circuit
-from nandnet.cli.handout import HandoutOption, LatexFlag, MarkdownFlag, destination
-from nandnet.cli.options import CsvFlag, JsonFlag, SourceArgument, ThresholdsFlag, parse_row
+from nandnet.cli.handout import HandoutOption, LatexFlag, MarkdownFlag, destination, load_source
+from nandnet.cli.options import CsvFlag, JsonFlag, SourceArgument, ThresholdsFlag
 from nandnet.cli.output import print_json
+from nandnet.cli.row import as_numbers, parse_row
 from nandnet.compiler import run_stages
 from nandnet.errors import NandnetError
 from nandnet.files import read_file
 from nandnet.function import BooleanFunction
-from nandnet.loading import load_with
 from nandnet.options import CompileOptions, ReadOptions
 from nandnet.simulation.sheet import ChosenRows
 from nandnet.source import Source
@@ -26,7 +26,9 @@ def command(
     source: SourceArgument,
     settings: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[NAME=VALUE]...", help="A value for each input, as a=1 b=0."),
+        typer.Argument(
+            metavar="[NAME=VALUE...]", help="A bit for each input, as a=1 b=0, or a number for a bus."
+        ),
     ] = None,
     *,
     rows: Annotated[
@@ -37,7 +39,7 @@ def command(
     ] = None,
     trace: Annotated[bool, typer.Option("--trace", help="Show each neuron's arithmetic.")] = False,
     thresholds: ThresholdsFlag = False,
-    output: HandoutOption = None,
+    file: HandoutOption = None,
     as_csv: CsvFlag = False,
     as_markdown: MarkdownFlag = False,
     as_latex: LatexFlag = False,
@@ -49,9 +51,9 @@ def command(
     if rows is not None and (settings or trace):
         raise NandnetError("--rows cannot be combined with NAME=VALUE or --trace, which are for one row")
     forms = {"csv": as_csv, "markdown": as_markdown, "latex": as_latex, "json": as_json}
-    target = destination(output, source, rows or source, **forms)
-    row = parse_row(settings or [])
-    function = load_with(source, reading)
+    target = destination(file, source, rows or source, **forms)
+    function = load_source(source, reading)
+    row, has_numbers = parse_row(settings or [], function.inputs)
     if rows is None:
         function.row_bits(row, {})  # a mistake in the row should not wait for a long compile
     if trace:
@@ -63,7 +65,7 @@ def command(
     if rows is not None:
         target.show(_evaluated(function, _read_rows(function, rows)), usual_form="csv")
     elif target == (None, None):
-        print(assignments(function(row)))
+        print(assignments(as_numbers(function(row)) if has_numbers else function(row)))
     elif target == ("json", None):
         print_json({"inputs": row, "outputs": function(row)})
     else:

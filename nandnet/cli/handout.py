@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
 import typer
 
+from nandnet.circuit import Circuit
 from nandnet.cli.output import refuse_to_overwrite, report_written
 from nandnet.errors import NandnetError
+from nandnet.examples import is_example
 from nandnet.files import write_file
+from nandnet.loading import load_with
+from nandnet.network import Network
+from nandnet.options import ReadOptions
 from nandnet.simulation.handout import FORMS, Handout, form_of
 
 MarkdownFlag = Annotated[bool, typer.Option("--markdown", help="Print the result as a Markdown table.")]
@@ -31,6 +37,14 @@ class Destination(NamedTuple):
         else:
             write_file(self.path, pieces)
             report_written(self.path)
+
+
+def load_source(source: str, reading: ReadOptions) -> Circuit | Network:
+    """`--format csv` is an easy slip for `--csv`, and a built-in would pass over it in silence."""
+    if reading.format is not None and is_example(source) and not os.path.isfile(source):
+        hint = "to choose how the result is printed, use --csv, --markdown, --latex or --json"
+        raise NandnetError(f"--format says how to read a source, and {source} is a built-in", hint=hint)
+    return load_with(source, reading)
 
 
 def destination(path: Path | None, *sources: str, **flags: bool) -> Destination:

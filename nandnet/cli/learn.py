@@ -6,11 +6,10 @@ from typing import Annotated
 
 import typer
 
-from nandnet.cli.options import JsonFlag
-from nandnet.cli.output import Exit, print_json, refuse_to_overwrite, report_written
+from nandnet.cli.options import JsonFlag, OutputOption
+from nandnet.cli.output import Exit, check_network_file, print_json, refuse_to_overwrite, report_written
 from nandnet.errors import NandnetError
-from nandnet.options import ReadOptions
-from nandnet.writers import writer_of
+from nandnet.options import CompileOptions, ReadOptions
 
 
 def command(
@@ -18,6 +17,7 @@ def command(
         str, typer.Argument(metavar="SOURCE", help="A circuit in any form, or a CSV file of labelled points.")
     ],
     *,
+    output: OutputOption = None,
     rate: Annotated[str, typer.Option("--rate", metavar="R", help="The learning rate.")] = "0.1",
     epochs: Annotated[
         int | None, typer.Option("--epochs", metavar="N", help="The most passes over the rows.")
@@ -59,7 +59,7 @@ def command(
         bool, typer.Option("--smooth", help="Do not harden the trained network to steps.")
     ] = False,
     trace: Annotated[bool, typer.Option("--trace", help="Show every update and every epoch.")] = False,
-    output: Annotated[
+    file: Annotated[
         Path | None,
         typer.Option(
             "-o", metavar="FILE", help="Write the network as `compile` would, or another model as .npz."
@@ -70,11 +70,13 @@ def command(
         typer.Option("--plot", metavar="FILE", help="Plot the boundary and the errors: .png, .svg or .pdf."),
     ] = None,
     as_json: JsonFlag = False,
+    compiling: CompileOptions,
     reading: ReadOptions,
 ) -> None:
-    """Learn a truth table or labelled points, by the perceptron rule or with a hidden layer.
+    """Learn a truth table or labelled points from examples.
 
-    The exit status is 1 if any row is still wrong at the end.
+    It uses the perceptron rule, or with --hidden gradient descent. With -O or --basis, the learned network
+    is then compiled. The exit status is 1 if any row is still wrong at the end.
     """
     from nandnet.learning.learner import learn_from, load_dataset
     from nandnet.learning.options import LearnOptions
@@ -84,17 +86,18 @@ def command(
     options = LearnOptions(
         rate, epochs, start, seed, labels, fire_at_zero, floats, hidden, activation, smooth
     )
-    for path, check_extension in ((output, writer_of), (plot, plot_format)):
-        if path is not None:
-            check_extension(path)
-            refuse_to_overwrite(path, source)
-    if output is not None and plot is not None and output.resolve() == plot.resolve():
+    if file is not None:
+        check_network_file(file, source)
+    if plot is not None:
+        plot_format(plot)
+        refuse_to_overwrite(plot, source)
+    if file is not None and plot is not None and file.resolve() == plot.resolve():
         raise NandnetError(f"-o and --plot both name {plot}")
-    data = load_dataset(source, reading)
-    if output is not None:
-        check_format(output, data, options.ends_in_steps)
+    data = load_dataset(source, reading).only(output)
+    if file is not None:
+        check_format(file, data, options.ends_in_steps)
 
-    learned = learn_from(data, options)
+    learned = learn_from(data, options, compiling)
     if as_json:
         print_json(learned.as_dict(trace))
     else:
@@ -103,9 +106,9 @@ def command(
         learned.plot(plot)
         report_written(plot)
     # Measured points may well have no perfect model, but a circuit has, and a wrong one is of no use.
-    if output is not None and not learned and data.circuit is not None:
-        logging.getLogger("nandnet").warning(f"{output} was not written, since the network is wrong")
-    elif output is not None:
-        learned.save(output)
-        report_written(output)
+    if file is not None and not learned and data.circuit is not None:
+        logging.getLogger("nandnet").warning(f"{file} was not written, since the network is wrong")
+    elif file is not None:
+        learned.save(file)
+        report_written(file)
     raise typer.Exit(Exit.DONE if learned else Exit.DIFFERENT)

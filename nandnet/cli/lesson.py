@@ -5,8 +5,7 @@ from typing import Annotated
 
 import typer
 
-from nandnet.cli.draw import OutputOption
-from nandnet.cli.options import SourceArgument
+from nandnet.cli.options import OutputOption, SourceArgument
 from nandnet.cli.output import refuse_to_overwrite, report_written
 from nandnet.options import CompileOptions, ReadOptions
 
@@ -20,7 +19,10 @@ def command(
     compiling: CompileOptions,
     reading: ReadOptions,
 ) -> None:
-    """Write an interactive page that steps from the circuit to its network. It works offline."""
+    """Write an interactive lesson page.
+
+    The page steps from the circuit to its network. It is one file, and works offline.
+    """
     from nandnet.lessons import check_page_name, lesson
 
     check_page_name(file)

@@ -13,6 +13,7 @@ from typing import Annotated, NoReturn
 
 import typer
 
+from nandnet.cli.help import Command
 from nandnet.cli.options import with_option_groups
 from nandnet.cli.output import Exit
 from nandnet.errors import NandnetError
@@ -66,7 +67,7 @@ def _application(arguments: Sequence[str]) -> typer.Typer:
     # Loading only the command that was asked for keeps start-up short.
     for name in arguments[:1] if set(arguments[:1]) & set(COMMANDS) else COMMANDS:
         module = importlib.import_module(f"nandnet.cli.{name}")
-        application.command(name)(with_option_groups(module.command))
+        application.command(name, cls=Command)(with_option_groups(module.command))
     return application
 
 

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 import functools
 import inspect
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import Annotated, Any, get_type_hints
 
 import typer
 
-from nandnet.errors import NandnetError
 from nandnet.limits import MAX_GATES
 from nandnet.options import CompileOptions, ReadOptions
 from nandnet.readers import FORMATS
@@ -26,24 +25,32 @@ ThresholdsFlag = Annotated[
     bool, typer.Option("--thresholds", help="Show each neuron's threshold, the negative of its bias.")
 ]
 ByPositionFlag = Annotated[bool, typer.Option("--by-position", help="Pair the ports in order, not by name.")]
+OutputOption = Annotated[
+    list[str] | None, typer.Option("--output", metavar="NAME", help="Take only this output. May be repeated.")
+]
+ReferenceArgument = Annotated[str, typer.Argument(metavar="REFERENCE", help="The SOURCE that is right.")]
+
+_reading_option = functools.partial(typer.Option, rich_help_panel="Reading a source")
+_compiling_option = functools.partial(typer.Option, rich_help_panel="Compiling")
 
 
 def _reading(
     format: Annotated[
         str | None,
-        typer.Option("--format", metavar="NAME", help=f"Read the source as {', '.join(FORMATS)}."),
+        _reading_option("--format", metavar="NAME", help=f"Read the source as {', '.join(FORMATS)}."),
     ] = None,
     top: Annotated[
-        str | None, typer.Option("--top", metavar="NAME", help="The module or model to read.")
+        str | None, _reading_option("--top", metavar="NAME", help="The module or model to read.")
     ] = None,
     outputs: Annotated[
-        str, typer.Option("--outputs", metavar="A,B", help="The output columns of a truth table.")
+        str, _reading_option("--outputs", metavar="A,B", help="The output columns of a truth table.")
     ] = "",
     missing_rows_dont_care: Annotated[
-        bool, typer.Option("--missing-rows-dont-care", help="Rows that a truth table lacks may be anything.")
+        bool,
+        _reading_option("--missing-rows-dont-care", help="Rows that a truth table lacks may be anything."),
     ] = False,
     max_gates: Annotated[
-        int, typer.Option("--max-gates", metavar="N", min=1, help="Refuse a larger circuit.")
+        int, _reading_option("--max-gates", metavar="N", min=1, help="Refuse a larger circuit.")
     ] = MAX_GATES,
 ) -> ReadOptions:
     names = tuple(filter(None, map(str.strip, outputs.split(","))))
@@ -53,7 +60,7 @@ def _reading(
 def _compiling(
     optimize: Annotated[
         int | None,
-        typer.Option(
+        _compiling_option(
             "-O",
             "--optimize",
             metavar="0|1|2",
@@ -63,14 +70,17 @@ def _compiling(
     ] = None,
     basis: Annotated[
         str | None,
-        typer.Option("--basis", metavar="nand|threshold", help="NAND neurons only, or any integer weights."),
+        _compiling_option(
+            "--basis", metavar="nand|threshold", help="NAND neurons only, or any integer weights."
+        ),
     ] = None,
     max_fanin: Annotated[
-        int | None, typer.Option("--max-fanin", metavar="N", help="The most inputs of a threshold neuron.")
+        int | None,
+        _compiling_option("--max-fanin", metavar="N", help="The most inputs of a threshold neuron."),
     ] = None,
     max_weight: Annotated[
         int | None,
-        typer.Option("--max-weight", metavar="N", help="The largest weight of a threshold neuron."),
+        _compiling_option("--max-weight", metavar="N", help="The largest weight of a threshold neuron."),
     ] = None,
 ) -> CompileOptions:
     return CompileOptions(optimize, basis, max_fanin, max_weight)
@@ -105,18 +115,3 @@ def _parameters(function: Callable[..., object]) -> list[inspect.Parameter]:
     hints = get_type_hints(function, include_extras=True)
     parameters = inspect.signature(function).parameters.values()
     return [each.replace(kind=each.KEYWORD_ONLY, annotation=hints[each.name]) for each in parameters]
-
-
-def parse_row(settings: Iterable[str]) -> dict[str, int]:
-    """The row that arguments such as `a=1` and `b=0,c=1` spell."""
-    row: dict[str, int] = {}
-    for setting in filter(None, (part.strip() for each in settings for part in each.split(","))):
-        name, equals, value = (part.strip() for part in setting.rpartition("="))
-        if not equals or not name:
-            raise NandnetError(f"{setting} does not set an input", hint="write name=0 or name=1")
-        if value not in ("0", "1"):
-            raise NandnetError(f"{name} must be 0 or 1, not {value!r}")
-        if name in row:
-            raise NandnetError(f"{name} is given twice")
-        row[name] = int(value)
-    return row

@@ -13,6 +13,7 @@ from typing import Any
 from nandnet.errors import NandnetError
 from nandnet.files import StrPath
 from nandnet.text import printable
+from nandnet.writers import writer_of
 
 MOST_LISTED = 40
 
@@ -44,6 +45,17 @@ def print_section(heading: str, lines: Iterable[str], whole: bool = False) -> No
 def report_written(path: StrPath) -> None:
     sys.stdout.flush()
     print(f"wrote {printable(os.fspath(path))}", file=sys.stderr)
+
+
+def check_network_file(path: StrPath, source: StrPath) -> str:
+    """The writer for this file. Whatever would stop it is found before any time is spent on the network."""
+    refuse_to_overwrite(path, source)
+    writer = writer_of(path)
+    if writer == "onnx":
+        from nandnet.writers.onnx import require_onnx
+
+        require_onnx()
+    return writer
 
 
 def refuse_to_overwrite(target: StrPath, *sources: StrPath) -> None:

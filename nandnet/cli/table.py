@@ -1,16 +1,15 @@
 from __future__ import annotations
 
-from nandnet.cli.handout import HandoutOption, LatexFlag, MarkdownFlag, destination
+from nandnet.cli.handout import HandoutOption, LatexFlag, MarkdownFlag, destination, load_source
 from nandnet.cli.options import CsvFlag, JsonFlag, SourceArgument
 from nandnet.compiler import run_stages
-from nandnet.loading import load_with
 from nandnet.options import CompileOptions, ReadOptions
 
 
 def command(
     source: SourceArgument,
     *,
-    output: HandoutOption = None,
+    file: HandoutOption = None,
     as_csv: CsvFlag = False,
     as_markdown: MarkdownFlag = False,
     as_latex: LatexFlag = False,
@@ -22,8 +21,8 @@ def command(
 
     This is the source's table, with - for a don't-care. With -O or --basis it is the compiled network's.
     """
-    target = destination(output, source, csv=as_csv, markdown=as_markdown, latex=as_latex, json=as_json)
-    function = load_with(source, reading)
+    target = destination(file, source, csv=as_csv, markdown=as_markdown, latex=as_latex, json=as_json)
+    function = load_source(source, reading)
     if compiling != CompileOptions():
         function = run_stages(function, compiling).network
     target.show(function.truth_table())

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from nandnet.cli.options import ByPositionFlag, JsonFlag
+from nandnet.cli.options import ByPositionFlag, JsonFlag, ReferenceArgument
 from nandnet.cli.output import Exit, print_json
 from nandnet.options import ReadOptions
 from nandnet.proof.verify import DEFAULT_TIMEOUT, verify
@@ -13,7 +13,7 @@ EXIT_OF = {"equivalent": Exit.DONE, "different": Exit.DIFFERENT, "undecided": Ex
 
 
 def command(
-    reference: Annotated[str, typer.Argument(metavar="REFERENCE", help="The SOURCE that is right.")],
+    reference: ReferenceArgument,
     candidate: Annotated[str, typer.Argument(metavar="CANDIDATE", help="The SOURCE to check against it.")],
     *,
     by_position: ByPositionFlag = False,

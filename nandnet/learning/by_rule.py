@@ -60,9 +60,10 @@ class LearnedByRule(Learned):
             ending = "Stopped" if run.errors[-1] else "Converged"
             effort = f"{count(len(run.errors), 'epoch')} and {count(sum(run.errors), 'update')}"
             yield f"{ending} after {effort}: {self._settings(run.values(run.end))}"
-        if self and self.network is not None and not rule.is_exact:
+        is_shown = self and self.network is not None and not self.is_compiled
+        if is_shown and not rule.is_exact:
             yield "The network has whole weights that decide every row as these do."
-        elif self and self.network is not None and rule.fire_at_zero:
+        elif is_shown and rule.fire_at_zero:
             yield "The network's bias is a little higher, so that rows with z = 0 still fire."
 
     @property

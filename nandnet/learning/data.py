@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -12,6 +13,7 @@ from nandnet.activations import Floats
 from nandnet.circuit import Circuit, Gate, Kind
 from nandnet.errors import LimitError, NandnetError
 from nandnet.network import Network
+from nandnet.ports import output_places
 from nandnet.proof.verify import verify
 from nandnet.simulation.sheet import DONT_CARE
 
@@ -40,6 +42,21 @@ class Dataset:
     @cached_property
     def is_binary(self) -> bool:
         return all(((part == 0) | (part == 1)).all() for part in (self.features[:16], self.features))
+
+    def only(self, chosen: str | Sequence[str] | None) -> Dataset:
+        """The same examples with these outputs alone, or with every output if none is chosen."""
+        if not chosen:
+            return self
+        places = output_places(self.outputs, chosen)
+        outputs, circuit = tuple(self.outputs[place] for place in places), self.circuit
+        if circuit is not None:
+            circuit = replace(
+                circuit,
+                outputs=outputs,
+                output_signals=tuple(circuit.output_signals[place] for place in places),
+                dont_cares=tuple(circuit.dont_cares[place] for place in places if circuit.dont_cares),
+            )
+        return replace(self, outputs=outputs, targets=self.targets[:, places], circuit=circuit)
 
     def rows_for(self, output: int) -> tuple[Floats, NDArray[np.bool_]]:
         """The features of the rows that matter to this output, and whether it should fire on each."""

@@ -5,46 +5,59 @@ from __future__ import annotations
 import os
 import re
 import sys
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from nandnet.compiler import run_stages
 from nandnet.errors import NandnetError
 from nandnet.files import read_file
+from nandnet.keywords import split_keywords
 from nandnet.learning.by_descent import learn_by_descent
 from nandnet.learning.by_rule import learn_by_rule
 from nandnet.learning.data import Dataset, from_arrays, from_circuit
 from nandnet.learning.options import LearnOptions
-from nandnet.learning.result import Learned
+from nandnet.learning.result import Learned, require_network
 from nandnet.loading import Loadable, load_with
-from nandnet.options import ReadOptions
+from nandnet.options import CompileOptions, ReadOptions
 from nandnet.readers import format_of, read
 from nandnet.source import Source
 
 Learnable = Loadable | tuple[ArrayLike, ArrayLike]
 
 
-def learn(source: Learnable, **options: Any) -> Learned:
+def learn(source: Learnable, *, output: str | Sequence[str] | None = None, **options: Any) -> Learned:
     """Learn a circuit's truth table, a CSV file of labelled points, or a pair (features, labels).
 
-    It runs the perceptron rule, or with `hidden=N` trains a hidden layer by gradient descent. The
-    options are the fields of `LearnOptions` and those of `load`, and mean the same as the command's.
+    It runs the perceptron rule, or with `hidden=N` trains a hidden layer by gradient descent. `output` names
+    the outputs to learn. The options are the fields of `LearnOptions` and those of `compile`: with
+    `optimize` or `basis`, the learned network is then compiled.
     """
-    learning = {name: options.pop(name) for name in LearnOptions.__dataclass_fields__ if name in options}
-    return learn_from(load_dataset(source, ReadOptions(**options)), LearnOptions(**learning))
+    groups = LearnOptions, CompileOptions, ReadOptions
+    learning, compiling, reading = split_keywords(options, *groups, own=["output"])
+    return learn_from(load_dataset(source, reading).only(output), learning, compiling)
 
 
-def learn_from(data: Dataset, options: LearnOptions) -> Learned:
-    if options.hidden is None:
-        return learn_by_rule(data, options)
-    return learn_by_descent(data, options.hidden, options)
+def learn_from(data: Dataset, options: LearnOptions, compiling: CompileOptions) -> Learned:
+    compiles = compiling != CompileOptions()
+    if compiles:
+        require_network(data, options.ends_in_steps, "compiled")
+    hidden = options.hidden
+    learned = learn_by_rule(data, options) if hidden is None else learn_by_descent(data, hidden, options)
+    if not compiles or learned.network is None:
+        return learned
+    network = replace(run_stages(learned.network, compiling).network, check=None)
+    return replace(learned, network=data.checked(network), is_compiled=True)
 
 
 def load_dataset(source: Learnable, reading: ReadOptions) -> Dataset:
     if isinstance(source, tuple):
         return from_arrays(*source)
+    if isinstance(source, list | np.ndarray):
+        raise NandnetError("features need their labels", hint="pass one pair: learn((features, labels))")
     file = _table_file(source, reading)
     if file is None:
         return from_circuit(load_with(source, reading).to_circuit())

@@ -5,13 +5,12 @@ from __future__ import annotations
 import io
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from nandnet.activations import Activation, Floats, softmax, step
-from nandnet.errors import NandnetError
+from nandnet.extensions import extension_of
 from nandnet.files import StrPath, write_file
 from nandnet.learning.by_descent import LearnedByDescent
 from nandnet.learning.by_rule import LearnedByRule
@@ -44,16 +43,14 @@ GRID = 200
 
 
 def plot_format(path: StrPath) -> str:
-    format = Path(path).suffix.lower()[1:]
-    if format not in UNDATED:
-        raise NandnetError(f"a plot is written as .png, .svg or .pdf, not as {path}")
-    return format
+    return extension_of(path, [f".{format}" for format in UNDATED], "a plot")[1:]
 
 
 @contextmanager
-def _panels(path: StrPath, number: int, across: int, width: float, height: float) -> Iterator[list[Axes]]:
-    """Yields panels of the given inches to draw in, and then writes the file."""
-    format = plot_format(path)
+def _panels(
+    file: io.BytesIO, format: str, number: int, across: int, width: float, height: float
+) -> Iterator[list[Axes]]:
+    """Yields panels of the given inches to draw in, and then fills the file."""
     import matplotlib
     from matplotlib.figure import Figure
 
@@ -61,18 +58,17 @@ def _panels(path: StrPath, number: int, across: int, width: float, height: float
     with matplotlib.rc_context(STYLE):  # type: ignore[arg-type]
         figure: Figure = Figure((across * width, down * height), dpi=150, layout="constrained")
         yield [figure.add_subplot(down, across, place + 1) for place in range(number)]
-        content = io.BytesIO()
-        figure.savefig(content, format=format, metadata=UNDATED[format])
-    write_file(path, content.getvalue())
+        figure.savefig(file, format=format, metadata=UNDATED[format])
 
 
-def plot_learning(learned: Learned, path: StrPath) -> None:
+def learning_plot(learned: Learned, format: str) -> bytes:
     planes = min(len(learned.data.outputs), MOST_PANELS) if len(learned.data.inputs) == 2 else 0
-    width = PANEL_INCHES * (1.1 if planes else 1.5)
-    with _panels(path, planes + 1, min(planes + 1, 3), width, PANEL_INCHES) as (*panels, last):
+    file, width = io.BytesIO(), PANEL_INCHES * (1.1 if planes else 1.5)
+    with _panels(file, format, planes + 1, min(planes + 1, 3), width, PANEL_INCHES) as (*panels, last):
         for output, axes in enumerate(panels):
             _draw_plane(axes, learned, output)
         _draw_errors(last, learned)
+    return file.getvalue()
 
 
 def _draw_plane(axes: Axes, learned: Learned, output: int) -> None:
@@ -179,8 +175,8 @@ def _draw_errors(axes: Axes, learned: Learned) -> None:
 
 
 def plot_activations(activations: Sequence[Activation], path: StrPath) -> None:
-    z = np.linspace(-4, 4, 801)
-    with _panels(path, len(activations), min(len(activations), 3), 3.6, 3.1) as panels:
+    file, z = io.BytesIO(), np.linspace(-4, 4, 801)
+    with _panels(file, plot_format(path), len(activations), min(len(activations), 3), 3.6, 3.1) as panels:
         for axes, activation in zip(panels, activations, strict=True):
             title = f"{activation.name}: {activation.formula}"
             if activation is softmax:
@@ -197,6 +193,7 @@ def plot_activations(activations: Sequence[Activation], path: StrPath) -> None:
                 axes.scatter([0, 0], [0, 1], 30, [BLUE, "white"], edgecolors=BLUE, zorder=3)
             axes.set(title=title, xlabel="z")
         panels[0].legend(loc="upper left")
+    write_file(path, file.getvalue())
 
 
 def _with_gaps(curve: Floats) -> Floats:

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import base64
+import html
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -14,7 +16,7 @@ from numpy.typing import NDArray
 from nandnet.errors import NandnetError
 from nandnet.exact import Number, format_number
 from nandnet.export.layers import Layers
-from nandnet.files import StrPath
+from nandnet.files import StrPath, write_file
 from nandnet.learning.data import Dataset
 from nandnet.listing import network_lines
 from nandnet.network import Network
@@ -37,6 +39,7 @@ class Learned:
     data: Dataset
     layers: Layers
     network: Network | None
+    is_compiled: bool = field(default=False, kw_only=True)  # `network` was compiled from the learned one
 
     @property
     def verdict(self) -> Verdict | None:
@@ -63,9 +66,9 @@ class Learned:
 
     def plot(self, path: StrPath) -> None:
         """Draw the boundary as it moves, for two inputs, and the errors. PNG, SVG or PDF."""
-        from nandnet.learning.plots import plot_learning
+        from nandnet.learning.plots import learning_plot, plot_format
 
-        plot_learning(self, path)
+        write_file(path, learning_plot(self, plot_format(path)))
 
     def curves(self) -> dict[str, Sequence[int]]:
         """The errors in each epoch, for each part that was trained by itself."""
@@ -96,7 +99,8 @@ class Learned:
         """With `trace`, every epoch and every update."""
         yield from self.course(trace)
         if self.network is not None and (self or self.data.circuit is None):
-            yield from ["", f"Network of {count(len(self.network.neurons), 'neuron')}, firing at z > 0:"]
+            heading = "Compiled to a network" if self.is_compiled else "Network"
+            yield from ["", f"{heading} of {count(len(self.network.neurons), 'neuron')}, firing at z > 0:"]
             yield from indented(network_lines(self.network))
         yield ""
         rows = count(len(self.data.features), "row" if self.data.is_binary else "point")
@@ -122,11 +126,23 @@ class Learned:
     def __repr__(self) -> str:
         return "\n".join(self.report())
 
+    def _repr_html_(self) -> str:
+        from nandnet.learning.plots import learning_plot
+
+        picture = "data:image/png;base64," + base64.b64encode(learning_plot(self, "png")).decode()
+        image = f'<img src="{picture}" alt="A plot of the training" style="max-width: min(100%, 900px)">'
+        return f"<pre>{html.escape(repr(self))}</pre>{image}"
+
 
 def check_format(path: StrPath, data: Dataset, is_step: bool) -> None:
-    if not (is_step and data.is_binary) and Path(path).suffix.lower() != ".npz":
+    if Path(path).suffix.lower() != ".npz":
+        require_network(data, is_step, f"written as {path}")
+
+
+def require_network(data: Dataset, is_step: bool, use: str) -> None:
+    if not (is_step and data.is_binary):
         cause = "keeps its smooth activation" if data.is_binary else "reads features other than 0 and 1"
-        message = f"this model {cause}, so it cannot be written as {path}"
+        message = f"this model {cause}, so it cannot be {use}"
         raise NandnetError(message, hint="only step neurons on 0/1 inputs make a network; save it as .npz")
 
 

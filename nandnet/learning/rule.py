@@ -23,7 +23,8 @@ from nandnet.progress import progress_bar
 
 Value = Number | float
 
-SHORTEST_LOOK_AHEAD, LONGEST_LOOK_AHEAD = 32, 4096
+SHORTEST_LOOK_AHEAD, LONGEST_LOOK_AHEAD = 64, 4096
+STRETCH, CROWD = 96, 4  # so many rows are taken one by one where at least so many of them look wrong
 
 
 class Rule(NamedTuple):
@@ -132,19 +133,40 @@ def _epoch(
     """Update `state` in place, and return the rows that were wrong.
 
     Nothing changes until a mistake, so a block of rows is predicted at once, and the loop jumps to the
-    first that is wrong. The block grows while mistakes are rare.
+    first that is wrong. The block grows while mistakes are rare. Where they crowd, a stretch is taken row by
+    row instead, and an update costs two array operations: one for the weights, one for the stretch's sums.
     """
     passes = np.greater_equal if fire_at_zero else np.greater
     weights, mistakes = state[:-1], []
-    row, row_count, ahead = 0, len(x), SHORTEST_LOOK_AHEAD
-    while row < row_count:
-        stop = row + ahead
-        predictions = passes(x[row:stop].dot(weights), -state[-1])
-        right = (predictions ^ fires[row:stop]).tobytes().find(1)
+    parameters = _live(state)
+    row, ahead = 0, SHORTEST_LOOK_AHEAD
+    while row < len(x):
+        sums = x[row : row + ahead].dot(weights)
+        wrong = (passes(sums, -parameters[-1]) ^ fires[row : row + ahead]).tobytes()
+        right = wrong.find(1)
         if right < 0:
-            row, ahead = stop, min(2 * ahead, LONGEST_LOOK_AHEAD)
-        else:
-            state += steps[row + right]
-            mistakes.append(row + right)
-            row, ahead = row + right + 1, ahead // 2 + right + SHORTEST_LOOK_AHEAD
+            row, ahead = row + ahead, min(2 * ahead, LONGEST_LOOK_AHEAD)
+            continue
+        row, ahead = row + right, ahead // 2 + right + SHORTEST_LOOK_AHEAD
+        if wrong.count(1, right, right + STRETCH) < CROWD:
+            state += steps[row]
+            mistakes.append(row)
+            row += 1
+            continue
+        sums = sums[right : right + STRETCH]
+        stop, threshold = row + len(sums), -parameters[-1]
+        work_out = x[row:stop].dot
+        stretch = zip(range(row, stop), _live(sums), fires[row:stop].tolist(), strict=True)
+        for at, total, should_fire in stretch:
+            if (total >= threshold if fire_at_zero else total > threshold) is not should_fire:
+                state += steps[at]
+                mistakes.append(at)
+                work_out(weights, sums)
+                threshold = -parameters[-1]
+        row = stop
     return mistakes
+
+
+def _live(numbers: NDArray[Any]) -> Any:
+    """The array's items as plain Python numbers, which follow its changes and are quicker to compare."""
+    return numbers.data if numbers.dtype == float else numbers

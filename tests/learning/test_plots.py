@@ -34,3 +34,9 @@ def test_a_run_with_no_update_and_a_constant_feature(tmp_path):
 def test_activations(cli, tmp_path):
     assert cli("activations", "--plot", "plot.svg").status == 0
     assert (tmp_path / "plot.svg").read_text().count('id="axes_') == 6
+
+
+def test_a_notebook_shows_the_report_and_the_plot():
+    shown = learn("`<b>` & a")._repr_html_()
+    assert "w(&lt;b&gt;)" in shown
+    assert "data:image/png;base64,iVBOR" in shown

@@ -68,6 +68,14 @@ def test_floating_point_updates_match_on_points(noise, labels, fire_at_zero):
 
 
 @conventions
+def test_rounded_ties_match_where_mistakes_crowd(labels, fire_at_zero):
+    generator = np.random.default_rng(1)
+    x, y = generator.integers(0, 2, (500, 2)), generator.random(500) < 0.5
+    run = learn((x, y), floats=True, labels=labels, fire_at_zero=fire_at_zero, epochs=2).runs["y"]
+    assert steps(run) == by_hand([*zip(x.tolist(), y, strict=True)], [0.0] * 3, 0.1, labels, fire_at_zero, 2)
+
+
+@conventions
 @pytest.mark.parametrize("floats", [False, True])
 @pytest.mark.parametrize("source", ["and", "or", "nand", "majority"])
 def test_separable_tables_converge_and_are_proved(source, floats, labels, fire_at_zero):
@@ -152,7 +160,7 @@ def test_the_convention_is_printed_and_the_saved_network_is_right(cli):
         ("--hidden 4 --activation relu -o net.json", "save it as .npz"),
         ("--hidden 4 --rate 1e308 --epochs 1", "diverged"),
         ("--hidden 4 --rate 1e300 --activation relu", "diverged"),
-        ("--plot plot.gif", ".png, .svg or .pdf"),
+        ("--plot plot.gif", ".png, .svg, .pdf"),
         ("--plot same.svg -o same.svg", "both name"),
     ],
 )

@@ -18,7 +18,7 @@ class Command(TyperCommand):
         parameter: Any
         for parameter in self.get_params(ctx):
             if _is_argument(parameter):
-                sections["Arguments"].append((parameter.metavar.strip("[]"), parameter.help))
+                sections["Arguments"].append((parameter.metavar.strip("[]"), parameter.help or ""))
             else:
                 heading = getattr(parameter, "rich_help_panel", None) or "Options"
                 sections.setdefault(heading, []).append(parameter.get_help_record(ctx))

@@ -49,8 +49,9 @@ class MarkSheet(handout.Handout):
         return map(handout.markdown_line, [HEADER, ["---"] * len(HEADER), *rows])
 
     def as_latex(self) -> Iterator[str]:
-        lines = (handout.latex_line(map(handout.latex_text, _row(mark))) for mark in self.marks)
-        return handout.latex_tabulars("llrlp{5cm}", HEADER, lines)
+        """Without the details, which do not fit on a page."""
+        lines = (handout.latex_line(map(handout.latex_text, _row(mark)[:-1])) for mark in self.marks)
+        return handout.latex_tabulars("llrl", HEADER[:-1], lines)
 
     def as_json(self) -> Iterator[str]:
         records = [

@@ -46,7 +46,7 @@ def draw(
     if view not in VIEWS:
         hint = did_you_mean(str(view), VIEWS) or f"the views are {', '.join(VIEWS)}"
         raise NandnetError(f"there is no view {view}", hint=hint)
-    story = story_of(source, output, options, "view", "at", "output")
+    story = story_of(source, output, options)
     if at is not None:
         story.bits(at)  # a mistake in the row should not wait for the compiler
     if view == "all":

@@ -40,24 +40,13 @@ def to_dot(function: Circuit | Network, view: View, scene: Scene) -> str:
     )
     units: Sequence[Gate | Neuron] = function.gates if isinstance(function, Circuit) else function.neurons
     first, ids = len(function.inputs), _node_ids(function.names)
-    body = {} if view is View.NETWORK else {"shape": "plain", "style": "solid"}
-    nodes = [{"kind": "input", "label": literal(visible(name))} | body for name in function.inputs]
-    nodes += [_unit_node(unit, view) for unit in units]
-    for signal, centre in _centres(scene).items():
-        nodes[signal]["pos"] = f"{SPREAD * centre.real:.0f},{SPREAD * (scene.height - centre.imag):.0f}"
-    for signal, names in _output_names(function).items():
-        text = literal(", ".join(map(visible, names)))
-        label = rf"{nodes[signal]['label']}\n{text}"
-        nodes[signal] |= {"outputs": text, "label": graphviz.nohtml(label), "peripheries": "2"}
-
     boxes: dict[BlockPath, graphviz.Digraph] = {(): graph}
-    for signal, node in enumerate(nodes):
+    for signal, node in enumerate(_nodes(function, units, view, scene)):
         path = units[signal - first].block if signal >= first else ()
         for depth, name in enumerate(path, 1):
             box = {"label": literal(visible(name)), "style": "dashed", "color": look(Role.BLOCK, None).line}
             boxes.setdefault(path[:depth], graphviz.Digraph(f"cluster_{len(boxes)}", graph_attr=box))
-        pen = look(Role.INPUT if signal < first else Role.NEURON, scene.value_of(signal))
-        boxes[path].node(ids[signal], color=pen.line, fillcolor=pen.fill, **node)
+        boxes[path].node(ids[signal], **node)
     for path in sorted(boxes, key=len, reverse=True)[:-1]:
         boxes[path[:-1]].subgraph(boxes[path])
     with graph.subgraph(graph_attr={"rank": "source"}) as input_layer:
@@ -70,6 +59,23 @@ def to_dot(function: Circuit | Network, view: View, scene: Scene) -> str:
             style = {"color": pen.line, "fontcolor": pen.text, "penwidth": f"{pen.width:g}"}
             graph.edge(ids[source], ids[signal], label, **style)
     return str(graph.source)
+
+
+def _nodes(
+    function: Circuit | Network, units: Sequence[Gate | Neuron], view: View, scene: Scene
+) -> list[Attributes]:
+    body = {} if view is View.NETWORK else {"shape": "plain", "style": "solid"}
+    nodes = [{"kind": "input", "label": literal(visible(name))} | body for name in function.inputs]
+    nodes += [_unit_node(unit, view) for unit in units]
+    for signal, centre in _centres(scene).items():
+        pen = look(Role.INPUT if signal < len(function.inputs) else Role.NEURON, scene.value_of(signal))
+        position = f"{SPREAD * centre.real:.0f},{SPREAD * (scene.height - centre.imag):.0f}"
+        nodes[signal] |= {"pos": position, "color": pen.line, "fillcolor": pen.fill}
+    for signal, names in _output_names(function).items():
+        text = literal(", ".join(map(visible, names)))
+        label = graphviz.nohtml(rf"{nodes[signal]['label']}\n{text}")
+        nodes[signal] |= {"outputs": text, "label": label, "peripheries": "2"}
+    return nodes
 
 
 def _node_ids(names: Sequence[str | None]) -> list[str]:

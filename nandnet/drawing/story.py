@@ -19,13 +19,12 @@ from nandnet.drawing.scene import Scene
 from nandnet.drawing.tile import Row, View
 from nandnet.errors import LimitError, NandnetError
 from nandnet.function import BlockPath, BooleanFunction
-from nandnet.keywords import split_keywords
 from nandnet.limits import MAX_DRAWN_NEURONS
 from nandnet.loading import Loadable, load_with
 from nandnet.lowering import lower, without_wires
 from nandnet.nand import NandGraph
 from nandnet.network import NAND_WEIGHT, Network
-from nandnet.options import CompileOptions, ReadOptions
+from nandnet.options import CompileOptions, ReadOptions, sort_options
 from nandnet.perceptrons import nands_to_perceptrons
 from nandnet.text import count
 
@@ -152,11 +151,9 @@ class Story:
         return LimitError(message, hint=hint)
 
 
-def story_of(
-    source: Loadable, output: str | Sequence[str] | None, options: Mapping[str, Any], *own: str
-) -> Story:
-    """`options` are those of `compile`, and `own` names the caller's other keywords."""
-    compiling, reading = split_keywords(options, CompileOptions, ReadOptions, own=own)
+def story_of(source: Loadable, output: str | Sequence[str] | None, options: Mapping[str, Any]) -> Story:
+    """`options` are those of `compile`."""
+    compiling, reading = sort_options(options, CompileOptions, ReadOptions)
     whole = load_with(nands_to_perceptrons(source) if isinstance(source, NandGraph) else source, reading)
     return Story(whole, cone(whole, output) if output else whole, compiling)
 

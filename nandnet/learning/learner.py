@@ -15,14 +15,13 @@ from numpy.typing import ArrayLike
 from nandnet.compiler import run_stages
 from nandnet.errors import NandnetError
 from nandnet.files import read_file
-from nandnet.keywords import split_keywords
 from nandnet.learning.by_descent import learn_by_descent
 from nandnet.learning.by_rule import learn_by_rule
 from nandnet.learning.data import Dataset, from_arrays, from_circuit
 from nandnet.learning.options import LearnOptions
 from nandnet.learning.result import Learned, require_network
 from nandnet.loading import Loadable, load_with
-from nandnet.options import CompileOptions, ReadOptions
+from nandnet.options import CompileOptions, ReadOptions, sort_options
 from nandnet.readers import format_of, read
 from nandnet.source import Source
 
@@ -36,8 +35,7 @@ def learn(source: Learnable, *, output: str | Sequence[str] | None = None, **opt
     the outputs to learn. The options are the fields of `LearnOptions` and those of `compile`: with
     `optimize` or `basis`, the learned network is then compiled.
     """
-    groups = LearnOptions, CompileOptions, ReadOptions
-    learning, compiling, reading = split_keywords(options, *groups, own=["output"])
+    learning, compiling, reading = sort_options(options, LearnOptions, CompileOptions, ReadOptions)
     return learn_from(load_dataset(source, reading).only(output), learning, compiling)
 
 

@@ -46,7 +46,7 @@ def lesson(
     source: Loadable, *, title: str | None = None, output: str | Sequence[str] | None = None, **options: Any
 ) -> Lesson:
     """The lesson page for a source. `output` and `options` are those of `draw`."""
-    story = replace(story_of(source, output, options, "title", "output"), every_weight=True)
+    story = replace(story_of(source, output, options), every_weight=True)
     title = visible(title or f"From gates to neurons: {list_names(story.source.outputs, most=8)}", 200)
     files = resources.files(__name__)
 

@@ -62,9 +62,8 @@ def test_a_missing_extra_is_reported_before_compiling(cli, monkeypatch):
 @pytest.mark.parametrize(
     ("function", "keyword", "meant"),
     [
-        ("draw", "views", "view"),
         ("draw", "optimise", "optimize"),
-        ("lesson", "titel", "title"),
+        ("lesson", "base", "basis"),
         ("learn", "epoch", "epochs"),
     ],
 )

@@ -74,3 +74,10 @@ def test_graphviz_renders_blocks_without_a_warning(command, view):
     done = subprocess.run([program(command[0]), *command[1:], "-Tsvg"], input=source, capture_output=True)
     assert (done.returncode, done.stderr) == (0, b"")
     assert source.count(b"subgraph cluster") >= 4
+
+
+@pytest.mark.parametrize("source", ["adder4", "seven_segment", "inputs a, b, idle; y = a; k = 0; z = a & b"])
+@pytest.mark.parametrize("view", ["circuit", "gates", "merged"])
+def test_every_node_has_a_position(source, view):
+    graph = graph_of(source, view, optimize=0)
+    assert all(node.attr["pos"] for node in graph.nodes())

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import errno
 import os
+import stat
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -22,21 +24,36 @@ def read_file(path: StrPath) -> Source:
         raise NandnetError(f"there is no file {path}", hint=hint) from None
     except OSError as error:
         raise NandnetError(f"cannot read {path}: {error.strerror}") from None
+    except ValueError:
+        raise NandnetError(f"{path} cannot be the name of a file") from None
 
 
 def write_file(path: StrPath, content: str | bytes | Iterable[str]) -> None:
-    """Write to a temporary name and rename it, so that an existing file is replaced whole or not at all."""
-    target = Path(os.path.realpath(path))
-    temporary = target.with_name(f".nandnet-{os.urandom(6).hex()}.tmp")
+    """Replace a file whole or not at all. A device or a named pipe is written to, and stays what it is."""
     pieces = [content] if isinstance(content, str | bytes) else content
+    data = (piece.encode(errors="backslashreplace") if isinstance(piece, str) else piece for piece in pieces)
     try:
-        with temporary.open("xb") as file:
-            file.writelines(piece.encode() if isinstance(piece, str) else piece for piece in pieces)
-        if target.exists():
-            temporary.chmod(target.stat().st_mode)
-        temporary.replace(target)
+        mode = os.stat(path).st_mode if os.path.exists(path) else None
+        if mode is None or stat.S_ISREG(mode):
+            _replace(Path(os.path.realpath(path)), data, mode)
+        else:
+            with open(path, "wb") as file:
+                file.writelines(data)
     except OSError as error:
         raise NandnetError(f"cannot write {os.fspath(path)}: {error.strerror}") from None
+
+
+def _replace(target: Path, data: Iterable[bytes], mode: int | None) -> None:
+    """Write to a temporary name and rename it. `mode` is that of the file that is there, if one is."""
+    if mode is not None and not os.access(target, os.W_OK):  # renaming would ignore that it is read-only
+        raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
+    temporary = target.with_name(f".nandnet-{os.urandom(6).hex()}.tmp")
+    try:
+        with temporary.open("xb") as file:
+            if mode is not None:  # first, so that a private file is never open to others
+                temporary.chmod(mode)
+            file.writelines(data)
+        temporary.replace(target)
     finally:
         if os.path.lexists(temporary):
             temporary.unlink()

@@ -29,3 +29,26 @@ def test_replacing_a_file_keeps_its_mode_and_its_links(tmp_path):
     link.symlink_to(private)
     write_file(link, "new")
     assert (private.read_text(), private.stat().st_mode & 0o777, link.is_symlink()) == ("new", 0o600, True)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs named pipes")
+def test_a_named_pipe_is_written_to_and_stays_one(tmp_path):
+    pipe = tmp_path / "net.json"
+    os.mkfifo(pipe)
+    with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK)) as reader:
+        write_file(pipe, "new")
+        assert (reader.read(), pipe.is_fifo()) == ("new", True)
+
+
+def test_a_folder_is_not_replaced(tmp_path):
+    with pytest.raises(NandnetError, match="cannot write"):
+        write_file(tmp_path, "new")
+    assert tmp_path.is_dir()
+
+
+def test_a_read_only_file_is_not_replaced(tmp_path, monkeypatch):
+    (tmp_path / "net.json").write_text("old")
+    monkeypatch.setattr(os, "access", lambda path, mode: False)  # no mode makes a file read-only for root
+    with pytest.raises(NandnetError, match="Permission denied"):
+        write_file(tmp_path / "net.json", "new")
+    assert (tmp_path / "net.json").read_text() == "old"

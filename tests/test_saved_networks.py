@@ -77,7 +77,7 @@ def test_a_spoiled_weight_fails_verify_with_a_real_counterexample(cli, path):
         ('{"n1": -4}', '{"n1": "-4"}', "y needs a number as its weight"),
         ('{"n1": -4}', '{"n1": true}', "y needs a number as its weight"),
         ('{"n1": -4}', '{"n1": NaN}', "not a finite number"),
-        ('{"n1": -4}', '{"n1": 1e999999999}', "more than 1,000 digits"),
+        ('{"n1": -4}', '{"n1": 1e999999999}', "more than 4,000 digits"),
         ('"bias": 3, ', "", "y needs a number as its bias"),
         ('"name": "n1"', '"name": "a"', "a is defined twice"),
         ('"source": "a"', '"source": "c"', "an output reads c"),

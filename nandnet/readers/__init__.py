@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import gc
 import importlib
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from nandnet.circuit import Circuit
@@ -33,8 +36,21 @@ EXTENSIONS = {extension: name for name, format in FORMATS.items() for extension 
 
 def read(source: Source, options: ReadOptions) -> Circuit | Network:
     module = importlib.import_module(f"{__name__}.{FORMATS[format_of(source, options)].module}")
-    result: Circuit | Network = module.read(source, options)
+    with _collector_paused():
+        result: Circuit | Network = module.read(source, options)
     return result
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A netlist is millions of tuples with no cycles, which the collector would scan again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
 
 
 def format_of(source: Source, options: ReadOptions) -> str:

@@ -10,7 +10,7 @@ from nandnet.errors import NandnetError
 from nandnet.options import ReadOptions
 from nandnet.readers.elaborate import elaborate, refuse_past_gate_limit
 from nandnet.readers.module import Module, Net
-from nandnet.readers.parsing import CUT_SHORT, collector_paused, refuse_undecodable
+from nandnet.readers.parsing import CUT_SHORT, refuse_undecodable
 from nandnet.readers.port_notes import with_noted_names
 from nandnet.source import Position, Source
 from nandnet.text import UniqueNames, count
@@ -91,7 +91,6 @@ class _Cursor:
 And = tuple[int, int, int, Position | None]
 
 
-@collector_paused()
 def read(source: Source, options: ReadOptions) -> Circuit:
     cursor = _Cursor(source)
     header = _read_header(cursor)

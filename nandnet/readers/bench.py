@@ -4,14 +4,17 @@ from __future__ import annotations
 
 import re
 
+import numpy as np
+
 from nandnet.circuit import Circuit, Kind
-from nandnet.errors import NandnetError, did_you_mean
+from nandnet.errors import LimitError, NandnetError, did_you_mean
 from nandnet.options import ReadOptions
+from nandnet.readers.columns import decision_diagram
 from nandnet.readers.constants import without_idle_constants
 from nandnet.readers.covers import MOST_TABLE_PINS, gates_by_table
 from nandnet.readers.elaborate import elaborate
-from nandnet.readers.module import Module, Net
-from nandnet.readers.parsing import CUT_SHORT, collector_paused, offset_of, refuse_undecodable, statements
+from nandnet.readers.module import Module
+from nandnet.readers.parsing import CUT_SHORT, offset_of, refuse_undecodable, statements
 from nandnet.readers.port_notes import with_noted_names
 from nandnet.source import Position, Source
 from nandnet.text import count
@@ -31,7 +34,6 @@ PIN_COUNTS = {Kind.NOT: 1, Kind.WIRE: 1, Kind.MUX: 3, Kind.ONE: 0, Kind.ZERO: 0}
 MAX_LUT_PINS = 16
 
 
-@collector_paused()
 def read(source: Source, options: ReadOptions) -> Circuit:
     module = Module(position=source.at(0))
     for statement in statements("bench", source):
@@ -39,7 +41,7 @@ def read(source: Source, options: ReadOptions) -> Circuit:
         head, _, rest = statement.partition("(")
         names = rest.replace(",", " ").replace(")", " ").split()
         if statement.type == "GATE":
-            _add_gate(module, head, names, position)
+            _add_gate(module, head, names, position, options.max_gates)
         elif statement.type == "PORT":
             add_port = module.add_input if head.strip().upper() == "INPUT" else module.add_output
             add_port(names[0], position)
@@ -51,7 +53,7 @@ def read(source: Source, options: ReadOptions) -> Circuit:
     return with_noted_names(without_idle_constants(circuit), source)
 
 
-def _add_gate(module: Module, head: str, pins: list[str], position: Position) -> None:
+def _add_gate(module: Module, head: str, pins: list[str], position: Position, max_gates: int) -> None:
     target, _, written = head.partition("=")
     target, word = target.strip(), written.strip().upper()
     kind = KINDS.get(word)
@@ -62,7 +64,7 @@ def _add_gate(module: Module, head: str, pins: list[str], position: Position) ->
     if kind is not None:
         raise NandnetError(f"{word} takes {count(PIN_COUNTS[kind], 'input')}, not {len(pins)}", at_word)
     if lut := re.fullmatch(r"LUT\s+(0X[0-9A-F]+)", word):
-        _add_lut(module, target, int(lut[1], 16), pins, at_word)
+        _add_lut(module, target, int(lut[1], 16), pins, at_word, max_gates)
     elif "DFF" in word or "LATCH" in word:
         hint = "a network has no state: make its output an INPUT and its input an OUTPUT"
         raise NandnetError(
@@ -73,25 +75,20 @@ def _add_gate(module: Module, head: str, pins: list[str], position: Position) ->
         raise NandnetError(f"unknown gate {written.strip()}", at_word, hint)
 
 
-def _add_lut(module: Module, target: str, table: int, pins: list[str], position: Position) -> None:
-    """One gate, or else a tree of choices. The first pin is the low bit of the table's index."""
+def _add_lut(
+    module: Module, target: str, table: int, pins: list[str], position: Position, max_gates: int
+) -> None:
+    """One gate, or else a decision diagram. The first pin is the low bit of the table's index."""
     if len(pins) > MAX_LUT_PINS:
-        raise NandnetError(f"a LUT has at most {MAX_LUT_PINS} inputs", position)
+        raise LimitError(f"a LUT has at most {MAX_LUT_PINS} inputs", position)
     if table >> 2 ** len(pins):
         raise NandnetError(f"the table is too long for {count(len(pins), 'input')}", position)
     if len(pins) <= MOST_TABLE_PINS and (kind := gates_by_table(len(pins)).get(table)):
         module.add_gate(kind, pins, position, target)
         return
-    constants = [module.add_gate(kind, (), position) for kind in (Kind.ZERO, Kind.ONE)]
-    choices: list[Net] = [constants[table >> row & 1] for row in range(2 ** len(pins))]
-    for pin in pins:
-        pairs = list(zip(choices[1::2], choices[::2], strict=True))
-        made = {
-            (high, low): low if high == low else module.add_gate(Kind.MUX, (pin, high, low), position)
-            for high, low in dict.fromkeys(pairs)
-        }
-        choices = [made[pair] for pair in pairs]
-    module.add_gate(Kind.WIRE, choices, position, target)
+    column = np.array([bit == "1" for bit in reversed(f"{table:0{2 ** len(pins)}b}")])
+    nets = decision_diagram(module, pins[::-1], column, position, max_gates)
+    module.add_gate(Kind.WIRE, nets, position, target)
 
 
 def _unreadable(line: str, position: Position) -> NandnetError:

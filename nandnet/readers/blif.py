@@ -15,7 +15,7 @@ from nandnet.readers.covers import Covers
 from nandnet.readers.elaborate import elaborate
 from nandnet.readers.includes import included_file, real_path
 from nandnet.readers.module import Module, Net, Use
-from nandnet.readers.parsing import REPLACEMENT, collector_paused, offset_of, refuse_undecodable, statements
+from nandnet.readers.parsing import REPLACEMENT, offset_of, refuse_undecodable, statements
 from nandnet.readers.port_notes import with_noted_names
 from nandnet.source import Position, Source
 from nandnet.text import count, list_names
@@ -44,7 +44,6 @@ class _Statement(NamedTuple):
     position: Position
 
 
-@collector_paused()
 def read(source: Source, options: ReadOptions) -> Circuit:
     models = _read_models(source, options)
     if options.top is not None and options.top not in models:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nandnet.circuit import Kind
+from nandnet.readers.covers import canonical_form
 from nandnet.readers.elaborate import refuse_past_gate_limit
 from nandnet.readers.module import Module, Net
 from nandnet.source import Position
@@ -35,7 +36,7 @@ def add_columns(
             for column, position, target in zip(columns, positions, targets, strict=True)
         ]
     else:
-        nets = _decision_diagram(module, module.inputs, columns, outputs[0][1], max_gates)
+        nets = decision_diagram(module, module.inputs, columns, outputs[0][1], max_gates)
         for name, net, position in zip(new, nets, positions, strict=False):
             module.add_gate(Kind.WIRE, [net], position, name)
     for name, position in outputs:
@@ -43,40 +44,7 @@ def add_columns(
     module.dont_cares.update(zip(open_outputs, nets[len(new) :], strict=True))
 
 
-def canonical_form(
-    module: Module,
-    variables: Sequence[str],
-    rows: Sequence[int],
-    value: bool,
-    position: Position,
-    target: str | None = None,
-) -> Net:
-    """A net that has `value` on just these rows: a sum of minterms, or a product of maxterms."""
-    inner, outer = (Kind.AND, Kind.OR) if value else (Kind.OR, Kind.AND)
-    if not rows or not variables:
-        return module.add_gate(Kind.ONE if bool(rows) == value else Kind.ZERO, (), position, target)
-    negations: dict[str, Net] = {}
-
-    def literal(name: str, is_plain: bool) -> Net:
-        if not is_plain and name not in negations:
-            negations[name] = module.add_gate(Kind.NOT, [name], position)
-        return name if is_plain else negations[name]
-
-    def gate(kind: Kind, operands: list[Net], name: str | None) -> Net:
-        if len(operands) == 1:
-            return operands[0] if name is None else module.add_gate(Kind.WIRE, operands, position, name)
-        return module.add_gate(kind, operands, position, name)
-
-    def term(row: int, name: str | None) -> Net:
-        bits = zip(variables, format(row, f"0{len(variables)}b"), strict=True)
-        return gate(inner, [literal(variable, int(bit) == value) for variable, bit in bits], name)
-
-    if len(rows) == 1:
-        return term(rows[0], target)
-    return gate(outer, [term(row, None) for row in rows], target)
-
-
-def _decision_diagram(
+def decision_diagram(
     module: Module, variables: Sequence[str], columns: NDArray[np.bool_], position: Position, max_gates: int
 ) -> list[Net]:
     """A net for each column, given as one row of `columns`. Equal parts of any columns share their gates.

@@ -1,4 +1,4 @@
-"""Sums of products as gates, for PLA, BLIF, `.bench` LUTs and Verilog's user-defined primitives.
+"""Sums of products as gates, for PLA, BLIF, minterm lists, small tables and Verilog's primitives.
 
 A cube is a string with a `0`, `1` or `-` for each pin. A table is an int whose bit k is the value on
 row k, where the first pin is the low bit of k.
@@ -100,3 +100,36 @@ class Covers:
     def _negate(self, net: Net, position: Position) -> Net:
         self._negated[net] = self._module.add_gate(Kind.NOT, (net,), position)
         return self._negated[net]
+
+
+def canonical_form(
+    module: Module,
+    variables: Sequence[str],
+    rows: Sequence[int],
+    value: bool,
+    position: Position,
+    target: str | None = None,
+) -> Net:
+    """A net that has `value` on just these rows: a sum of minterms, or a product of maxterms."""
+    inner, outer = (Kind.AND, Kind.OR) if value else (Kind.OR, Kind.AND)
+    if not rows or not variables:
+        return module.add_gate(Kind.ONE if bool(rows) == value else Kind.ZERO, (), position, target)
+    negations: dict[str, Net] = {}
+
+    def literal(name: str, is_plain: bool) -> Net:
+        if not is_plain and name not in negations:
+            negations[name] = module.add_gate(Kind.NOT, [name], position)
+        return name if is_plain else negations[name]
+
+    def gate(kind: Kind, operands: list[Net], name: str | None) -> Net:
+        if len(operands) == 1:
+            return operands[0] if name is None else module.add_gate(Kind.WIRE, operands, position, name)
+        return module.add_gate(kind, operands, position, name)
+
+    def term(row: int, name: str | None) -> Net:
+        bits = zip(variables, format(row, f"0{len(variables)}b"), strict=True)
+        return gate(inner, [literal(variable, int(bit) == value) for variable, bit in bits], name)
+
+    if len(rows) == 1:
+        return term(rows[0], target)
+    return gate(outer, [term(row, None) for row in rows], target)

@@ -18,8 +18,8 @@ from nandnet.text import count
 
 ZERO, ONE, EITHER, EMPTY, OTHER = range(5)
 VALUES = {
-    **dict.fromkeys(("0", "f", "false", "no"), ZERO),
-    **dict.fromkeys(("1", "t", "true", "yes"), ONE),
+    **dict.fromkeys(("0", "f", "l", "false", "no"), ZERO),
+    **dict.fromkeys(("1", "t", "h", "true", "yes"), ONE),
     **dict.fromkeys(("x", "-", "d", "*", "dc", "'-"), EITHER),
     "": EMPTY,
 }
@@ -32,7 +32,7 @@ _LOOK_ALIKES = {"│┃║": "|", "\xa0\u2007\u2009\u202f\u3000\ufeff\u200b\x1a"
 _VALUE_LOOK_ALIKES = {"–—−": "-", "×✕φ": "x", "⊤": "1", "⊥": "0"}
 _RULE = re.compile(r"[\s,;|]*+(?:```\w*|(?=.*(?:[~=_+:─━═]|-{3}))[-~=_+:|\s\u2500-\u257f]*)?")
 _CODES = np.array([VALUES.get(chr(byte), OTHER) for byte in range(256)], np.uint8)
-_SHAPE = bytes.maketrans(b"123456789tfx", b"0" * 12)
+_SHAPE = bytes.maketrans(b"123456789tfhlx", b"0" * 14)
 
 
 def replace_each(text: str, replacements: dict[str, str]) -> str:

@@ -72,7 +72,9 @@ def truth_table_header(source: Source, text: str) -> Header:
         rows.pop(0)
     if not rows:
         refuse_undecodable(source, text, 0)
-        hint = "a truth table has a line of names, then rows of 0 and 1; for expressions, add --format logic"
+        hint = (
+            "a table has a line of names, then rows of 0/1, T/F or H/L; for expressions, add --format logic"
+        )
         raise NandnetError("there are no rows of a truth table here", source.at(0), hint)
     row, above = lines[rows[0]], lines[: rows[0]]
     written = [line for line in above if not line.is_comment]
@@ -101,8 +103,9 @@ def _is_row(words: list[str]) -> bool:
 
 
 def _is_spoiled_row(line: _Line, above: _Line, below: _Line) -> bool:
-    """A first row with slips in it, such as `0,O,l`, must not pass for the header."""
-    return len(line.words) == len(above.words) == len(below.words) and not {"0", "1"}.isdisjoint(line.words)
+    """A first row with slips in it, such as `0,O,l` or `O,O,O`, must not pass for the header."""
+    looks_like_values = not {"0", "1"}.isdisjoint(line.words) or len(set(line.words)) == 1 < len(line.words)
+    return looks_like_values and len(line.words) == len(above.words) == len(below.words)
 
 
 def _could_be_names(words: list[str], next_words: list[str], is_first: bool) -> bool:

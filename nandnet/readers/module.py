@@ -91,4 +91,6 @@ class Module:
             return
         where = f" on line {earlier.line}" if earlier else ""
         hint = "a signal has one driver: rename one of the two"
+        if role == "is an input":
+            hint = "an input is driven from outside: rename one of the two, or look for swapped pins"
         raise NandnetError(f"{net} is driven twice: it already {role}{where}", position, hint)

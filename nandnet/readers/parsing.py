@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
@@ -23,18 +22,6 @@ def parser(grammar: str, builder: Callable[[], object] | None = None, **options:
     """The LALR parser of `grammar/NAME.lark`. A builder's methods replace the tree, and keep no state."""
     text = resources.files("nandnet.grammar").joinpath(f"{grammar}.lark").read_text(encoding="utf-8")
     return Lark(text, parser="lalr", transformer=builder() if builder else None, **options)
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """A netlist is millions of tuples with no cycles, which the collector would scan again and again."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def offset_of(token: Token) -> int:

@@ -13,7 +13,7 @@ from nandnet.options import ReadOptions
 from nandnet.readers.covers import OPPOSITE, Covers
 from nandnet.readers.elaborate import elaborate, refuse_past_gate_limit
 from nandnet.readers.module import Module, Net
-from nandnet.readers.parsing import CUT_SHORT, collector_paused, offset_of, refuse_undecodable, statements
+from nandnet.readers.parsing import CUT_SHORT, offset_of, refuse_undecodable, statements
 from nandnet.source import Position, Source
 from nandnet.text import UniqueNames, count
 
@@ -33,7 +33,6 @@ class Cube(NamedTuple):
     position: Position
 
 
-@collector_paused()
 def read(source: Source, options: ReadOptions) -> Circuit:
     table = _Table(source, options.max_gates)
     meaningful = TYPES[table.type]

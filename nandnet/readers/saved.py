@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import json
+from collections import Counter
 from fractions import Fraction
 from typing import Any
 
-from nandnet.errors import NandnetError
+from nandnet.errors import LimitError, NandnetError
 from nandnet.exact import Number, parse_number
+from nandnet.limits import TOO_MANY_DIGITS, fits_one_neuron
 from nandnet.network import Network, Neuron
 from nandnet.options import ReadOptions
 from nandnet.readers.elaborate import refuse_past_gate_limit
@@ -37,8 +39,7 @@ def _parse(source: Source) -> Any:
     def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
         entries = dict(pairs)
         if len(entries) < len(pairs):
-            seen: set[str] = set()
-            key = next(key for key, _ in pairs if key in seen or seen.add(key))  # type: ignore[func-returns-value]
+            [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
             raise NandnetError(
                 f'"{key}" stands twice in one object', hint="keep one, or add the two weights up"
             )
@@ -70,6 +71,7 @@ class _NetworkReader:
 
     def __init__(self, source: Source) -> None:
         self._source = source
+        self._is_damaged = REPLACEMENT in source.text
         self._signals: dict[str, int] = {}
 
     def network(self, inputs: list[Any], entries: list[Any], outputs: list[Any]) -> Network:
@@ -93,6 +95,8 @@ class _NetworkReader:
             (self._signal(source, name), self._number(w, name, "weight")) for source, w in weights.items()
         ]
         bias = self._number(entry.get("bias"), name, "bias")
+        if not fits_one_neuron([bias, *weights.values()]):
+            raise LimitError(TOO_MANY_DIGITS, self.find(name), "round them")
         block = entry.get("block", ())
         if block != () and not (isinstance(block, list) and all(isinstance(part, str) for part in block)):
             raise NandnetError(f'the "block" of {name} must be a list of names', self.find(name))
@@ -110,9 +114,9 @@ class _NetworkReader:
         raise NandnetError(f"{neuron} needs a number as its {role}", self.find(neuron))
 
     def _checked_name(self, name: Any) -> str:
-        if not isinstance(name, str) or not name:
-            raise NandnetError("every name must be text, and not empty", self._source.at(0))
-        if not name.isascii() and (REPLACEMENT in name or name.encode(errors="ignore").decode() != name):
+        if not isinstance(name, str):
+            raise NandnetError("every name must be text", self._source.at(0))
+        if self._is_damaged and REPLACEMENT in name:
             raise NandnetError("this name is not UTF-8 text", self.find(name), "save the file as UTF-8")
         return name
 

@@ -17,18 +17,17 @@ from nandnet.readers.elaborate import elaborate
 from nandnet.readers.grid import EITHER, EMPTY, ONE, ZERO, Grid, table_text
 from nandnet.readers.headers import truth_table_header
 from nandnet.readers.module import Module
-from nandnet.readers.parsing import collector_paused
 from nandnet.source import Position, Source
-from nandnet.text import assignments, count, list_names
+from nandnet.text import assignments, count, list_names, quote_name
 
 MAX_CELLS = 1 << 28  # of the outputs, once each x among the inputs is expanded
+MOST_CELLS_CHECKED = 32  # for how they are spelled, which is slow to look up
 ROW_NUMBER_HEADINGS = {"", "#", "no", "no.", "row", "index", "minterm", "decimal"}
 REMARK_HEADINGS = {"note", "comment", "remark", "description", "explanation", "meaning", "name", "label"}
 # What the rows of the file say about one cell of the whole table, as flags.
 SAYS_ZERO, SAYS_ONE = 1 << ZERO, 1 << ONE
 
 
-@collector_paused()
 def read(source: Source, options: ReadOptions) -> Circuit:
     text = table_text(source)
     grid = Grid(source, text, truth_table_header(source, text))
@@ -38,6 +37,7 @@ def read(source: Source, options: ReadOptions) -> Circuit:
     )
     grid.refuse_values_past(EITHER, columns, hint)
     inputs, outputs = _roles(grid, columns, options.outputs)
+    _refuse_inputs_as_values(grid, inputs, outputs)
     said = _expand(grid, inputs, outputs)
     _refuse_conflicts(grid, inputs, outputs, said)
     if not options.missing_rows_dont_care:
@@ -105,12 +105,53 @@ def _roles(grid: Grid, columns: list[int], chosen: Sequence[str]) -> tuple[list[
                 raise NandnetError(f"the table has no column {name}", _heading(grid, columns[0]), hint)
         outputs = [column_of[name] for name in chosen]
         return [at for at in columns if at not in outputs and (divider is None or at < divider)], outputs
-    width = _input_count(grid, columns) if divider is None else sum(at < divider for at in columns)
+    if divider is None:
+        _refuse_map(grid, columns)
+        width = _input_count(grid, columns)
+        _refuse_ignored_input(grid, columns[width:])
+    else:
+        width = sum(at < divider for at in columns)
     if width == len(columns):
         raise NandnetError(
             "the table has no outputs", _heading(grid, columns[-1]), "add a column after the |"
         )
     return columns[:width], columns[width:]
+
+
+def _refuse_map(grid: Grid, columns: list[int]) -> None:
+    """A Karnaugh map, or an operator's table, has the values of inputs along the top in place of names."""
+    corner, *across = [grid.header.names[column] for column in columns]
+    is_counting = all(re.fullmatch("[01]{1,8}", name) and 2 ** len(name) == len(across) for name in across)
+    if (across and is_counting) or (sorted(across) == ["F", "T"] and quote_name(corner) != corner):
+        hint = (
+            "write a row for each combination of the inputs; if these are outputs, name them with --outputs"
+        )
+        message = "this looks like a Karnaugh map, with the values of inputs along the top"
+        raise NandnetError(message, _heading(grid, columns[1]), hint)
+
+
+def _refuse_ignored_input(grid: Grid, outputs: list[int]) -> None:
+    """A column that is x in every row is more likely the last input than an output that says nothing."""
+    if len(outputs) > 1 and (grid.values[:, outputs[0]] == EITHER).all():
+        text, position = grid.cell(0, outputs[0])
+        if text in ("x", "X"):
+            message = (
+                f"{grid.header.names[outputs[0]]} could be an input or an output: it is {text} in every row"
+            )
+            raise NandnetError(
+                message, position, "name the outputs with --outputs, or put a lone | before them"
+            )
+
+
+def _refuse_inputs_as_values(grid: Grid, inputs: list[int], outputs: list[int]) -> None:
+    """Data sheets write D for an output that follows the input D, but here a D is a don't-care."""
+    for column in [at for at in inputs if grid.header.names[at] in ("d", "D")]:
+        both = (grid.values[:, outputs] == EITHER) & (grid.values[:, [column]] == EITHER)
+        for row, output in np.argwhere(both)[:MOST_CELLS_CHECKED].tolist():
+            text, position = grid.cell(row, outputs[output])
+            if text == grid.header.names[column] != grid.cell(row, column)[0]:
+                hint = f"write - for a don't-care, or one row for {text}=0 and one for {text}=1"
+                raise NandnetError(f"{text} could be the input {text} or a don't-care", position, hint)
 
 
 def _input_count(grid: Grid, columns: list[int]) -> int:

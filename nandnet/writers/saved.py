@@ -6,17 +6,18 @@ import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from nandnet.errors import NandnetError
+from nandnet.errors import LimitError, NandnetError
 from nandnet.exact import decimal_places, format_number, scale_to_integers
 from nandnet.files import write_file
 from nandnet.function import BooleanFunction
+from nandnet.limits import TOO_MANY_DIGITS, fits_one_neuron
 from nandnet.network import Network, Neuron
 from nandnet.perceptrons import merge_parallel_edges
 
 FORMAT = "nandnet"
 VERSION = 1
 
-_to_json = json.JSONEncoder(ensure_ascii=False).encode
+_ENCODER = json.JSONEncoder(ensure_ascii=False)
 
 
 def write(function: BooleanFunction, path: Path) -> None:
@@ -51,6 +52,8 @@ def _neuron_json(name: str, neuron: Neuron, names: list[str]) -> str:
     bias: object = neuron.bias
     edges: Iterable[tuple[int, object]] = neuron.edges
     numbers = [neuron.bias, *dict(neuron.edges).values()]
+    if not fits_one_neuron(numbers):
+        raise LimitError(f"{neuron.name} cannot be saved: {TOO_MANY_DIGITS}")
     if type(sum(numbers)) is not int:
         if None in map(decimal_places, numbers):  # JSON cannot say 1/3, but a multiple fires on the same rows
             numbers[:] = scale_to_integers(numbers)
@@ -59,3 +62,8 @@ def _neuron_json(name: str, neuron: Neuron, names: list[str]) -> str:
     weights = ", ".join([f"{names[source]}: {weight}" for source, weight in edges])
     block = f', "block": {_to_json(neuron.block)}' if neuron.block else ""
     return f'{{"name": {name}, "bias": {bias}, "weights": {{{weights}}}{block}}}'
+
+
+def _to_json(names: str | tuple[str, ...]) -> str:
+    """Unescaped, U+FFFD would be read as the trace of a byte that is not UTF-8."""
+    return _ENCODER.encode(names).replace("\ufffd", "\\ufffd")

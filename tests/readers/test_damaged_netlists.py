@@ -8,7 +8,7 @@ import pytest
 from nandnet.errors import NandnetError
 from tests.readers.verilog.test_structural import DESIGNS
 from tests.support import naive
-from tests.support.netlists import read_text
+from tests.support.netlists import read_text, refusal
 
 SAMPLES = {
     "bench": [
@@ -68,3 +68,11 @@ def test_damaged_files(format, monkeypatch):
 def test_damaged_verilog_with_yosys():
     pytest.importorskip("pyosys")
     assert {check_damaged("verilog", seed) for seed in range(1000, 1025)} == {True, False}
+
+
+@pytest.mark.parametrize("word", ["initial ", "reg ", '\\"'])
+def test_a_long_run_of_one_word_is_not_scanned_again_from_each(word, monkeypatch):
+    """Each of these would take hours if it were."""
+    monkeypatch.setattr("nandnet.readers.verilog.yosys.is_installed", lambda: False)
+    text = f"module m(input a, output y); assign y = a {word * 100_000} b; endmodule"
+    assert refusal(text, "verilog").position is not None

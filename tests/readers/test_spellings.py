@@ -126,10 +126,12 @@ REFUSALS = {
     "could be a bit": "a(1) + b(0)   x(1) and x(2)",
     "one bit": "a[1:0] + b   a [1] + b   x[i] + y[i]",
     "times sign": "A x B   (A + B) x C",
-    "list of rows": "F = Σ A B   F(A,B) = Σm{1,2}   F(A,B) = ∑ 1",
+    "list of rows": "F = Σ A B   F(A,B) = Σm 1   F(A,B) = ∑ 1",
     "is not 0 or 1": "A + 10   1'bx   A^2   A + 01   4'b1010",
+    "$ is not an operator": "A $ B   F = A'$B",
+    "binary or in decimal": "F(A,B,C,D) = Σm(0001, 0010)   F(A,B,C,D) = Σm(01,10,11)",
     "unknown symbol": "A² + B   A @ B   A ∴ B   A ☃",
-    "LaTeX": r"\frac{A}{B}   $A^B$   \overline{A}~B",
+    "LaTeX": r"\frac{A}{B}   A \mathbin{\star} B   A \mathrel{\%} B   $A^B$   \overline{A}~B",
     "complement or XOR": "A^c B + A B^c   (A + B)^c",
     "either neighbour": "A 'B",
     "NOT or equivalence": "p ~ q",
@@ -202,3 +204,8 @@ def test_each_declaration_in_a_hint_can_be_pasted(text):
     assert declarations
     for declaration in declarations:
         assert ", ".join(read(f"{declaration}; {text}").inputs) == declaration.removeprefix("inputs ")
+
+
+@pytest.mark.parametrize("rows", ["Σm{1,2}", "Σm[1, 2]", r"\sum m\left\{1,2\right\}", "Π[0,3]", "Σm(01,02)"])
+def test_a_list_of_rows_may_have_any_brackets(rows):
+    assert reading(read(f"F(A,B) = {rows}"))[1] == "0110"

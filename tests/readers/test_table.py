@@ -139,6 +139,12 @@ def test_a_small_table_reads_as_a_sum_of_minterms(load):
         (HALF_ADDER.replace("B", ""), "1:3", "column 2 has no name"),
         (HALF_ADDER[8:], "1:1", "no header"),
         (MARKDOWN + "\n" + MARKDOWN.replace("S", "D"), "8:3", "A cannot be 'A'"),
+        ("A\\BC 00 01 11 10\n0 0 1 0 1\n1 1 0 1 0", "1:6", "Karnaugh map"),
+        ("AND,0,1\n0,0,0\n1,0,1", "1:5", "Karnaugh map"),
+        ("∧,T,F\nT,T,F\nF,F,F", "1:3", "Karnaugh map"),
+        ("a,b,y\n0,x,0\n1,x,1", "2:3", "b could be an input or an output"),
+        ("E D | Y\n0 x | 0\n1 x | D", "3:7", "D could be the input D"),
+        ("a,b,y\nO,O,O\nO,1,1\n1,O,1\n1,1,O", "2:1", "a cannot be 'O'"),
         ("y = a & b", "1:1", "--format logic"),
         ("", "1:1", "no rows"),
         (HALF_ADDER.replace("B", "Tür").encode("latin-1"), "1:4", "UTF-8"),
@@ -149,6 +155,10 @@ def test_mistakes_are_located(load, text, place, cause):
         load(text)
     assert cause in f"{caught.value.message} {caught.value.hint}"
     assert f"{caught.value.position.line}:{caught.value.position.column}" == place
+
+
+def test_a_data_sheet_s_levels_are_read(load):
+    assert naive.columns(load("A B | Y\nL X | H\nX L | H\nH H | L")) == {"Y": "1110"}
 
 
 def test_an_unknown_output_is_refused(load):

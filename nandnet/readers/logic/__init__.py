@@ -20,11 +20,9 @@ from nandnet.readers.logic.scanner import scan_text
 from nandnet.readers.logic.syntax import Block, parse
 from nandnet.readers.logic.tokens import Scan
 from nandnet.readers.logic.words import respell
-from nandnet.readers.parsing import collector_paused
 from nandnet.source import Source
 
 
-@collector_paused()
 def read(source: Source, options: ReadOptions) -> Circuit:
     scan = scan_text(source)
     outlines = _outlines(scan)

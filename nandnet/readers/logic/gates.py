@@ -6,13 +6,11 @@ from collections.abc import Mapping, Sequence
 
 from nandnet.circuit import Kind, Perceptron
 from nandnet.errors import did_you_mean
-from nandnet.readers.logic.netlist import Line
 from nandnet.readers.logic.outline import Outline
 from nandnet.readers.logic.products import natural_order, spellings_from
-from nandnet.readers.logic.sums import ARITHMETIC_NODES, weighted_sum
-from nandnet.readers.logic.symbols import GATES
+from nandnet.readers.logic.symbols import ARITHMETIC_NODES, GATES
 from nandnet.readers.logic.syntax import Block, Definition, DontCare, Expression, Node, first_token
-from nandnet.readers.logic.tokens import Scan, Token
+from nandnet.readers.logic.tokens import Line, Scan, Token
 from nandnet.readers.module import Module, Net, Use
 from nandnet.source import Position
 from nandnet.text import UniqueNames, count, list_names
@@ -132,6 +130,8 @@ class Scope:
             hint = "write | and & for logic; a sum takes numbers times signals, and one comparison"
             raise self.scan.error(message, node.token, hint)
         if node.meaning == "call" and node.token.meaning == "step" and not self._is_use(node):
+            from nandnet.readers.logic.sums import weighted_sum
+
             return weighted_sum(self.scan, node)
         return node.operands, None
 
@@ -199,10 +199,10 @@ class Scope:
     def _rows(self, token: Token) -> dict[int, int]:
         from nandnet.readers.logic.minterms import listed_rows
 
-        return listed_rows(self.scan, token, len(self._variables), self.max_gates - len(self.module.drivers))
+        return listed_rows(self.scan, token, len(self._variables), self.max_gates)
 
     def _minterms(self, token: Token, targets: Sequence[Token]) -> Net:
-        from nandnet.readers.columns import canonical_form
+        from nandnet.readers.covers import canonical_form
 
         rows = self._rows(token)
         if token.meaning == "don't-care":

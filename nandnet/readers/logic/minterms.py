@@ -7,6 +7,7 @@ import unicodedata
 from typing import TYPE_CHECKING
 
 from nandnet.limits import MAX_NUMBER_DIGITS
+from nandnet.readers.elaborate import PINS_PER_GATE, refuse_past_gate_limit
 from nandnet.readers.logic.tokens import Scan, Token
 
 if TYPE_CHECKING:
@@ -16,7 +17,7 @@ _GAP = r"(?:[^\S\n]|\\[,;! ])*+"
 _LIST = (
     r"(?:(?P<sum>[Σ∑𝛴]|\\sum|\\Sigma|(?i:sum|sigma))|(?P<product>[Π∏𝛱π]|\\prod|\\Pi|(?i:product|prod|pi)))?"
     rf"{_GAP}▒?_?(?:\\\w+(?=\{{))?\{{?(?P<letter>(?i:m(?:in|ax)terms?|dc|[mdx])|[ₘφ𝑚𝑀𝑑])?\}}?{_GAP}"
-    r"(?:\\left)?\((?P<rows>[^()]*?)(?:\\right)?\)"
+    r"(?:\\left)?(?:(?P<round>\()|\[|\\?\{)(?P<rows>[^()\[\]{}]*?)(?:\\right)?(?(round)\)|(?:\]|\\?\}))"
 )
 _ITEM = r"(?:[mMd]_?)?([0-9]+)(?:\s*(?:-|–|\.\.\.?)\s*([0-9]+))?"
 EXAMPLE = "F(A,B,C) = Σm(1,2,4) + d(7)"
@@ -34,6 +35,8 @@ def read_list(scanner: Scanner, start: int) -> int | None:
     items = re.sub(r"\\[,;! ]", " ", found["rows"])
     follows_list = any(token.type == "MINTERMS" for token in scanner.scan.tokens[-2:])
     could_be_names = sign.isascii() and not sign.startswith("\\")
+    if could_be_names and not found["round"] and not (follows_list and "," in items):  # m[1] is a name
+        return None
     if could_be_names and not re.fullmatch(r"[0-9\s,.–-]*", items):
         return None
     if not sign and (not letter or (letter in "xXφ" and not follows_list)):
@@ -56,6 +59,9 @@ def read_list(scanner: Scanner, start: int) -> int | None:
 
 def _ranges(scan: Scan, items: str, start: int) -> list[tuple[range, int]]:
     """Each number or range of the list, and where it stands."""
+    if re.fullmatch(r"[01\s,]*", items) and re.search(r"\b0[01]", items) and re.search(r"1[01]", items):
+        hint = "write row numbers in decimal, with no leading zeros: 5 for 101"
+        raise scan.error("these rows could be in binary or in decimal", start, hint)
     ranges = []
     for item in re.finditer(r"[^,\s](?:[^,]*[^,\s])?", items):
         numbers, place = re.fullmatch(_ITEM, item[0]), start + item.start()
@@ -70,7 +76,7 @@ def _ranges(scan: Scan, items: str, start: int) -> list[tuple[range, int]]:
     return ranges
 
 
-def listed_rows(scan: Scan, token: Token, variable_count: int, most: int) -> dict[int, int]:
+def listed_rows(scan: Scan, token: Token, variable_count: int, max_gates: int) -> dict[int, int]:
     """The rows of a MINTERMS token, each with its place in the text."""
     if not variable_count:
         hint = f"write {EXAMPLE}; the first variable is the high bit"
@@ -80,9 +86,8 @@ def listed_rows(scan: Scan, token: Token, variable_count: int, most: int) -> dic
         if numbers[-1] >> variable_count:
             message = f"{token.meaning} {numbers[-1]} is out of range 0..{2**variable_count - 1}"
             raise scan.error(message, place, f"that row needs {numbers[-1].bit_length()} variables")
-        if (most := most - (numbers.stop - numbers.start)) < 0:
-            raise scan.error(
-                "this list has more rows than the limit on gates", place, "--max-gates raises it"
-            )
+        # A short range may stand for any number of gates, each with a pin for every variable.
+        scan.listed_pins += (numbers.stop - numbers.start) * max(variable_count, PINS_PER_GATE)
+        refuse_past_gate_limit(scan.listed_pins // PINS_PER_GATE, max_gates, scan.source.at(place))
         rows.update(dict.fromkeys(numbers, place))
     return rows

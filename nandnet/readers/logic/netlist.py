@@ -9,25 +9,16 @@ from __future__ import annotations
 import re
 from collections.abc import Container, Iterator
 from functools import cache, lru_cache
-from typing import NamedTuple
 
 from nandnet.circuit import Kind, Perceptron
 from nandnet.exact import Number, parse_number
 from nandnet.readers.logic.symbols import WIDE_GATES
-from nandnet.readers.logic.tokens import Scan, Token
+from nandnet.readers.logic.tokens import Line, Scan, Token
 from nandnet.text import RESERVED_WORDS
 
 _NAME = r"(?:[A-Za-z][A-Za-z0-9_]*+(?:\[[0-9]+\])*+|`[ -\[\]-_a-~]+`)"
 _NUMBER = r"[0-9]{1,30}(?:\.[0-9]{1,30})?"
 _INFIX = {"&": Kind.AND, "|": Kind.OR, "^": Kind.XOR, "nand": Kind.NAND, "nor": Kind.NOR}
-
-
-class Line(NamedTuple):
-    start: int
-    target: str
-    kind: Kind
-    operands: list[str]
-    perceptron: Perceptron | None
 
 
 def new_words(scan: Scan, lines: list[Line], known: Container[str]) -> Iterator[Token]:

@@ -7,7 +7,6 @@ import unicodedata
 
 from nandnet.errors import NandnetError
 from nandnet.readers.logic import symbols
-from nandnet.readers.logic.netlist import netlist_lines
 from nandnet.readers.logic.symbols import ARITHMETIC, STATEMENT_WORDS, SYMBOLS
 from nandnet.readers.logic.tokens import ENDS_OPERAND, STARTS_OPERAND, Scan, Token
 from nandnet.readers.parsing import refuse_undecodable
@@ -200,6 +199,9 @@ class Scanner:
             raise self._unclosed("close it; to compare two values write ==")
         if terminal == "_COMMA" and not self._brackets and self._starts_another_definition(end):
             return self.add("_END", "", start, end)
+        if spelling == "$" and self.last.type in ENDS_OPERAND and self.text.rfind("$", 0, start) < 0:
+            hint = "XOR is written ^ or xor; in LaTeX, $ stands before and after the whole formula"
+            raise self.scan.error("$ is not an operator here", start, hint)
         if terminal:
             self._refuse_loose_not(terminal, spelling, start, end)
             self.add(terminal, meaning, start, end)
@@ -313,6 +315,8 @@ class Scanner:
         is_settled = self.scan.is_code_style and self._block is None and not self.is_latex
         if not is_settled or len(self.text) < NETLIST_CHARACTERS:
             return start
+        from nandnet.readers.logic.netlist import netlist_lines
+
         lines, end = netlist_lines(self.scan, start, self.blocks)
         if lines:
             self.add("NETLIST", "", start, end)

@@ -8,13 +8,10 @@ from fractions import Fraction
 from nandnet.circuit import Perceptron
 from nandnet.errors import LimitError
 from nandnet.exact import Number, parse_number, simplest
-from nandnet.limits import MAX_NUMBER_DIGITS
-from nandnet.readers.logic.symbols import COMPARISONS
+from nandnet.limits import TOO_MANY_DIGITS, fits_one_neuron
+from nandnet.readers.logic.symbols import ARITHMETIC_NODES, COMPARISONS
 from nandnet.readers.logic.syntax import Expression, Node, first_token
 from nandnet.readers.logic.tokens import Scan, Token
-
-ARITHMETIC_NODES = frozenset({"plus", "minus", "times", "over", *COMPARISONS})
-_LARGEST_BITS = 8 * MAX_NUMBER_DIGITS  # room for any one number that may be written
 
 
 def weighted_sum(scan: Scan, step: Node) -> tuple[list[Expression], Perceptron]:
@@ -39,9 +36,11 @@ def weighted_sum(scan: Scan, step: Node) -> tuple[list[Expression], Perceptron]:
         else:
             operands.append(term)
             weights.append(weight)
+    _refuse_huge(scan, [*weights, bias], step.token)
     if "=" in comparison:  # every sum is a multiple of one unit, so ">= 0" is "> minus half a unit"
         unit = math.lcm(*(value.denominator for value in (*weights, bias)))
-        bias = _checked(scan, bias + Fraction(1, 2 * unit), step.token)
+        bias += Fraction(1, 2 * unit)
+        _refuse_huge(scan, [*weights, bias], step.token)
     return operands, Perceptron(tuple(weights), bias)
 
 
@@ -108,8 +107,10 @@ def _value(scan: Scan, number: Token) -> Number:
 
 
 def _checked(scan: Scan, value: Number, place: Token) -> Number:
-    if max(value.numerator.bit_length(), value.denominator.bit_length()) > _LARGEST_BITS:
-        raise LimitError(
-            f"this makes a number of more than {MAX_NUMBER_DIGITS:,} digits", scan.source.at(place.start)
-        )
+    _refuse_huge(scan, [value], place)
     return simplest(value)
+
+
+def _refuse_huge(scan: Scan, numbers: list[Number], place: Token) -> None:
+    if not fits_one_neuron(numbers):
+        raise LimitError(TOO_MANY_DIGITS, scan.source.at(place.start), "round them")

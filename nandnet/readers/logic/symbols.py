@@ -54,6 +54,7 @@ _ARITHMETIC = {
 }
 ARITHMETIC = {each: meaning for meaning, spellings in _ARITHMETIC.items() for each in spellings.split()}
 COMPARISONS = (">", "<", ">=", "<=")
+ARITHMETIC_NODES = frozenset({"plus", "minus", "times", "over", *COMPARISONS})
 
 # Tightest first. An operator that is not here takes two operands, and mixes with no other.
 BINDING = {"and": 1, "times": 1, "xor": 2, "or": 3, "plus": 3, "implies": 4, "iff": 5}

@@ -8,9 +8,8 @@ from typing import Any, NamedTuple
 from lark import UnexpectedToken
 
 from nandnet.errors import NandnetError
-from nandnet.readers.logic.netlist import Line
 from nandnet.readers.logic.symbols import ASSOCIATIVE, BINDING, COMPARISONS
-from nandnet.readers.logic.tokens import ENDS_OPERAND, Scan, Token
+from nandnet.readers.logic.tokens import ENDS_OPERAND, Line, Scan, Token
 from nandnet.readers.parsing import parser
 
 BLOCK_HINT = "a block is written: def half_adder(x, y) -> (s, c) { s = x ^ y; c = x & y }"

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
+from nandnet.circuit import Kind, Perceptron
 from nandnet.errors import NandnetError
 from nandnet.source import Source
 
@@ -22,11 +23,22 @@ class Token:
     value: Any = None  # what a MINTERMS or NETLIST token holds
 
 
+class Line(NamedTuple):
+    """One gate of a NETLIST token."""
+
+    start: int
+    target: str
+    kind: Kind
+    operands: list[str]
+    perceptron: Perceptron | None
+
+
 @dataclass
 class Scan:
     source: Source
     tokens: list[Token] = field(default_factory=list)
     is_code_style: bool = False
+    listed_pins: int = 0  # that the lists of minterms have asked for so far
     caret: Token | None = None
     logicians_sign: Token | None = None  # ∨ or an arrow, whose writers use ^ for AND
     engineers_or: Token | None = None

@@ -139,7 +139,7 @@ def _latex(scanner: Scanner, spelling: str, start: int, end: int) -> int | None:
     if word := scanner.ahead(rf"{FONT}\{{\s*([A-Za-z](?:[A-Za-z0-9]|\\?_)*)\s*\}}", start):
         return scanner.word(word[1].replace("\\", ""), start, word.end())
     if sign := scanner.ahead(rf"{FONT}\{{\s*(\\[A-Za-z]+|\\?[^\w\s])\s*\}}", start):
-        return scanner.symbol(sign[1], start, sign.end())
+        return scanner.symbol(sign[1], sign.start(1), sign.end())
     if layout := scanner.ahead(rf"{FONT}|\\(?:begin|end)\{{(?:align|aligned|equation|gather)\*?\}}", start):
         return layout.end()
     return _greek_letter(scanner, spelling[1:], start, end)

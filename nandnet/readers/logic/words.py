@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
 from nandnet.errors import NandnetError, did_you_mean
-from nandnet.readers.logic.netlist import new_words
 from nandnet.readers.logic.outline import Outline
 from nandnet.readers.logic.products import Words, declaration
 from nandnet.readers.logic.symbols import WIDE_GATES
@@ -35,6 +34,8 @@ def respell(scan: Scan, outlines: Mapping[str | None, Outline]) -> bool:
         strangers = [token for token in tokens if token.type == "WORD" and token.meaning not in known]
         for token in tokens:
             if token.type == "NETLIST":
+                from nandnet.readers.logic.netlist import new_words
+
                 strangers += new_words(scan, token.value, known)
         unknown: dict[str, Token] = {}
         for token in strangers:

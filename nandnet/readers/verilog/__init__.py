@@ -14,7 +14,6 @@ from nandnet.options import ReadOptions
 from nandnet.readers.constants import without_idle_constants
 from nandnet.readers.elaborate import elaborate
 from nandnet.readers.module import Module
-from nandnet.readers.parsing import collector_paused
 from nandnet.readers.port_notes import with_noted_names
 from nandnet.readers.verilog.constructs import NeedsYosys
 from nandnet.readers.verilog.library import Definition, Library
@@ -23,7 +22,6 @@ from nandnet.readers.verilog.syntax import BadSyntax
 from nandnet.source import Source
 
 
-@collector_paused()
 def read(source: Source, options: ReadOptions) -> Circuit:
     design = Design(Library(source, options), options.max_gates)
     top = design.library.top()

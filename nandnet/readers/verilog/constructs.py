@@ -29,10 +29,11 @@ BEHAVIOURAL = (
 )
 
 _NOT_PLAIN = WordFinder(*IMPOSSIBLE, *CLOCKED, *BEHAVIOURAL)
-_STORED = re.compile(rf"({NAME})\s*(?:\[[^\]]*\]\s*)*<?=(?!=)")
+_STORED = re.compile(rf"(?<![\w$\\])({NAME})\s*+(?:\[[^\]]*\]\s*+)*+<?=(?!=)")
+_NAME_OR_STRING = re.compile(rf"(\\\S++)|{STRING}")
 _NET_DECLARATION = re.compile(r"(?<![\w$\\])(?:input|wire)\b((?:(?!\boutput\b)[^;)])*)")
 _NOT_NETS = re.compile(r"\b(?:integer|int|parameter|localparam)\b([^;)]*)")
-_VARIABLE_WITH_VALUE = re.compile(r"(?<![\w$\\])reg\b(?:\[[^\]]*\]|[^;=()\[])*+=([^;,)]*)")
+_VARIABLE_WITH_VALUE = re.compile(r"(?<![\w$\\])reg\b(?:\[[^\[\]]*\]|(?!\breg\b)[^;=()\[])*+=([^;,)]*)")
 _INITIAL = re.compile(r"(?<![\w$\\])initial(?![\w$])")
 _NESTING = re.compile(r"\b(?:begin|end)\b|[();]")
 _WORD_OUTSIDE_TASKS = re.compile(rf"\$(?:display|monitor|write|strobe)[^;]*|'\w+|({NAME})")
@@ -48,7 +49,7 @@ class NeedsYosys(Exception):
 
 def first_behavioural_word(definition: Definition) -> NeedsYosys | None:
     """Refuses what no network can stand for, and finds the first word that only Yosys reads."""
-    unquoted = re.sub(STRING, _as_blanks, definition.text)
+    unquoted = _without_strings(definition.text)
     for mark in (REPLACEMENT, "\0"):
         if mark in unquoted:
             source, offset = definition.at(unquoted.index(mark))
@@ -73,12 +74,15 @@ def first_behavioural_word(definition: Definition) -> NeedsYosys | None:
 
 def refuse_signals_read_once(definition: Definition) -> None:
     """`initial y = a` and `reg y = a` sample a at the start, but Yosys would make y follow it."""
-    text = re.sub(STRING, _as_blanks, definition.text)
+    text = _without_strings(definition.text)
     declared = " ".join(_NET_DECLARATION.findall(re.sub(r"\[[^\[\]]*\]", " ", text)))
     nets = set(re.findall(NAME, re.sub(r"=[^,]*", " ", declared))) - KEYWORDS - LATER_KEYWORDS
     nets -= set(re.findall(NAME, " ".join(_NOT_NETS.findall(text))))  # a function's input may share a name
     spans = [found.span(1) for found in _VARIABLE_WITH_VALUE.finditer(text)]
-    spans += [(found.end(), _end_of_statement(text, found.end())) for found in _INITIAL.finditer(text)]
+    end = 0
+    while initial := _INITIAL.search(text, end):
+        end = _end_of_statement(text, initial.end())
+        spans.append((initial.end(), end))
     for start, end in spans:
         for word in _WORD_OUTSIDE_TASKS.finditer(text, start, end):
             if word[1] in nets:
@@ -99,5 +103,5 @@ def _end_of_statement(text: str, start: int) -> int:
     return len(text)
 
 
-def _as_blanks(string: re.Match[str]) -> str:
-    return " " * len(string[0])
+def _without_strings(text: str) -> str:
+    return _NAME_OR_STRING.sub(lambda found: found[1] or " " * len(found[0]), text)

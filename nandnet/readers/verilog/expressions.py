@@ -43,8 +43,8 @@ class Budget:
     def __init__(self, max_gates: int) -> None:
         self.max_gates, self._bits = max_gates, 0
 
-    def spend(self, bits: int, position: Position) -> None:
-        self._bits += bits
+    def spend(self, bits: int, position: Position, times: int = 1) -> None:
+        self._bits += bits * times
         refuse_past_gate_limit(max(bits, self._bits // BITS_PER_GATE), self.max_gates, position)
 
 

@@ -7,15 +7,25 @@ from typing import NamedTuple
 
 from lark import Token
 
-from nandnet.errors import NandnetError
+from nandnet.errors import LimitError, NandnetError
 from nandnet.readers.elaborate import refuse_past_gate_limit
 from nandnet.readers.parsing import offset_of
 from nandnet.readers.verilog.constructs import NeedsYosys, first_behavioural_word
 from nandnet.readers.verilog.library import Definition
 from nandnet.readers.verilog.numbers import INTEGER_WIDTH, width_and_bits
-from nandnet.readers.verilog.syntax import Declaration, Expression, Form, Locate, Range, parse_module
+from nandnet.readers.verilog.syntax import (
+    LARGEST_INTEGER,
+    Declaration,
+    Expression,
+    Form,
+    Locate,
+    Range,
+    parse_module,
+)
 from nandnet.readers.verilog.words import KEYWORDS, NAME, unescaped
 from nandnet.source import Position
+
+_PLAIN_VECTOR = re.compile(r"(\w+)(?:\[([0-9]{1,9}):([0-9]{1,9})\])?")
 
 
 class Port(NamedTuple):
@@ -34,6 +44,8 @@ def constant(expression: Expression, at: Locate) -> int:
     if expression.form is Form.INTEGER:
         return int(expression.detail)
     if expression.form is Form.NUMBER:
+        if expression.detail.isdecimal():  # or it would be an INTEGER
+            raise LimitError(f"an index or a width is at most {LARGEST_INTEGER:,}", at(expression.offset))
         bits = width_and_bits(expression.detail, at(expression.offset))[1].lstrip("0")
         if "x" not in bits and len(bits) < INTEGER_WIDTH:
             return int(bits or "0", 2)
@@ -119,10 +131,22 @@ class Scope:
             return None
         if text[0] != "\\" and text[-1] == "]":
             name, _, index = text[:-1].partition("[")
-            is_bit = len(index) < 10 and int(index) in self._vectors.get(name, ())
+            is_bit = len(index) < 10 and ":" not in index and int(index) in self._vectors.get(name, ())
             return f"{name}[{int(index)}]" if is_bit else None
         name = unescaped(text)
         return None if name in self._vectors or name in self.parameters else self._scalar(name)
+
+    def plain_vector(self, text: str) -> tuple[str, range] | None:
+        """The name and the indices of text such as `a` or `a[7:4]`, if it is all or part of a vector."""
+        found = _PLAIN_VECTOR.fullmatch(text)
+        whole = self._vectors.get(found[1]) if found else None
+        if not found or whole is None or found[1] in self._arrays or found[1] in self.parameters:
+            return None
+        if found[2] is None:
+            return found[1], whole
+        part = indices(int(found[2]), int(found[3]))
+        is_inside = part.step == whole.step and part[0] in whole and part[-1] in whole
+        return (found[1], part) if is_inside else None
 
     def span(self, signal: Expression, at: Locate) -> tuple[str, range | None]:
         """The name that a NAME or a SELECT reads, and its indices if it is a vector."""

@@ -40,7 +40,9 @@ from nandnet.text import count, list_names
 WIDE_GATES = {kind.value: kind for kind in (Kind.AND, Kind.NAND, Kind.OR, Kind.NOR, Kind.XOR, Kind.XNOR)}
 BUFFERS = {"not": Kind.NOT, "buf": Kind.WIRE}  # their last pin is the input, and all the others are outputs
 
-_BIT = re.compile(rf"((?<![\w$'#]){PLAIN_NAME.pattern}(?:\[[0-9]+\])?|\\\S+)")
+_BIT = re.compile(rf"((?<![\w$'#]){PLAIN_NAME.pattern}(?:\[[0-9]+(?::[0-9]+)?\])?|\\\S+)")
+# The marks of a statement that treats every bit alike, with an n in place of each word.
+_BITWISE = re.compile(r"\s*n\s*=[\s~(]*+n[\s)]*+(?:(?:[&|]|~?\^)[\s~(]*+n[\s)]*+)*+")
 
 log = logging.getLogger("nandnet")
 
@@ -86,7 +88,7 @@ class Design:
 class _Builder:
     def __init__(self, design: Design, scope: Scope) -> None:
         self._design, self._scope = design, scope
-        self._single_bit = cache(scope.single_bit)
+        self._single_bit, self._plain_vector = cache(scope.single_bit), cache(scope.plain_vector)
         self._recipes: dict[tuple[str, ...], Recipe] = {}
         definition = scope.definition
         self.module = Module(definition.name, definition.position)
@@ -102,7 +104,7 @@ class _Builder:
             elif statement.type != "PARAMETERS":
                 self._add_plain(statement)
 
-    # The quick way, for statements on single bits. Whatever it declines is parsed and built in full.
+    # The quick way, for statements that work bit by bit. Whatever it declines is parsed and built in full.
 
     def _add_plain(self, statements: Token) -> None:
         start, at = offset_of(statements), self._scope.definition.at
@@ -137,17 +139,30 @@ class _Builder:
         return True
 
     def _add_plain_logic(self, pieces: list[str], position: Position) -> bool:
-        nets: list[Any] = list(map(self._single_bit, pieces[3::2]))
-        if not all(nets):
+        shape, words = (pieces[1], *pieces[2::2]), pieces[3::2]
+        bits = list(map(self._single_bit, words))
+        columns: Sequence[Sequence[Any]] = [bits] if all(bits) else self._columns(shape, words, position)
+        if not columns:
             return False
-        shape = (pieces[1], *pieces[2::2])
         if shape not in self._recipes:
             self._recipes[shape] = self._recipe(shape, position)
-        recipe = self._recipes[shape]
-        for kind, operands, target in recipe:
-            pins = [nets[operand] for operand in operands]
-            nets.append(self.module.add_gate(kind, pins, position, None if target is None else nets[target]))
+        recipe, add_gate = self._recipes[shape], self.module.add_gate
+        for nets in map(list, columns):
+            for kind, operands, target in recipe:
+                pins = [nets[operand] for operand in operands]
+                nets.append(add_gate(kind, pins, position, None if target is None else nets[target]))
         return bool(recipe)
+
+    def _columns(self, shape: tuple[str, ...], words: list[str], position: Position) -> list[list[str]]:
+        """For each bit in turn, the net of each word. Empty unless all are vectors of one width."""
+        vectors = list(filter(None, map(self._plain_vector, words)))
+        widths = {len(span) for _, span in vectors}
+        is_bitwise = shape[0] == "assign" and _BITWISE.fullmatch("n".join(shape[1:]))
+        if len(vectors) < len(words) or len(widths) != 1 or not is_bitwise:
+            return []
+        [width] = widths
+        self._design.budget.spend(width, position, times=len(words))
+        return [[f"{name}[{span[bit]}]" for name, span in vectors] for bit in range(width)]
 
     def _recipe(self, shape: tuple[str, ...], position: Position) -> Recipe:
         """Build a statement of this shape in full, once, on stand-in signals. Empty if that will not do."""
@@ -191,10 +206,11 @@ class _Builder:
             build.place(bit, position, net)
 
     def _add_initial_values(self, build: Expressions, declaration: Declaration) -> None:
-        for name, _, value in declaration.names:
+        is_supply = declaration.net_type in ("supply0", "supply1")
+        for name, _, value in [each for each in declaration.names if is_supply or each.value is not None]:
             target = Expression(Form.NAME, str(name), (), offset_of(name))
             position = build.at(offset_of(name))
-            if declaration.net_type in ("supply0", "supply1"):
+            if is_supply:
                 for net in build.targets(target):
                     build.place(ONE if declaration.net_type == "supply1" else ZERO, position, net)
             elif value is not None:

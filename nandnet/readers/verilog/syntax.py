@@ -140,6 +140,12 @@ def _describe(text: str, offset: int, expected: set[str], at: Locate) -> BadSynt
         hint = f"{found} is a reserved word"
     elif found in ("’", "‘"):
         hint = "a word processor has curled this: a number has a straight apostrophe, as in 1'b0"
+    elif found == "'" and not re.match(r"'[01xz]", text[offset:]):
+        hint = "NOT is written ~a"
+    elif text.startswith("<=", offset):
+        hint = "assign takes =, and <= belongs in an always block"
+    elif found == "[":
+        hint = "a range stands before the name, as in input [3:0] a"
     elif found == "=" and "LPAR" in expected:
         hint = "outside an always block, an assignment starts with assign"
     elif "NUMBER" in expected:
@@ -184,6 +190,16 @@ class _Builder(Transformer[Token, Any]):
     def declaration(self, children: list[Any]) -> Declaration:
         direction, net_type, bounds = children[0]
         return Declaration(direction, net_type, bounds, children[1:])
+
+    def plain_vectors(self, children: list[Token]) -> Declaration:
+        """`wire [3:0] a, b;`, which is one token for speed."""
+        start = offset_of(children[0])
+        _, *bounds_and_names = re.finditer(r"[\w$]+", children[0])
+        left, right = (
+            Expression(Form.INTEGER, int(n[0]), (), start + n.start()) for n in bounds_and_names[:2]
+        )
+        names = [Declared(Token("NAME", name[0], start + name.start())) for name in bounds_and_names[2:]]
+        return Declaration(None, "wire", (left, right), names)
 
     def assign(self, children: list[Any]) -> Assign:
         return Assign([child for child in children if not isinstance(child, Token)])

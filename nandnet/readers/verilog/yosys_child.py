@@ -20,10 +20,22 @@ CHECK = "chformal -remove; delete t:$print; insbuf; check; opt_clean"
 # `-keepdc` leaves each x alone, for us to judge. ANDs and NOTs are mapped last, and never
 # optimised, so that a NAND that the author wrote is still one.
 TO_GATES = (
-    "memory_collect; memory_map; techmap t:* t:$and t:$not %u %d;"
+    "memory_collect; memory_map; wreduce -keepdc t:$add t:$sub t:$mul t:$shiftx; techmap -map selects.v;"
+    "techmap t:* t:$and t:$not %u %d;"
     "opt_expr -keepdc -mux_bool t:$_*; opt_merge -keepdc t:$_*; opt_expr -keepdc t:$_*;"
     "techmap; opt_clean; write_json gates.json"
 )
+# Yosys's own gates for `a[i]` repeat some bit of a where i is out of range. These give an x there.
+SELECTS = r"""
+module \$shiftx #(parameter A_SIGNED = 0, B_SIGNED = 0, A_WIDTH = 1, B_WIDTH = 1, Y_WIDTH = 1)
+    (input [A_WIDTH-1:0] A, input [B_WIDTH-1:0] B, output [Y_WIDTH-1:0] Y);
+  wire [Y_WIDTH-1:0] value, is_inside;
+  \$shift #(.A_SIGNED(0), .B_SIGNED(B_SIGNED), .A_WIDTH(A_WIDTH), .B_WIDTH(B_WIDTH), .Y_WIDTH(Y_WIDTH))
+    select (.A(A), .B(B), .Y(value)), check (.A({A_WIDTH{1'b1}}), .B(B), .Y(is_inside));
+  genvar i;
+  for (i = 0; i < Y_WIDTH; i = i + 1) assign Y[i] = is_inside[i] ? value[i] : 1'bx;
+endmodule
+"""
 QUADRATIC = ("$mul", "$div", "$mod", "$pow", "$divfloor", "$modfloor")
 
 
@@ -55,6 +67,7 @@ def main(language: str, max_gates: str) -> None:
     run(f"{READ} {'-sv' if language == 'sv' else ''} design.v; {ELABORATE}")
     if least_gates(json.loads(Path("words.json").read_bytes())["modules"]) > int(max_gates):
         sys.exit(TOO_LARGE)
+    Path("selects.v").write_text(SELECTS, encoding="utf-8")
     run(f"{CHECK}; {TO_GATES}")
 
 

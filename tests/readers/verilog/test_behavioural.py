@@ -108,6 +108,7 @@ def test_generated_nands_stay_nands():
             "always @* case ({a, b}) 0: y = 1; 1, 2: y = 0; default: y = 1'bx; endcase",
             "x value reaches the output y when a=1 b=1",
         ),
+        ("wire [1:0] v = {a, b}; always @* y = v[{a, b}];", "x value reaches the output y when a=1"),
         ("always @* y = a ? b : 1'bz;", "tri-state"),
         ("parameter P = 1; always @(posedge a) y <= b;", "y is a flip-flop"),
         ("always @* y = a; always @* y = b;", "driven twice"),
@@ -140,6 +141,21 @@ def test_a_loop_that_never_ends_is_stopped(monkeypatch):
     monkeypatch.setattr("nandnet.readers.verilog.yosys.MAX_SECONDS", 0.5)
     text = "module m(input a, output reg y); integer i; always @* for (i = 0; i < 1; i = i) y = a; endmodule"
     assert "did not finish" in refusal(text, "verilog").message
+
+
+def test_a_child_that_is_killed_gives_a_message(monkeypatch, tmp_path):
+    (tmp_path / "dies.py").write_text("import os; os.kill(os.getpid(), 9)")
+    monkeypatch.setattr("nandnet.readers.verilog.yosys_child.__file__", str(tmp_path / "dies.py"))
+    error = refusal("module m(input a, output y); assign y = a + a; endmodule", "verilog")
+    assert "stopped without a result" in error.message
+
+
+def test_selects_by_a_signal_agree_with_icarus(tmp_path):
+    text = """module top(input [3:0] v, input [1:0] s, output a, b, c, d, output [1:0] e);
+        wire [0:3] up = v; wire [4:1] shifted = v;
+        assign a = v[s], b = up[s], c = shifted[s + 1], d = v[3 - s], e = v[2 * s[0] +: 2];
+    endmodule"""
+    agrees_with_icarus(tmp_path / "top.v", text)
 
 
 def test_names_are_never_commands(tmp_path):

@@ -99,6 +99,14 @@ DESIGNS = {
         module top(input [1:0] s, input [3:0] d, output y);
           assign y = s == 0 ? d[0] : s == 2'b01 ? d[1] : (s === 2'h2) ? d[2] : s != 3 ? 1'bx : d[3];
         endmodule""",
+    "vectors bit by bit, and statements that only look so": """
+        module top(input [2:0] a, input [0:2] b, input s, output [2:0] p, q, r, t, u, w, output [0:5] z);
+          wire [5:3] k, m; wire[0:0] one;
+          assign k = ~(a & b); assign m = k ^~ a | ~b; assign one = a[1:1] ~^ b[0:0];
+          assign z[0:2] = m; assign z[3:4] = k[4:3] ^ b[0:1]; assign z[5] = one;
+          assign p = a & &b; assign q = a && b; assign r = ~^a; assign t = a ? b : k;
+          assign u = ~a[1:0] ^ b; assign w = a ^ s;
+        endmodule""",
     "SystemVerilog's spelling": """
         module top(input logic a, b, output logic [1:0] y);
           logic t; assign t = a && !b || b ^~ a; assign y = {2{t}};

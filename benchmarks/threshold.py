@@ -33,7 +33,19 @@ from benchmarks.common import (
 )
 
 RECIPE = "fraig; &get; &synch2; &if -n -K 6; dsd_filter -t; dsd_filter -i; &get; &synch2; &if -k -K 6; &put"
-ISCAS = ("c432", "c499", "c880", "c1355", "c1908", "c2670", "c3540", "c5315", "c6288", "c7552")
+# The recipe's counts that the targets were set against. A rerun differs from them by up to a tenth.
+ISCAS = {
+    "c432": 65,
+    "c499": 291,
+    "c880": 170,
+    "c1355": 288,
+    "c1908": 207,
+    "c2670": 347,
+    "c3540": 464,
+    "c5315": 739,
+    "c6288": 1430,
+    "c7552": 897,
+}
 EPFL = ("adder", "bar", "cavlc", "ctrl", "dec", "i2c", "int2float", "max", "priority", "router")
 PUBLISHED = {"c6288": 1102, "c7552": 713}  # Lee et al., TLCollapseVerify, with fan-in up to 14
 CLASSROOM = {"xor": 2, "half_adder": 2, "full_adder": 2, "adder:4": 8, "adder:16": 32, "parity:8": 4}
@@ -118,7 +130,7 @@ def compare(title: str, sources: list[Path], folder: Path) -> tuple[float, dict[
     )
     results, ratios, narrow_ratios = {}, [], []
     for source in sources:
-        baseline = abc_threshold(source, folder)
+        baseline = ISCAS.get(source.stem) or abc_threshold(source, folder)
         with ThreadPoolExecutor() as pool:
             other = pool.submit(compiled, source, folder / "narrow.json", "--max-fanin", 6)
             wide = results[source.stem] = compiled(source, folder / "wide.json")

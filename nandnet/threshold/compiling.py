@@ -40,8 +40,10 @@ HOPELESS = 3  # a start this many times larger than the smallest is not tried
 RACE_SHARE = 0.3  # of the steps, for choosing among several starts
 
 MOST_INTERPRETED = 24  # neurons; larger drafts are worth loading numba for
+MOST_INTERPRETED_INPUTS = 10
 INTERPRETED_STEPS_PER_NEURON = 20
-STEPS_PER_NEURON, MOST_STEPS = 200, 45_000
+STEPS_PER_PAIR, MOST_STEPS = 4, 45_000  # for each pair of neurons, since any might help any other
+FEWEST_PARTNERS = 50
 HARD_FACTOR = 10
 # On top of those, enough for a few sweeps over a large network.
 SWEEP_STEPS_PER_NEURON, MOST_SWEEP_STEPS = 8, 300_000
@@ -59,7 +61,7 @@ def threshold_network(
     job = _Job(circuit, Bounds(fanin, min(weight, LARGEST_WEIGHT) // 2), effort > 0)
     plain = job.translated(circuit, BitBuilder)
     results = [job.finished(plain)]
-    if effort > 0 and not plain.is_minimal:
+    if effort > 0:
         starts = job.starts(plain)
         for level in range(1, effort + 1):
             best = job.searched(starts, level)
@@ -104,7 +106,8 @@ class _Job:
         if self.columns is not None:
             with suppress(TooLarge):
                 starts.append(self._decomposed(self.columns, min(HOPELESS * plain.size, MOST_DECOMPOSED)))
-        if len(self.circuit.gates) <= MOST_RESTRUCTURED and _smallest(starts) > MOST_INTERPRETED:
+        may_restructure = len(self.circuit.gates) <= MOST_RESTRUCTURED and not plain.is_minimal
+        if may_restructure and _smallest(starts) > MOST_INTERPRETED:
             starts[0] = self.translated(self.circuit, sweeping_builder)
             if _smallest(starts) >= FEWEST_RESTRUCTURED:
                 from nandnet.synthesis import fewest_nands
@@ -114,7 +117,10 @@ class _Job:
 
     def searched(self, starts: list[Draft], effort: int) -> Draft:
         """Search a little from each start, and go on with the one that is then smallest."""
-        fit, steps = _engine(_smallest(starts), effort)
+        smallest = min(starts, key=lambda draft: (draft.size, draft.total_weight))
+        if smallest.is_minimal:
+            return smallest
+        fit, steps = _engine(smallest.size, self.inputs, effort)
         searches = [Search(draft, self.rows, fit, steps, seed=effort) for draft in starts]
         rivals = RACE_SHARE * (len(searches) - 1)
         with progress_bar(f"Searching for fewer neurons (-O{effort})", rivals + 1) as report:
@@ -156,11 +162,13 @@ def _report_after(report: Callable[[float], None], before: float, done: float) -
     report(before + done)
 
 
-def _engine(size: int, effort: int) -> tuple[Fit, int]:
+def _engine(size: int, inputs: int, effort: int) -> tuple[Fit, int]:
     """The fit to use on a draft of this size, and the steps to spend."""
-    if size <= MOST_INTERPRETED and effort == 1:
+    if size <= MOST_INTERPRETED and inputs <= MOST_INTERPRETED_INPUTS and effort == 1:
         return fitting.fit, INTERPRETED_STEPS_PER_NEURON * size
     from nandnet.threshold import native
 
-    steps = min(STEPS_PER_NEURON * size, MOST_STEPS) * (1 if effort == 1 else HARD_FACTOR)
+    steps = min(STEPS_PER_PAIR * size * max(size, FEWEST_PARTNERS), MOST_STEPS) * (
+        1 if effort == 1 else HARD_FACTOR
+    )
     return native.fit, steps + min(SWEEP_STEPS_PER_NEURON * size, MOST_SWEEP_STEPS)

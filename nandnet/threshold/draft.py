@@ -84,6 +84,10 @@ class Draft:
         return len(self.units) - len(self.ports)
 
     @property
+    def total_weight(self) -> int:
+        return sum(each.total_weight for each in self.units.values())
+
+    @property
     def is_minimal(self) -> bool:
         """Whether every neuron is an output."""
         outputs = {source for port in self.ports for source in self.units[port].weights}

@@ -52,8 +52,9 @@ def to_network(draft: Draft, circuit: Circuit) -> Network:
     for port, output in reversed(list(zip(draft.ports, circuit.outputs, strict=True))):
         (source,) = draft.units[port].weights
         names[source] = output
-    for signal, gate in gates.items():
-        draft.blocks[signal] = gate.block
+    for signal in reversed(order):
+        inherited = draft.blocks[signal] or draft.blocks[min(draft.readers[signal])]
+        draft.blocks[signal] = gates[signal].block if signal in gates else inherited
     authors = UniqueNames(circuit.inputs)
     claimed = [name and authors.claim(name) for name in map(names.get, order)]
     fresh = UniqueNames([*filter(None, [*circuit.names, *claimed]), *circuit.outputs])
@@ -68,8 +69,8 @@ def _equal_gates(draft: Draft, order: list[int], circuit: Circuit) -> dict[int, 
     logic = sweeping_builder(first)
     gate_of: dict[int, Gate] = {}
     for gate, literal in zip(circuit.gates, encode(circuit, logic, logic.inputs)[first:], strict=True):
-        if literal not in gate_of or (gate.name and not gate_of[literal].name):
-            gate_of[literal] = gate
+        known = gate_of.get(literal, gate)
+        gate_of[literal] = known._replace(name=known.name or gate.name)
     literals = encode(_network(draft, order, circuit, [""] * len(order)), logic, logic.inputs)
     found = {}
     for signal, literal in zip(order, literals[first:], strict=True):

@@ -53,16 +53,8 @@ def merged(outer: Unit, signal: int, inner: Unit, bounds: Bounds) -> Unit | None
     silent, firing = inner_sums.around(0)
     too_low, lowest_open = rest_sums.around(-outer.weights[signal])
     highest_open, enough = rest_sums.around(0)
-    ones = [
-        (n, r)
-        for n, r in ((firing, lowest_open), (inner_sums.lowest, enough))
-        if n is not None and r is not None
-    ]
-    zeros = [
-        (n, r)
-        for n, r in ((silent, highest_open), (inner_sums.highest, too_low))
-        if n is not None and r is not None
-    ]
+    ones = _reached((firing, lowest_open), (inner_sums.lowest, enough))
+    zeros = _reached((silent, highest_open), (inner_sums.highest, too_low))
     ratio = _simplest_ratio([(n1 - n0, r1 - r0) for n1, r1 in ones for n0, r0 in zeros])
     if ratio is None or not ones:
         return None
@@ -72,6 +64,10 @@ def merged(outer: Unit, signal: int, inner: Unit, bounds: Bounds) -> Unit | None
         return None
     result = unit(edges, a * inner.bias + b * outer.bias + 1 - min(a * n + b * r for n, r in ones))
     return result if bounds.allow(result) else None
+
+
+def _reached(*corners: tuple[int | None, int | None]) -> list[tuple[int, int]]:
+    return [(inner, rest) for inner, rest in corners if inner is not None and rest is not None]
 
 
 class _Sums:

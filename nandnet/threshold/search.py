@@ -35,6 +35,7 @@ STAGES = (
     Stage(3, 0.3, 9, (8, 12), 1),
     Stage(0, inf, 16, (10, 14), 2),
 )
+FEW_STEPS_PER_NEURON, STAGE_IN_HASTE = 6, 2  # a network too large for several sweeps skips the first stages
 MOST_WEIGHT = 64
 MOST_LEAVES = 16
 MOST_AFFECTED = (1, 1, 4, 4, 8, 16)
@@ -65,7 +66,8 @@ class Search:
         self._widest = self._bounds = Bounds(draft.bounds.fanin, min(draft.bounds.weight, MOST_WEIGHT))
         self._rng = Random(seed)
         self._spent = 0.0
-        self._stage = self._sweeps = 0
+        self._stage = 0 if steps >= FEW_STEPS_PER_NEURON * draft.size else STAGE_IN_HASTE
+        self._sweeps = 0
 
     def run(self, until: float, report: Callable[[float], None]) -> None:
         """Go on until this share of the steps is spent. `report` hears the share as it grows."""

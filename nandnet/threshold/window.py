@@ -15,6 +15,7 @@ from nandnet.threshold.draft import Draft
 from nandnet.threshold.fitting import CHUNK
 
 MOST_KEPT_BACK = 3  # leaves that the target's readers may not use up, so that its sources can be opened
+HOPELESS_GROWTH = 3  # a full window stops looking once every neuron would add this many leaves
 MOST_INNER = 120
 MOST_DOWNSTREAM = 100
 MOST_READERS_SCANNED = 40
@@ -69,7 +70,10 @@ def local_window(
     most_affected: int,
     rng: Random,
 ) -> Window | None:
-    """A window that holds the `opened` neurons, and grows wherever that adds the fewest leaves."""
+    """A window that holds the `opened` neurons and, where it can, those `beside` the target.
+
+    It then grows wherever that adds the fewest leaves. None if even the opened neurons need too many.
+    """
     units = draft.units
     inner = set(opened)
     leaves = set(units[target].weights).union(*[units[signal].weights for signal in opened]) - inner
@@ -94,7 +98,7 @@ def local_window(
         leaf = closed.pop(growth.index(min(growth)))
         new = units[leaf].weights.keys() - inside
         if len(leaves) + len(new) - 1 > most_leaves:
-            if min(growth) > 3:
+            if min(growth) > HOPELESS_GROWTH:
                 break
             continue
         leaves.remove(leaf)

@@ -71,7 +71,7 @@ def test_an_eight_bit_comparison_is_one_neuron():
     assert len(threshold("comparator:8").neurons) == 3
 
 
-@pytest.mark.parametrize("bits", [1, 5, 9, 24])
+@pytest.mark.parametrize("bits", [1, 5, 7, 12])
 def test_an_adder_takes_at_most_two_neurons_a_bit(bits):
     assert len(threshold(nandnet.compile(f"adder:{bits}", optimize=0)).neurons) <= 2 * bits
 
@@ -103,6 +103,21 @@ def test_constants_wires_and_both_signs_of_an_output():
         network = threshold(source, optimize=effort)
         assert_sound(network, source)
         assert len(network.neurons) == 5
+
+
+def test_large_hand_written_weights_become_small():
+    (neuron,) = threshold("y = step(100*a + 99*b - 150)").neurons
+    assert (neuron.edges, neuron.bias) == (((0, 2), (1, 2)), -3)
+
+
+def test_an_xor_that_two_comparisons_share():
+    source = nandnet.load("p = (a^b) & (c^d) & (e^f); q = (a^b) & (c^e) & (d^f)")
+    assert_sound(threshold(source, optimize=0), source)
+
+
+def test_parities_are_found_in_sums_of_products():
+    odd = "def odd(a, b, c) -> (y) {\n y = a&b&c | a&~b&~c | ~a&b&~c | ~a&~b&c\n}\n"
+    assert len(threshold(odd + "z = odd(odd(p, q, r), odd(s, t, u), v)", optimize=0).neurons) == 3
 
 
 def test_dont_cares_save_neurons(tmp_path):

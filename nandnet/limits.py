@@ -17,7 +17,7 @@ MAX_NUMBER_DIGITS = 4 * MAX_NEURON_DIGITS
 TOO_MANY_DIGITS = (
     f"this neuron's weights and bias need more than {MAX_NEURON_DIGITS:,} digits as whole numbers"
 )
-_TOO_LARGE = 10**MAX_NEURON_DIGITS
+_TOO_LARGE: int = 10**MAX_NEURON_DIGITS
 
 
 def fits_one_neuron(numbers: Sequence[int | Fraction]) -> bool:
@@ -26,4 +26,5 @@ def fits_one_neuron(numbers: Sequence[int | Fraction]) -> bool:
     for denominator in {number.denominator for number in numbers}:
         if (unit := math.lcm(unit, denominator)) >= _TOO_LARGE:
             return False
-    return sum([abs(number.numerator) * (unit // number.denominator) for number in numbers]) < _TOO_LARGE
+    total: int = sum([abs(number.numerator) * (unit // number.denominator) for number in numbers])
+    return total < _TOO_LARGE

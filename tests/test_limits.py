@@ -107,6 +107,7 @@ def test_a_file_that_includes_itself_is_refused(tmp_path):
 
 
 DEEP = "a ^ (" * 2 * LONG + "a & b" + ")" * 2 * LONG
+ONE_ROW = "".join(f"1 {k:016b}\n" for k in range(30_000)).replace("0", "~")
 CHAIN = "".join(f"n{k} = NOT(n{k + 1})\n" for k in range(2 * LONG))
 
 
@@ -182,3 +183,17 @@ def test_a_closed_pipe_ends_a_command_quietly():
         process.stdout.readline()
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", -signal.SIGPIPE)
+
+
+@pytest.mark.parametrize(
+    ("format", "text"),
+    [
+        ("logic", "$a$" + "/* " * 200_000),
+        ("verilog", f"module m(input a, output y); parameter {'p' * 2_000_000}; endmodule"),
+        ("pla", ".i 1\n.o 16\n.type fr\n" + ONE_ROW + "1 " + "0" * 16),
+    ],
+    ids=["comments", "name", "one row"],
+)
+def test_repetition_is_not_scanned_again_from_each_place(format, text):
+    """Each of these would take many minutes if it were."""
+    assert refusal(text, format).position is not None

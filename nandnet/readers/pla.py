@@ -23,6 +23,7 @@ KEYWORDS = (".i", ".o", ".p", ".ilb", ".ob", ".type", ".e", ".end")
 MINIMISER_HINTS = (".phase", ".pair")
 MULTI_VALUED = (".mv", ".label", ".symbolic", ".symbolic-output", ".kiss")
 PLAIN_SYMBOLS = str.maketrans("234", "-~1", "| \t\n\xa0")
+_ONES, _ZEROS = str.maketrans("-~", "00"), str.maketrans("01-~", "1000")
 
 log = logging.getLogger("nandnet")
 
@@ -206,12 +207,16 @@ class _Table:
 
 def _refuse_on_and_off(cubes: Sequence[Cube], outputs: Sequence[str]) -> None:
     """No row may be both on and off. Rows are compared by hashing, and wider cubes with all at once."""
-    same_row: dict[str, dict[str, Cube]] = {}
+    said: dict[str, tuple[int, int]] = {}  # for each row, the outputs that are on and those that are off
     for cube in cubes:
-        earlier = same_row.setdefault(cube.inputs, {})
-        for other in earlier.values():
-            _refuse_if_opposed(other, cube, outputs)
-        earlier[cube.outputs] = cube
+        on, off = said.get(cube.inputs, (0, 0))
+        on |= int(cube.outputs.translate(_ONES), 2)
+        off |= int(cube.outputs.translate(_ZEROS), 2)
+        said[cube.inputs] = on, off
+        if on & off:
+            for other in cubes:
+                if other.inputs == cube.inputs:
+                    _refuse_if_opposed(other, cube, outputs)
     wide = [cube for cube in cubes if "-" in cube.inputs]
     if not wide:
         return

@@ -47,6 +47,8 @@ class Words:
         self.inputs = {*unknown, *quoted} - outline.defined.keys()
         # A lone definition cannot read itself, so its name says nothing about the words in it.
         self.names = self.inputs | (outline.known if len(outline.statements) > 1 else set())
+        self._special = {*CARRIES, *scan.subscripted}  # pieces of more than one letter
+        self._special_sizes = sorted(set(map(len, self._special)), reverse=True)
 
     def products(self) -> dict[str, list[str]]:
         """The words that are products, with their factors."""
@@ -118,8 +120,8 @@ class Words:
 
     def _pieces(self, word: str) -> list[str]:
         """The factors that the word would have as a product."""
-        special = sorted({*CARRIES, *self.scan.subscripted}, key=len, reverse=True)
-        special = [re.escape(each) for each in special if each in word]
+        parts = (word[at : at + size] for size in self._special_sizes for at in range(len(word) - size + 1))
+        special = map(re.escape, dict.fromkeys(part for part in parts if part in self._special))
         return re.findall("|".join([*special, r".(?:_?[0-9]+)?(?:\[[0-9]+\])*"]), word)
 
     def _textbook_factors(self, word: str) -> list[str] | None:

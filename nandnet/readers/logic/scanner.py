@@ -40,7 +40,7 @@ class Scanner:
             for name in re.findall(rf"(?mi)(?:^|;)[^\S\n]*def +(\w+|{_QUOTED}) *\(", self.text)
         }
         self.is_latex = any(mark in self.text for mark in ("\\", "$", "_{")) and any(
-            re.findall(rf"{_QUOTED}|(?:#|//).*|/\*(?s:.*?)\*/|(\\[A-Za-z]|\$|_\{{)", self.text)
+            re.findall(rf"{_QUOTED}|(?:#|//).*|/\*(?s:.*?)(?:\*/|\Z)|(\\[A-Za-z]|\$|_\{{)", self.text)
         )
         self.in_step = False
         self._brackets: list[tuple[Token, bool]] = []  # each with whether it stands inside step(...)

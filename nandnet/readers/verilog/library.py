@@ -22,7 +22,7 @@ _BOUNDARY = WordFinder("module", "endmodule", "macromodule", "primitive", "endpr
 _HEAD = re.compile(rf"\w+\s+({NAME})")
 _NO_PORTS = re.compile(r"\s*(#\s*\((?:[^()]|\([^()]*\))*\)\s*)?(\(\s*\)\s*)?;")
 _INSTANCE = re.compile(rf"{STRING}|({NAME})\s*+(?:#|(?:{NAME}\s*+(?:\[[^\[\]]*+\]\s*+)?)?\()|{NAME}")
-_SIMULATION = WordFinder(r"\$(?:monitor|display|finish|stop|dumpvars)", r"initial(?=[^;]*+;?\s*#|[^;]*#)")
+_SIMULATION = WordFinder(r"\$(?:monitor|display|finish|stop|dumpvars)", r"initial(?=[^;#]{0,1000}+;?\s*+#)")
 _SHARED_DECLARATION = re.compile(r"package|typedef|import|parameter|localparam|function")
 _OTHER_UNIT = re.compile(r"interface|class|program|timeunit|timeprecision|config")
 
@@ -60,6 +60,7 @@ class Definition:
 class Library:
     def __init__(self, source: Source, options: ReadOptions) -> None:
         self.shared: list[Definition] = []  # SystemVerilog's packages and such, outside any module
+        self._shared_texts: set[str] = set()
         self._source, self._options = source, options
         self._macros = {"SYNTHESIS": Macro(None, "1")}
         self._definitions = self._split(preprocess(source, options, self._macros))
@@ -168,7 +169,8 @@ class Library:
         if not _SHARED_DECLARATION.fullmatch(first[1]):
             hint = did_you_mean(first[1], ["module"]) or "comments start with //, and directives with `"
             raise NandnetError(f"unexpected {first[1]!r} outside any module", position, hint)
-        if all(each.text != file.text[start:end] for each in self.shared):
+        if file.text[start:end] not in self._shared_texts:
+            self._shared_texts.add(file.text[start:end])
             self.shared.append(Definition(first[1], file.text[start:end], (0, 0), file, start))
 
 

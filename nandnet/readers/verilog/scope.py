@@ -68,7 +68,7 @@ class Scope:
             if isinstance(statement, Declaration):
                 self._declare(statement)
             elif isinstance(statement, Token) and statement.type == "PARAMETERS":
-                self.parameters.update(map(unescaped, re.findall(rf"({NAME})\s*=", statement)))
+                self.parameters.update(map(unescaped, re.findall(rf"(?<![\w$])({NAME})\s*+=", statement)))
         self.ports = self._ports(header.ports)
 
     def bounds(self, bounds: Range, at: Locate) -> range:

@@ -120,7 +120,7 @@ class Handover:
     def _failure(self, log: str) -> YosysRefused:
         error = re.search(r"^.*ERROR: ?(.*)", log, re.MULTILINE)
         if error is None:
-            hint = "the design may be too large or too deeply nested for it"
+            hint = "the design may be too large or too deeply nested for it, or the disk may be full"
             return YosysRefused("Yosys stopped without a result", self.top.position, hint)
         position = self.position(error[0]) or self.top.position
         if missing := re.search(r"Module `\\(\S+)' referenced in", error[1]):

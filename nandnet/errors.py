@@ -31,7 +31,7 @@ class NandnetError(ValueError):
 
 
 class LimitError(NandnetError):
-    """The input is past one of the limits in `nandnet.limits`."""
+    """The input is past one of the stated limits: see docs/limits.md."""
 
 
 class CheckError(NandnetError):
@@ -59,7 +59,7 @@ def did_you_mean(word: str, known: Iterable[str], cutoff: float = 0.6) -> str | 
 
 
 def install_hint(extra: str) -> str:
-    return f'in a clone of nandnet, run: pip install ".[{extra}]"'
+    return f'in a clone of nandnet, run: pip install ".[{extra}]" (or add [{extra}] to the wheel\'s name)'
 
 
 def import_extra(module: str, extra: str, purpose: str) -> ModuleType:

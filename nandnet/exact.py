@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import sys
 from collections.abc import Sequence
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
@@ -47,6 +48,11 @@ def format_number(value: Number) -> str:
         return str(value)
     digits = str(abs(value.numerator) * 10**places // value.denominator).zfill(places + 1)
     return f"{'-' if value < 0 else ''}{digits[:-places]}.{digits[-places:]}"
+
+
+def nearest_json_number(value: Number) -> float:
+    """For reports. A value past the range of floats becomes a whole number."""
+    return float(value) if abs(value) < sys.float_info.max else round(value)
 
 
 def scale_to_integers(values: Sequence[Number]) -> list[int]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import sys
+from dataclasses import replace
 from typing import Any
 
 from nandnet.circuit import Circuit
@@ -13,7 +14,7 @@ from nandnet.examples import EXAMPLE_HINT, example_names, example_source, is_exa
 from nandnet.files import StrPath, read_file
 from nandnet.function import BooleanFunction
 from nandnet.network import Network
-from nandnet.options import ReadOptions
+from nandnet.options import ReadOptions, sort_options
 from nandnet.readers import EXTENSIONS, read
 from nandnet.source import Source
 
@@ -32,7 +33,7 @@ def load(source: Loadable, **reading: Any) -> Circuit | Network:
     A saved `.json` gives a Network, and anything else a Circuit. `reading` takes the fields of
     `ReadOptions`, such as `format="bench"` or `top="adder"`.
     """
-    return load_with(source, ReadOptions(**reading))
+    return load_with(source, *sort_options(reading, ReadOptions))
 
 
 def example(name: str) -> Circuit:
@@ -52,7 +53,7 @@ def load_with(source: Loadable, options: ReadOptions) -> Circuit | Network:
     if source == "-":
         return read(Source("<stdin>", sys.stdin.buffer.read()), options)
     if is_example(source) and not os.path.isfile(source):
-        return read(example_source(source, options.max_gates), ReadOptions(max_gates=options.max_gates))
+        return read(example_source(source, options.max_gates), replace(options, format=None, top=None))
     if os.path.isfile(source) or _looks_like_a_file(source):
         return read(_read_named_file(source), options)
     return _read_expression(source, options)

@@ -99,6 +99,7 @@ def main() -> NoReturn:
     gc.set_threshold(1_000_000)
     if hasattr(signal, "SIGPIPE"):  # Typer would exit with 1 on a closed pipe, and 1 means "different"
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # as for Ctrl-C, no temporary file is left
     sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
     logging.basicConfig(format="%(message)s")
     sys.exit(run(sys.argv[1:]))

@@ -11,6 +11,7 @@ from itertools import islice
 from typing import Any
 
 from nandnet.errors import NandnetError
+from nandnet.exact import nearest_json_number
 from nandnet.files import StrPath
 from nandnet.text import printable
 from nandnet.writers import writer_of
@@ -28,7 +29,7 @@ class Exit(IntEnum):
 
 def print_json(document: Any) -> None:
     """Exact fractions become the nearest floats here; a saved network keeps them exact."""
-    print(json.dumps(document, indent=2, default=float))
+    print(json.dumps(document, indent=2, default=nearest_json_number))
 
 
 def print_section(heading: str, lines: Iterable[str], whole: bool = False) -> None:

@@ -61,6 +61,8 @@ def grade(
     """
     deadline_after(timeout)
     files = list(_files([submissions] if isinstance(submissions, str | Path) else submissions))
+    if files and not any(file.exists() for file in files):
+        raise NandnetError(f"there is no file or folder {files[0]}")
     ours, *theirs = options_for_each([reference, *files], *sort_options(reading, ReadOptions))
     right = load_with(reference, ours)
     most_gates = ours.max_gates
@@ -93,6 +95,7 @@ def _mark(
         submission = _read(file, options)
         gates = len(submission.neurons) if isinstance(submission, Network) else submission.gate_count
         mark = replace(mark, gates=gates, nand_only=submission.is_nand_only)
+        submission = _in_the_same_case(submission, reference)
         miter = Miter(
             reference, submission, (pair_by_position if by_position else pair_by_name)(reference, submission)
         )
@@ -110,6 +113,19 @@ def _read(file: Path, options: ReadOptions) -> Circuit | Network:
     if file.exists() and file.stat().st_size > max(most_bytes, 1 << 20):
         raise LimitError(f"the file has more than {most_bytes:,} bytes", hint="--max-gates raises the limit")
     return load_with(file, options)
+
+
+def _in_the_same_case(submission: Circuit | Network, reference: Circuit | Network) -> Circuit | Network:
+    """A port `Cin` as the reference's `cin`, unless two ports on one side differ only by case."""
+    ours, theirs = ({*side.inputs, *side.outputs} for side in (reference, submission))
+    if any(len(set(map(str.casefold, ports))) < len(ports) for ports in (ours, theirs)):
+        return submission
+    spelling = {name.casefold(): name for name in ours}
+    inputs, outputs = (
+        tuple(spelling.get(name.casefold(), name) for name in ports)
+        for ports in (submission.inputs, submission.outputs)
+    )
+    return replace(submission, inputs=inputs, outputs=outputs)
 
 
 def _judged(mark: Mark, miter: Miter, deadline: float) -> Mark:

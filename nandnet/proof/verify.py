@@ -82,16 +82,24 @@ def deadline_after(timeout: float) -> float:
 
 
 def options_for_each(sources: list[Loadable], options: ReadOptions) -> list[ReadOptions]:
-    """A format is meant for the sources whose names do not give one, or failing those for every file."""
+    """A format is meant for the sources whose names do not give one, or failing those for every file.
+
+    Output columns are meant for the truth tables.
+    """
     names = [os.fspath(source) if isinstance(source, str | os.PathLike) else "" for source in sources]
-    files = [name == "-" or os.path.exists(name) for name in names]
-    telling = EXTENSIONS.keys() - {".txt"}
-    unnamed = [
-        is_file and Path(name).suffix.lower() not in telling
-        for name, is_file in zip(names, files, strict=True)
-    ]
-    meant = unnamed if any(unnamed) else files if any(files) else [True] * len(sources)
-    return [options if is_meant else replace(options, format=None) for is_meant in meant]
+    files = [name for name in names if name == "-" or os.path.exists(name)]
+    unnamed = [name for name in files if Path(name).suffix.lower() == ".txt" or not _format_named_by(name)]
+    meant = set(unnamed or files or names)
+    each = []
+    for name in names:
+        format = options.format if name in meant else None
+        is_table = _format_named_by(f"table.{format}" if format else name) == "table" or format == "table"
+        each.append(replace(options, format=format, outputs=options.outputs if is_table else ()))
+    return each
+
+
+def _format_named_by(file: str) -> str | None:
+    return EXTENSIONS.get(Path(file).suffix.lower())
 
 
 def decide(miter: Miter, differences: BitProgram, effort: Effort, only_sat: bool = False) -> Verdict:

@@ -33,9 +33,16 @@ FORMATS = {
 }
 EXTENSIONS = {extension: name for name, format in FORMATS.items() for extension in format.extensions}
 
+# Two cells side by side, on a line with no equation. A .txt file with no such line holds equations.
+_TABLE_ROW = r"(?im)^(?![^\n]*=)[^\n#]*?\b([01tfhl]|true|false)[ \t,;|\"]+([01tfhl]|true|false)\b"
+
 
 def read(source: Source, options: ReadOptions) -> Circuit | Network:
-    module = importlib.import_module(f"{__name__}.{FORMATS[format_of(source, options)].module}")
+    format = format_of(source, options)
+    if options.outputs and format != "table":
+        message = f"--outputs names the output columns of a truth table, and {source.name} is not one"
+        raise NandnetError(message, hint="draw, lesson, neuron and learn choose an output with --output")
+    module = importlib.import_module(f"{__name__}.{FORMATS[format].module}")
     with _collector_paused():
         result: Circuit | Network = module.read(source, options)
     return result
@@ -68,4 +75,6 @@ def format_of(source: Source, options: ReadOptions) -> str:
     if source.path.suffix.lower() not in EXTENSIONS:
         hint = f"name it with --format: {known}"
         raise NandnetError(f"the name of {source.name} does not say which format it has", hint=hint)
+    if source.path.suffix.lower() == ".txt" and "=" in source.text and not re.search(_TABLE_ROW, source.text):
+        return "logic"
     return EXTENSIONS[source.path.suffix.lower()]

@@ -15,7 +15,9 @@ from nandnet.options import ReadOptions
 from nandnet.readers.elaborate import refuse_past_gate_limit
 from nandnet.readers.parsing import REPLACEMENT, refuse_undecodable
 from nandnet.source import Position, Source
-from nandnet.writers.saved import FORMAT, VERSION
+
+FORMAT = "nandnet"
+VERSION = 1
 
 
 def read(source: Source, options: ReadOptions) -> Network:

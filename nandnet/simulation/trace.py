@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from nandnet.exact import Number, format_number, format_sum, simplest
+from nandnet.exact import Number, format_number, format_sum, nearest_json_number, simplest
 from nandnet.network import Network
 from nandnet.simulation import handout
 from nandnet.text import assignments, columns, printable, spreadsheet_text
@@ -97,7 +97,7 @@ class Trace(handout.Handout):
         """Each step has its bias, whether or not thresholds are asked for. Fractions become floats."""
         steps = [step._asdict() | {"terms": [term._asdict() for term in step.terms]} for step in self.steps]
         document = {"inputs": self.inputs, "outputs": self.outputs, "trace": steps}
-        yield json.dumps(document, indent=2, default=float) + "\n"
+        yield json.dumps(document, indent=2, default=nearest_json_number) + "\n"
 
     def _table(
         self,

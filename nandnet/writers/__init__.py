@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import importlib
+import inspect
 from pathlib import Path
 from typing import Any
 
 from nandnet.errors import NandnetError
+from nandnet.extensions import extension_of
 from nandnet.files import StrPath
 from nandnet.function import BooleanFunction
 
@@ -26,12 +28,13 @@ WRITERS = {
 
 def writer_of(path: StrPath) -> str:
     """The module that writes this extension. Commands ask early, so that no work is wasted."""
-    extension = Path(path).suffix.lower()
-    if extension not in WRITERS:
-        hint = f"the extension picks the format: {', '.join(WRITERS)}"
-        raise NandnetError(f"cannot tell which format to write {path} in", hint=hint)
-    return WRITERS[extension]
+    return WRITERS[extension_of(path, WRITERS, "a circuit or network")]
 
 
 def save(function: BooleanFunction, path: StrPath, **options: Any) -> None:
-    importlib.import_module(f"{__name__}.{writer_of(path)}").write(function, Path(path), **options)
+    write = importlib.import_module(f"{__name__}.{writer_of(path)}").write
+    try:
+        inspect.signature(write).bind(function, path, **options)
+    except TypeError as error:
+        raise NandnetError(f"saving as {Path(path).suffix} {error}") from None
+    write(function, Path(path), **options)

@@ -13,9 +13,7 @@ from nandnet.function import BooleanFunction
 from nandnet.limits import TOO_MANY_DIGITS, fits_one_neuron
 from nandnet.network import Network, Neuron
 from nandnet.perceptrons import merge_parallel_edges
-
-FORMAT = "nandnet"
-VERSION = 1
+from nandnet.readers.saved import FORMAT, VERSION
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False)
 

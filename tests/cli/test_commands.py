@@ -38,6 +38,11 @@ def test_eval(cli):
     assert cli("eval", "a & ~b", "--rows", "-", stdin="b,a\n0,1\n1,1\n").out == "a,b,y\n1,0,1\n1,1,0\n"
 
 
+def test_a_json_trace_survives_weights_past_the_range_of_floats(cli):
+    out = cli("eval", "step(1e990*a + 0.5*b)", "a=1", "b=1", "--trace", "--json").out
+    assert json.loads(out)["trace"][0]["total"] == 10**990
+
+
 def test_verify_exit_statuses(cli):
     assert cli("verify", "half_adder", "half_adder_nand").status == 0
     status, out, _ = cli("verify", "a ^ b", "a | b")
@@ -74,6 +79,7 @@ def test_examples(cli):
         (["compile", "mux", "-O", "7"], "0, 1 or 2"),
         (["compile", "mux", "-o", "mux.xyz"], "the extension picks the format"),
         (["compile", "mux", "-o", "nowhere/mux.json"], "cannot write nowhere/mux.json"),
+        (["table", "half_adder", "--outputs", "sum"], "output columns of a truth table"),
         (["table", "parity:64"], "the limit is 2^24"),
         (["eval", "mux", "a=1"], "no value was given for s, b"),
         (["eval", "mux", "a=1", "b=yes", "s=0"], "b must be 0 or 1"),

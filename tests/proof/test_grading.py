@@ -96,3 +96,20 @@ def test_no_cell_can_become_a_formula(cli):
         rows = list(csv.reader(io.StringIO(out), delimiter=delimiter))
         assert len(rows) == 5
         assert not any(cell.lstrip().startswith(("=", "+", "-", "@")) for row in rows for cell in row)
+
+
+def test_a_class_may_mix_cases_text_files_and_tables(tmp_path):
+    (tmp_path / "equations.txt").write_text("Sum = A xor B\nCarry = A and B\n")
+    (tmp_path / "table.txt").write_text("sum = a + b\n\nsum carry a b\n0 0 0 0\n1 0 0 1\n1 0 1 0\n0 1 1 1\n")
+    assert [mark.status for mark in nandnet.grade("half_adder", [tmp_path])] == ["right", "unreadable"]
+    [mark] = nandnet.grade("half_adder", [tmp_path / "table.txt"], outputs=["sum", "carry"])
+    assert mark.status == "right"
+
+
+def test_ports_that_differ_only_by_case_stay_apart(tmp_path):
+    (tmp_path / "swapped.logic").write_text("inputs a, A\ny = A & ~a")
+    assert nandnet.grade("inputs a, A; y = a & ~A", [tmp_path])[0].status == "wrong"
+
+
+def test_a_mistyped_folder_is_an_error(cli):
+    assert cli("grade", "half_adder", "nosuch").status == 2

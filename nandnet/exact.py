@@ -52,7 +52,7 @@ def format_number(value: Number) -> str:
 
 def nearest_json_number(value: Number) -> float:
     """For reports. A value past the range of floats becomes a whole number."""
-    return float(value) if abs(value) < sys.float_info.max else round(value)
+    return float(value) if -sys.float_info.max < value < sys.float_info.max else round(value)
 
 
 def scale_to_integers(values: Sequence[Number]) -> list[int]:

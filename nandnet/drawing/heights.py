@@ -59,9 +59,8 @@ def relax(count: int, gaps: Gaps, pulls: Sequence[Pull]) -> Heights:
     program = highspy.Highs()
     program.setOptionValue("output_flag", False)
     program.setOptionValue("presolve", "off")
-    # HiGHS keeps its pool of threads, and fails any later solve that asks for a pool of another size.
-    program.resetGlobalScheduler(True)
-    program.setOptionValue("threads", 1)
+    # Not "threads": a process has one pool of them, and HiGHS fails any solve that asks for another size.
+    program.setOptionValue("parallel", "off")
     program.addVars(len(costs), np.zeros(len(costs)), upper_bounds)
     program.changeColsCost(len(costs), np.arange(len(costs)), costs)
     for pair, gap in gaps.items():

@@ -14,7 +14,6 @@ from nandnet.compiler import run_stages
 from nandnet.drawing.layers import depths
 from nandnet.drawing.layout import circuit_page, network_page
 from nandnet.drawing.page import Page
-from nandnet.drawing.pruning import circuit_cone, cone, without_repeats
 from nandnet.drawing.scene import Scene
 from nandnet.drawing.tile import Row, View
 from nandnet.errors import LimitError, NandnetError
@@ -26,6 +25,7 @@ from nandnet.nand import NandGraph
 from nandnet.network import NAND_WEIGHT, Network
 from nandnet.options import CompileOptions, ReadOptions, sort_options
 from nandnet.perceptrons import nands_to_perceptrons
+from nandnet.pruning import circuit_cone, cone, without_repeats
 from nandnet.text import count
 
 MAX_DRAWN_WIRES = 5 * MAX_DRAWN_NEURONS  # edges and ports

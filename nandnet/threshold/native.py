@@ -5,9 +5,9 @@ from __future__ import annotations
 import inspect
 from typing import Any
 
-import numba
 from numba.extending import overload, register_jitable
 
+from nandnet.jit import cached_jit
 from nandnet.threshold import fitting
 
 # As loops, the two row operations need no temporary arrays and become vector instructions.
@@ -37,4 +37,4 @@ for _, _function in inspect.getmembers(fitting, inspect.isfunction):
     elif _function.__module__ == fitting.__name__:
         register_jitable(error_model="numpy")(_function)
 
-fit = numba.njit(cache=True, error_model="numpy")(fitting.fit)
+fit = cached_jit(fitting.fit, error_model="numpy")

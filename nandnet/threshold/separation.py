@@ -148,7 +148,7 @@ def _minimise(costs: list[int], matrix: Any, low: Any, high: Any, whole: bool) -
     import highspy
 
     solver = highspy.Highs()
-    for option, value in {"output_flag": False, "threads": 1, "mip_rel_gap": 0.0}.items():
+    for option, value in {"output_flag": False, "parallel": "off", "mip_rel_gap": 0.0}.items():
         solver.setOptionValue(option, value)
     height, width = matrix.shape
     unknowns = np.arange(width)

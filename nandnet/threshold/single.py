@@ -8,10 +8,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from nandnet.circuit import Circuit
-from nandnet.errors import LimitError, NandnetError, did_you_mean
+from nandnet.errors import LimitError, NandnetError
 from nandnet.listing import network_lines
 from nandnet.loading import Loadable, load
 from nandnet.network import Network, Neuron
+from nandnet.ports import output_places
+from nandnet.pruning import circuit_cone
 from nandnet.simulation.exhaustive import row_bits
 from nandnet.text import UniqueNames, assignments, columns, list_names, quote_name
 from nandnet.threshold.separation import Clash, separate
@@ -98,7 +100,7 @@ def single_neuron(source: Loadable, output: str | None = None, **reading: Any) -
     "Smallest" means the least sum of the weights' sizes. `reading` takes the options of `load`.
     """
     circuit = load(source, **reading).to_circuit()
-    cone = _cone(circuit, _output_index(circuit, output))
+    cone = circuit_cone(circuit, [_output_index(circuit, output)], keep_inputs=False)
     (output,) = cone.outputs
     if len(cone.inputs) > MAX_NEURON_INPUTS:
         raise LimitError(
@@ -119,32 +121,9 @@ def single_neuron(source: Loadable, output: str | None = None, **reading: Any) -
 
 
 def _output_index(circuit: Circuit, output: str | None) -> int:
-    if output is None and len(circuit.outputs) == 1:
-        return 0
-    if output in circuit.outputs:
-        return circuit.outputs.index(output)
-    choices = f"choose one of {list_names(circuit.outputs)}"
-    if output is None:
-        raise NandnetError(
-            f"a neuron has one output, and this source has {len(circuit.outputs):,}", hint=choices
-        )
-    raise NandnetError(f"there is no output {output}", hint=did_you_mean(output, circuit.outputs) or choices)
-
-
-def _cone(circuit: Circuit, index: int) -> Circuit:
-    """One output with its don't-cares, and only the gates and inputs that they read."""
-    first, signal = len(circuit.inputs), circuit.output_signals[index]
-    dont_care = circuit.dont_cares[index] if circuit.dont_cares else None
-    needed = {signal} if dont_care is None else {signal, dont_care}
-    for reader in range(max(needed), first - 1, -1):
-        if reader in needed:
-            needed.update(circuit.gates[reader - first].operands)
-    moved = {old: new for new, old in enumerate(sorted(needed))}
-    gates = (circuit.gates[old - first] for old in moved if old >= first)
-    return Circuit(
-        tuple(circuit.inputs[old] for old in moved if old < first),
-        (circuit.outputs[index],),
-        (moved[signal],),
-        tuple(gate._replace(operands=tuple(moved[old] for old in gate.operands)) for gate in gates),
-        () if dont_care is None else (moved[dont_care],),
-    )
+    if output is not None:
+        return output_places(circuit.outputs, output)[0]
+    if len(circuit.outputs) != 1:
+        message = f"a neuron has one output, and this source has {len(circuit.outputs):,}"
+        raise NandnetError(message, hint=f"choose one of {list_names(circuit.outputs)}")
+    return 0

@@ -1,4 +1,4 @@
-"""Leaving out what a figure does not need: the gates of other outputs, and repeats."""
+"""Leaving out what a question does not need: the gates of other outputs, and repeats."""
 
 from __future__ import annotations
 

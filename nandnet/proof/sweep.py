@@ -127,3 +127,19 @@ class Sweeper(BitBuilder):
             if can_differ is not False:
                 return False
         return True
+
+
+def sweeping_builder(input_count: int, sat_steps: float = 500_000) -> BitBuilder:
+    """A builder that gives signals one literal where a little effort proves them equal.
+
+    After `sat_steps`, only signals that match within a small window are found equal.
+    """
+    effort, patterns = Effort(), Patterns(input_count, rows=1024)
+    return Sweeper(
+        input_count,
+        patterns,
+        effort,
+        conflicts=100,
+        is_thorough=False,
+        may_solve=lambda: effort.steps < sat_steps,
+    )

@@ -5,16 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from nandnet.bitprogram import BitBuilder
 from nandnet.function import BlockPath
 from nandnet.nand import LOW, NandGraph
 from nandnet.simulation.encode import encode
 from nandnet.synthesis.tables import all_rows, input_tables
 
 MAX_TABLE_INPUTS = 12
-PATTERN_ROWS = 1024
-CONFLICTS = 100
-SAT_STEPS = 200_000  # after these, only signals that match within a small window are recognised
+SAT_STEPS = 200_000
 
 
 def with_names_of(original: NandGraph, graph: NandGraph) -> NandGraph:
@@ -49,7 +46,9 @@ def _functions(*graphs: NandGraph) -> list[Sequence[int]]:
     count = len(graphs[0].inputs)
     if count <= MAX_TABLE_INPUTS:
         return [signal_tables(graph) for graph in graphs]
-    sweeper = _sweeper(count)
+    from nandnet.proof.sweep import sweeping_builder
+
+    sweeper = sweeping_builder(count, SAT_STEPS)
     return [encode(graph, sweeper, sweeper.inputs) for graph in graphs]
 
 
@@ -59,12 +58,3 @@ def signal_tables(graph: NandGraph) -> list[int]:
     for a, b in zip(graph.left, graph.right, strict=True):
         tables.append(ones if a == LOW else tables[a] & tables[b] ^ ones)
     return tables
-
-
-def _sweeper(input_count: int) -> BitBuilder:
-    from nandnet.proof.effort import Effort
-    from nandnet.proof.patterns import Patterns
-    from nandnet.proof.sweep import Sweeper
-
-    effort, patterns = Effort(), Patterns(input_count, PATTERN_ROWS)
-    return Sweeper(input_count, patterns, effort, CONFLICTS, False, lambda: effort.steps < SAT_STEPS)

@@ -15,10 +15,11 @@ from nandnet.circuit import Circuit
 from nandnet.errors import NandnetError
 from nandnet.network import Network
 from nandnet.progress import progress_bar
+from nandnet.proof.sweep import sweeping_builder
 from nandnet.threshold import fitting
 from nandnet.threshold.decomposition import FREE, Decomposer, TooLarge
 from nandnet.threshold.draft import Bounds, Draft, at_least
-from nandnet.threshold.finishing import sweeping_builder, to_network, with_plain_ports
+from nandnet.threshold.finishing import to_network, with_plain_ports
 from nandnet.threshold.gates import GateBuilder
 from nandnet.threshold.merging import merge_neurons
 from nandnet.threshold.search import Fit, Search

@@ -4,25 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from nandnet.bitprogram import BitBuilder
 from nandnet.circuit import Circuit, Gate
 from nandnet.network import Network, Neuron
-from nandnet.proof.effort import Effort
-from nandnet.proof.patterns import Patterns
-from nandnet.proof.sweep import Sweeper
+from nandnet.proof.sweep import sweeping_builder
 from nandnet.simulation.encode import encode
 from nandnet.text import UniqueNames
 from nandnet.threshold.draft import Draft, Unit, unit
-
-SWEEP_ROWS = 1024
-SWEEP_CONFLICTS = 100
-SWEEP_STEPS = 500_000  # after these, only signals that match within a small window are found equal
-
-
-def sweeping_builder(input_count: int) -> BitBuilder:
-    """A builder that gives signals one literal where a little effort proves them equal."""
-    effort, patterns = Effort(), Patterns(input_count, SWEEP_ROWS)
-    return Sweeper(input_count, patterns, effort, SWEEP_CONFLICTS, False, lambda: effort.steps < SWEEP_STEPS)
 
 
 def with_plain_ports(draft: Draft, real_inputs: int) -> Draft:

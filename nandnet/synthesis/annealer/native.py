@@ -13,6 +13,7 @@ import numba
 from numba.core import event
 
 from nandnet.errors import NandnetError
+from nandnet.jit import cached_jit
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -44,10 +45,7 @@ def entry_point(main: Callable[[Any, Any], None]) -> Callable[[Any, Any], None]:
         _main(first, second)
         return version
 
-    try:
-        compiled = numba.njit(cache=True, nogil=True, **_OPTIONS)(enter)
-    except RuntimeError:  # neither the package's folder nor the user's cache folder can be written
-        compiled = numba.njit(nogil=True, **_OPTIONS)(enter)
+    compiled = cached_jit(enter, nogil=True, **_OPTIONS)
     with event.install_listener("numba:compile", _OnCacheMiss(compiled)):
         compiled.compile(_argument_types(main))
     compiled.disable_compile()

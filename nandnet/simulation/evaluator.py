@@ -48,7 +48,7 @@ class Cost(NamedTuple):
 
 COSTS = {
     "numpy": Cost(prepare=1.5e-6, call=5e-7, word=4e-10),
-    "native": Cost(prepare=1.4e-5, call=1e-8, word=1e-10),
+    "native": Cost(prepare=1.4e-5, call=1.5e-8, word=1e-10),
     "fused": Cost(prepare=4.2e-5, call=5e-9, word=3.5e-11),
 }
 SECONDS_PER_PORT_WORD = 6e-10

@@ -17,7 +17,7 @@ from nandnet.simulation.lookups import OPERAND_TABLES, Lookup, standard_form
 
 VECTOR = "<8 x i64>"
 VECTOR_BYTES = 64
-BLOCK_VECTORS = 8
+BLOCK_VECTORS = 16
 BLOCK_BYTES = BLOCK_VECTORS * VECTOR_BYTES
 BLOCK_WORDS = BLOCK_BYTES // 8
 

@@ -110,13 +110,14 @@ class Polisher:
         self.twins = np.array(list(_twins(pulls)), int).reshape(-1, 2).T
 
     def costs(self, trials: Heights) -> NDArray[np.float64]:
-        drops = trials[self.heads] - trials[self.tails] - self.drops[:, None]
+        drops = trials[self.heads] - trials[self.tails] - self.drops[:, None].astype(np.int32)
         misses = np.abs(drops)
-        mirrored = (drops[self.twins].sum(axis=0) == 0).sum(axis=0)
-        near = np.take_along_axis(self.table, np.minimum(misses, SLOPE_LIMIT), axis=1)
-        far = 2 * SLOPE_LIMIT * self.springs[:, None] * misses
-        spread = (self.height_costs[:, None] * trials).sum(axis=0) + EXTENT * np.ptp(trials, axis=0)
-        return np.asarray((near + far).sum(axis=0) + spread - SYMMETRY * mirrored).round(6)
+        mirrored = (drops[self.twins[0]] == -drops[self.twins[1]]).sum(axis=0, dtype=np.int32)
+        row_starts = np.arange(0, self.table.size, SLOPE_LIMIT + 1, dtype=np.int32)[:, None]
+        near = self.table.take(np.minimum(misses, SLOPE_LIMIT) + row_starts).sum(axis=0)
+        far = 2 * SLOPE_LIMIT * np.einsum("p,pt->t", self.springs, misses)
+        spread = np.einsum("i,it->t", self.height_costs, trials) + EXTENT * np.ptp(trials, axis=0)
+        return np.asarray(near + far + spread - SYMMETRY * mirrored).round(6)
 
     def polish(self, heights: Heights, most_moves: int) -> tuple[Heights, float]:
         """Make the best move until none helps."""
@@ -146,7 +147,10 @@ class Polisher:
                 trials[pull.tail] = furthest(trials[pull.tail], trials[pull.head] - pull.drop)
                 trials[pull.head] = trials[pull.tail] + pull.drop
         self._push(down_too, up_too)
-        return np.hstack([down, up, down_too, up_too])
+        news = [
+            more.compress((more != less).any(axis=0), 1) for more, less in ((down_too, down), (up_too, up))
+        ]
+        return np.hstack([down, up, *news])
 
     def _push(self, down: Heights, up: Heights) -> None:
         for (upper, lower), gap in self.gaps.items():

@@ -11,7 +11,6 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-import nandnet
 from benchmarks.common import NANDNET, print_header, print_row, print_target, run_process
 
 Job = tuple[str, list[object]]
@@ -98,8 +97,8 @@ def measure(jobs: Callable[[Path, int], Iterator[Job]], program: list[str], fold
 
 
 def main() -> None:
-    nandnet.compile("adder:8", basis="threshold")  # so that no job waits for numba's compiler
-    nandnet.compile("adder:8")
+    for basis in ("nand", "threshold"):  # so that no job waits for numba's compiler
+        run_process([*NANDNET, "compile", "adder:8", "--basis", basis])
     print_header("", "seconds", "MB", "10x: seconds", "10x: MB", "growth")
     with tempfile.TemporaryDirectory() as usual, tempfile.TemporaryDirectory() as larger:
         folders = [Path(usual), Path(larger)]

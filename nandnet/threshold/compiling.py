@@ -43,9 +43,9 @@ RACE_SHARE = 0.3  # of the steps, for choosing among several starts
 MOST_INTERPRETED = 24  # neurons; larger drafts are worth loading numba for
 MOST_INTERPRETED_INPUTS = 10
 INTERPRETED_STEPS_PER_NEURON = 20
-STEPS_PER_PAIR, MOST_STEPS = 4, 45_000  # for each pair of neurons, since any might help any other
+STEPS_PER_PAIR, MOST_STEPS = 4, 20_000  # for each pair of neurons, since any might help any other
 FEWEST_PARTNERS = 50
-HARD_FACTOR = 10
+HARD_FACTOR = 15
 # On top of those, enough for a few sweeps over a large network.
 SWEEP_STEPS_PER_NEURON, MOST_SWEEP_STEPS = 8, 300_000
 

@@ -104,4 +104,6 @@ def _end_of_statement(text: str, start: int) -> int:
 
 
 def _without_strings(text: str) -> str:
+    if '"' not in text:
+        return text
     return _NAME_OR_STRING.sub(lambda found: found[1] or " " * len(found[0]), text)

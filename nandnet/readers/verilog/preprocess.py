@@ -28,9 +28,8 @@ IGNORED = {
     **dict.fromkeys((f"delay_mode_{mode}" for mode in ("zero", "unit", "path", "distributed")), ""),
 }
 
-_COMMENT = re.compile(
-    rf"\\\S++|{STRING}|(//.*|/\*(?s:.*?)(\*/|\Z)|\(\*(?!\s*\))(?:{STRING}|[^\"])*?(\*\)|\Z))"
-)
+# Each choice starts with a plain character, which lets the regular expression engine skip ahead.
+_COMMENT = re.compile(rf"\\\S++|{STRING}|//.*|/\*(?s:.*?)(\*/|\Z)|\(\*(?!\s*\))(?:{STRING}|[^\"])*?(\*\)|\Z)")
 _DIRECTIVE = re.compile(rf"\\\S++|{STRING}|`(\w*)")
 _SPECIFY = re.compile(r"(?<![\w$\\])specify\s(?s:.*?)(?:\bendspecify\b|\Z)")
 _DEFINITION = re.compile(rf"[ \t]+({PLAIN_NAME.pattern})(?:\(([^)\n]*)\))?((?:\\[ \t]*\n|.)*)")
@@ -74,9 +73,9 @@ def _without_comments(source: Source) -> str:
     """Blanks stand in for comments and attributes, so that every offset holds."""
 
     def replacement(found: re.Match[str]) -> str:
-        if "" in (found[2], found[3]):
+        if "" in found.groups():
             raise NandnetError(f"this {found[0][:2]} is never closed", source.at(found.start()))
-        return _blank(found[0]) if found[1] else found[0]
+        return _blank(found[0]) if found[0][0] in "/(" else found[0]
 
     return _COMMENT.sub(replacement, source.text)
 

@@ -6,6 +6,11 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
+from functools import cache
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rich.console import Console
 
 QUIET_SECONDS = 1.0
 
@@ -28,9 +33,16 @@ def progress_bar(description: str, total: float) -> Iterator[Callable[[float], N
 
 
 def _start_bar(description: str, total: float, cleanup: ExitStack) -> Callable[[float], None]:
-    from rich.console import Console
     from rich.progress import Progress
 
-    bar = cleanup.enter_context(Progress(console=Console(stderr=True), transient=True, redirect_stdout=False))
+    bar = cleanup.enter_context(Progress(console=_console(), transient=True, redirect_stdout=False))
     task = bar.add_task(description, total=total)
     return lambda done: bar.update(task, completed=done)
+
+
+@cache
+def _console() -> Console:
+    """Bars on one console stack up, where bars on two would draw over each other."""
+    from rich.console import Console
+
+    return Console(stderr=True)

@@ -2,17 +2,12 @@
 
 from __future__ import annotations
 
-from functools import cache
+from nandnet.proof.patterns import every_row
 
 
 def all_rows(input_count: int) -> int:
     return (1 << (1 << input_count)) - 1
 
 
-@cache
 def input_tables(input_count: int) -> tuple[int, ...]:
-    tables: list[int] = []
-    for known in range(input_count):
-        rows = 1 << known
-        tables = [*(table | table << rows for table in tables), all_rows(known) << rows]
-    return tuple(tables)
+    return every_row(input_count)[::-1]

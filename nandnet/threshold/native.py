@@ -37,4 +37,4 @@ for _, _function in inspect.getmembers(fitting, inspect.isfunction):
     elif _function.__module__ == fitting.__name__:
         register_jitable(error_model="numpy")(_function)
 
-fit = cached_jit(fitting.fit, error_model="numpy")
+fit = cached_jit(fitting.fit, "the threshold search", error_model="numpy")

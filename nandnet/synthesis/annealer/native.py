@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import hashlib
 import inspect
-import logging
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar, get_args
 
 import numba
-from numba.core import event
 
 from nandnet.errors import NandnetError
 from nandnet.jit import cached_jit
@@ -45,30 +43,17 @@ def entry_point(main: Callable[[Any, Any], None]) -> Callable[[Any, Any], None]:
         _main(first, second)
         return version
 
-    compiled = cached_jit(enter, nogil=True, **_OPTIONS)
-    with event.install_listener("numba:compile", _OnCacheMiss(compiled)):
-        compiled.compile(_argument_types(main))
+    compiled = cached_jit(enter, "the optimiser", _compile_kernels, nogil=True, **_OPTIONS)
+    compiled.compile(_argument_types(main))
     compiled.disable_compile()
     return compiled  # type: ignore[no-any-return]
 
 
-class _OnCacheMiss(event.Listener):  # type: ignore[misc]
-    """Compiles each kernel for its annotated types. Left alone, numba makes one for each integer width."""
-
-    def __init__(self, entry: Any) -> None:
-        self.entry = entry
-
-    def on_start(self, started: Any) -> None:
-        if started.data["dispatcher"] is self.entry:
-            logging.getLogger("nandnet").warning(
-                "compiling the optimiser for this machine; this happens once"
-            )
-            for compiled in _kernels:
-                compiled.compile(_argument_types(compiled))
-                compiled.disable_compile()
-
-    def on_end(self, ended: Any) -> None:
-        pass
+def _compile_kernels() -> None:
+    """Each for its annotated types. Left alone, numba makes one for each integer width."""
+    for compiled in _kernels:
+        compiled.compile(_argument_types(compiled))
+        compiled.disable_compile()
 
 
 def _argument_types(function: Any) -> tuple[Any, ...]:

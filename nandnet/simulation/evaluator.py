@@ -93,10 +93,6 @@ class Evaluator:
                 self._savings = dict.fromkeys(names[names.index(best) :], 0.0)
             return self._backend
 
-    def seconds_for(self, words: int) -> float:
-        """An estimate for a job, preparation included."""
-        return min(self._prepare_seconds(name) + self._run_seconds(name, words) for name in self._savings)
-
     def share_out(self, words: int, work: Callable[[slice], object], most_words: int = sys.maxsize) -> None:
         """Call `work` on slices that cover the job, on several threads where that helps.
 

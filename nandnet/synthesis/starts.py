@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 
@@ -17,7 +17,6 @@ MAX_VARIABLES = 300  # keeps the diagrams' recursion within Python's limit
 
 # Each way to build a circuit takes, for each output, the rows where it is 1 and the rows that matter.
 Goals = Sequence[tuple[int, int]]
-Construction = Callable[[Diagram, NandBuilder, Goals], list[int]]
 
 
 def fresh_starts(specification: Specification, lowered: NandGraph, steps: int) -> Iterator[NandGraph]:

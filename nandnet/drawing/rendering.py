@@ -8,6 +8,7 @@ import math
 import os
 import re
 import tempfile
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -35,6 +36,9 @@ SYSTEM_FONTS = (
     "~/.local/share/fonts",
     "/System/Library/Fonts",
 )
+
+# A run redirects standard error and sets a variable, both for the whole process.
+_one_run_at_a_time = threading.Lock()
 
 
 def svg(scene: Scene, title: str, description: str) -> str:
@@ -70,7 +74,7 @@ def pdf(scene: Scene) -> bytes:
 
 
 def _run_graphviz(dot: str, format: str) -> bytes:
-    with _own_fonts():
+    with _one_run_at_a_time, _own_fonts():
         try:
             import pygraphviz
         except ImportError as error:

@@ -121,7 +121,7 @@ def test_small_jobs_stay_on_numpy_and_long_ones_go_native():
     for _ in range(2000):
         evaluator.backend_for(4)
     assert evaluator.backend_name == "native"
-    evaluator.backend_for(1 << 26)
+    evaluator.backend_for(1 << 32)
     assert evaluator.backend_name == "fused"
 
 

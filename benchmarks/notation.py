@@ -6,7 +6,6 @@ Run: python -m benchmarks.notation
 from __future__ import annotations
 
 import csv
-import sys
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
@@ -90,22 +89,12 @@ def rows(folder: Path) -> None:
     print_row("csv.reader, splitting only", best_seconds(with_csv_module))
 
 
-def start_up() -> None:
-    commands = ([*NANDNET, "compile", "half_adder"], [sys.executable, "-c", "import numpy, lark"])
-    ours, floor = (min(run_process(command)[0] for _ in range(7)) for command in commands)
-    print()
-    print_target(
-        "compile half_adder within 3 times the import of numpy and lark", ours / floor, ours <= 3 * floor
-    )
-
-
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         netlists(Path(folder))
         growth()
         tables(Path(folder))
         rows(Path(folder))
-    start_up()
 
 
 if __name__ == "__main__":

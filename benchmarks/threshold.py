@@ -8,14 +8,12 @@ weights. The baseline is Debian's berkeley-abc, the build for which the mapping 
 
 from __future__ import annotations
 
-import json
 import random
 import shutil
 import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
 from pathlib import Path
 from statistics import geometric_mean
 from typing import NamedTuple
@@ -31,6 +29,7 @@ from benchmarks.common import (
     print_target,
     run_process,
 )
+from tests.support.judges import as_diagram, blif_from_saved_weights
 
 RECIPE = "fraig; &get; &synch2; &if -n -K 6; dsd_filter -t; dsd_filter -i; &get; &synch2; &if -k -K 6; &put"
 # The recipe's counts that the targets were set against. A rerun differs from them by up to a tenth.
@@ -59,49 +58,11 @@ class Result(NamedTuple):
     seconds: float
 
 
-def diagram_blif(saved: Path) -> str:
-    """Each neuron of a saved network as a decision diagram on its running sum, without using nandnet."""
-    document = json.loads(saved.read_text(encoding="utf-8"))
-    names = [*document["inputs"], *(neuron["name"] for neuron in document["neurons"])]
-    net = {name: f"s{number}" for number, name in enumerate(names)}
-    lines = [
-        ".model saved",
-        " ".join([".inputs", *(net[name] for name in document["inputs"])]),
-        " ".join([".outputs", *(f"o{number}" for number in range(len(document["outputs"])))]),
-        ".names zero\n.names one\n1",
-    ]
-    for neuron in document["neurons"]:
-        edges = sorted(((w, net[name]) for name, w in neuron["weights"].items()), key=lambda e: -abs(e[0]))
-        lines.append(f".names {_diagram(edges, neuron['bias'], lines)} {net[neuron['name']]}\n1 1")
-    lines += [
-        f".names {net[each['source']]} o{number}\n1 1" for number, each in enumerate(document["outputs"])
-    ]
-    return "\n".join([*lines, ".end", ""])
-
-
-def _diagram(edges: list[tuple[int, str]], bias: int, lines: list[str]) -> str:
-    @cache
-    def choice(source: str, high: str, low: str) -> str:
-        lines.append(f".names {source} {high} {low} d{len(lines)}\n11- 1\n0-1 1")
-        return f"d{len(lines) - 1}"
-
-    @cache
-    def fires(at: int, total: int) -> str:
-        if total + sum(min(weight, 0) for weight, _ in edges[at:]) > 0:
-            return "one"
-        if total + sum(max(weight, 0) for weight, _ in edges[at:]) <= 0:
-            return "zero"
-        high, low = fires(at + 1, total + edges[at][0]), fires(at + 1, total)
-        return low if high == low else choice(edges[at][1], high, low)
-
-    return fires(0, bias)
-
-
 def compiled(source: Path, saved: Path, *options: object) -> Result:
     """Compile in a process of its own, and have ABC confirm the saved weights."""
     seconds, _ = run_process([*NANDNET, "compile", source, "--basis", "threshold", *options, "-o", saved])
     blif = saved.with_suffix(".blif")
-    blif.write_text(diagram_blif(saved))
+    blif_from_saved_weights(saved, blif, as_diagram)
     report = abc(f"cec -n -C 1000000 -T 600 {source} {blif}")
     if "Networks are equivalent" not in report:
         sys.exit(f"ABC did not confirm {source}:\n{report}")

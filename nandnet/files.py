@@ -5,6 +5,7 @@ from __future__ import annotations
 import errno
 import os
 import stat
+import sys
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -12,6 +13,10 @@ from nandnet.errors import NandnetError, did_you_mean
 from nandnet.source import Source
 
 StrPath = str | os.PathLike[str]
+
+
+def read_standard_input() -> Source:
+    return Source("<stdin>", sys.stdin.buffer.read())
 
 
 def read_file(path: StrPath) -> Source:

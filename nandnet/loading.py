@@ -4,14 +4,13 @@ from __future__ import annotations
 
 import os
 import re
-import sys
 from dataclasses import replace
 from typing import Any
 
 from nandnet.circuit import Circuit
 from nandnet.errors import NandnetError, did_you_mean
 from nandnet.examples import EXAMPLE_HINT, example_names, example_source, is_example
-from nandnet.files import StrPath, read_file
+from nandnet.files import StrPath, read_file, read_standard_input
 from nandnet.function import BooleanFunction
 from nandnet.network import Network
 from nandnet.options import ReadOptions, sort_options
@@ -51,7 +50,7 @@ def load_with(source: Loadable, options: ReadOptions) -> Circuit | Network:
             f"a source is a string, a path, a circuit or a network, not {type(source).__name__}"
         )
     if source == "-":
-        return read(Source("<stdin>", sys.stdin.buffer.read()), options)
+        return read(read_standard_input(), options)
     if is_example(source) and not os.path.isfile(source):
         return read(example_source(source, options.max_gates), replace(options, format=None, top=None))
     if os.path.isfile(source) or _looks_like_a_file(source):

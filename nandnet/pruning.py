@@ -18,7 +18,7 @@ def cone(function: Circuit | Network, outputs: str | Sequence[str]) -> Circuit |
     sources = [[source for source, _ in neuron.edges] for neuron in function.neurons]
     signals = [function.output_signals[index] for index in chosen]
     first = len(function.inputs)
-    new = _renumbering(first, sources, signals)
+    new = renumbering(first, sources, signals)
     neurons = (function.neurons[signal - first] for signal in new if signal >= first)
     return Network(
         tuple(function.inputs[signal] for signal in new if signal < first),
@@ -33,7 +33,7 @@ def circuit_cone(circuit: Circuit, chosen: Sequence[int], keep_inputs: bool) -> 
     signals = [circuit.output_signals[index] for index in chosen]
     dont_cares = [circuit.dont_cares[index] for index in chosen] if circuit.dont_cares else []
     roots = [*signals, *(signal for signal in dont_cares if signal is not None), *range(first * keep_inputs)]
-    new = _renumbering(first, [gate.operands for gate in circuit.gates], roots)
+    new = renumbering(first, [gate.operands for gate in circuit.gates], roots)
     gates = (circuit.gates[signal - first] for signal in new if signal >= first)
     return replace(
         circuit,
@@ -61,7 +61,7 @@ def without_repeats(circuit: Circuit, kinds: Container[Kind]) -> Circuit:
     )
 
 
-def _renumbering(first: int, sources: Sequence[Sequence[int]], roots: Sequence[int]) -> dict[int, int]:
+def renumbering(first: int, sources: Sequence[Sequence[int]], roots: Sequence[int]) -> dict[int, int]:
     """The new number of each signal that the roots need, in order."""
     needed = set(roots)
     for signal in reversed(range(first, first + len(sources))):

@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-import sys
 from typing import Annotated
 
 import numpy as np
@@ -14,11 +13,10 @@ from nandnet.cli.output import print_json
 from nandnet.cli.row import as_numbers, parse_row
 from nandnet.compiler import run_stages
 from nandnet.errors import NandnetError
-from nandnet.files import read_file
+from nandnet.files import read_file, read_standard_input
 from nandnet.function import BooleanFunction
 from nandnet.options import CompileOptions, ReadOptions
 from nandnet.simulation.sheet import ChosenRows
-from nandnet.source import Source
 from nandnet.text import assignments
 
 
@@ -75,7 +73,7 @@ def command(
 def _read_rows(function: BooleanFunction, path: str) -> NDArray[np.uint8]:
     from nandnet.readers.rows import read_rows
 
-    source = Source("<stdin>", sys.stdin.buffer.read()) if path == "-" else read_file(path)
+    source = read_standard_input() if path == "-" else read_file(path)
     return read_rows(source, function.inputs)
 
 

@@ -19,6 +19,7 @@ from nandnet.exact import Number, scale_to_integers
 from nandnet.function import BooleanFunction
 from nandnet.network import Network, Neuron
 from nandnet.perceptrons import merge_parallel_edges
+from nandnet.pruning import renumbering
 
 EXPORT_ACTIVATIONS = ("step", "relu", "sigmoid")
 LARGEST_EXACT_SUM = 2**24 - 1  # the ReLU form adds 1
@@ -75,14 +76,10 @@ def checked_activation(activation: str, gain: float | None) -> str:
 
 def _in_whole_numbers(network: Network) -> Network:
     first = len(network.inputs)
-    needed = {*range(first), *network.output_signals}
-    for signal in reversed(range(first, len(network.names))):
-        if signal in needed:
-            needed.update([source for source, weight in network.neurons[signal - first].edges if weight])
-    kept = sorted(needed)
-    renumbered = {signal: number for number, signal in enumerate(kept)}
+    read = [[source for source, weight in neuron.edges if weight] for neuron in network.neurons]
+    renumbered = renumbering(first, read, [*range(first), *network.output_signals])
     neurons = []
-    for signal in kept[first:]:
+    for signal in list(renumbered)[first:]:
         name, bias, edges, block = network.neurons[signal - first]
         weights, bias = whole_numbers(tuple([weight for _, weight in edges if weight]), bias)
         if (reach := _reach(weights, bias)) > LARGEST_EXACT_SUM:
@@ -91,7 +88,7 @@ def _in_whole_numbers(network: Network) -> Network:
                 "and float32 holds only 24 exactly",
                 hint=_SMALLER_WEIGHTS,
             )
-        sources = [renumbered[source] for source, weight in edges if weight]
+        sources = [renumbered[source] for source in read[signal - first]]
         neurons.append(Neuron(name, bias, tuple(zip(sources, weights, strict=True)), block))
     outputs = tuple([renumbered[signal] for signal in network.output_signals])
     return Network(network.inputs, network.outputs, outputs, tuple(neurons))

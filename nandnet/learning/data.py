@@ -15,6 +15,8 @@ from nandnet.errors import LimitError, NandnetError
 from nandnet.network import Network
 from nandnet.ports import output_places
 from nandnet.proof.verify import verify
+from nandnet.pruning import circuit_cone
+from nandnet.simulation.exhaustive import numbered_rows
 from nandnet.simulation.sheet import DONT_CARE
 
 MAX_LEARNED_INPUTS = 20
@@ -50,12 +52,7 @@ class Dataset:
         places = output_places(self.outputs, chosen)
         outputs, circuit = tuple(self.outputs[place] for place in places), self.circuit
         if circuit is not None:
-            circuit = replace(
-                circuit,
-                outputs=outputs,
-                output_signals=tuple(circuit.output_signals[place] for place in places),
-                dont_cares=tuple(circuit.dont_cares[place] for place in places if circuit.dont_cares),
-            )
+            circuit = circuit_cone(circuit, places, keep_inputs=True)
         return replace(self, outputs=outputs, targets=self.targets[:, places], circuit=circuit)
 
     def rows_for(self, output: int) -> tuple[Floats, NDArray[np.bool_]]:
@@ -101,7 +98,7 @@ def every_row(input_count: int) -> Floats:
             f"the table has 2^{input_count} rows; the limit for learning is 2^{MAX_LEARNED_INPUTS}",
             hint="learn from a CSV file of chosen rows",
         )
-    return (np.arange(1 << input_count)[:, None] >> np.arange(input_count)[::-1] & 1).astype(float)
+    return numbered_rows(np.arange(1 << input_count), input_count).astype(float)
 
 
 def from_circuit(circuit: Circuit) -> Dataset:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import os
 import re
-import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
@@ -14,7 +13,7 @@ from numpy.typing import ArrayLike
 
 from nandnet.compiler import run_stages
 from nandnet.errors import NandnetError
-from nandnet.files import read_file
+from nandnet.files import read_file, read_standard_input
 from nandnet.learning.by_descent import learn_by_descent
 from nandnet.learning.by_rule import learn_by_rule
 from nandnet.learning.data import Dataset, from_arrays, from_circuit
@@ -69,7 +68,7 @@ def load_dataset(source: Learnable, reading: ReadOptions) -> Dataset:
 def _table_file(source: Loadable, reading: ReadOptions) -> Source | None:
     """The source's bytes, if it is a file of cells and so may hold points."""
     if source == "-" and reading.format and format_of(Source("<stdin>", b""), reading) == "table":
-        return Source("<stdin>", sys.stdin.buffer.read())
+        return read_standard_input()
     if isinstance(source, str | os.PathLike) and os.path.isfile(source):
         file = read_file(source)
         return file if format_of(file, reading) == "table" else None

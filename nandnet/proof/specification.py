@@ -20,6 +20,7 @@ from nandnet.function import BooleanFunction
 from nandnet.progress import progress_bar
 from nandnet.proof.patterns import Patterns
 from nandnet.proof.verdict import Verdict, all_rows
+from nandnet.simulation.exhaustive import numbered_rows
 from nandnet.text import assignments, count, list_names
 
 MOST_EXHAUSTIVE_INPUTS = 24
@@ -188,10 +189,9 @@ def _values(rows: Bits, number: Number) -> list[int]:
 
 
 def _every_row(input_count: int) -> Iterator[Bits]:
-    places = np.arange(input_count)[::-1]
     for start in range(0, 1 << input_count, BATCH_ROWS):
         numbers = np.arange(start, min(start + BATCH_ROWS, 1 << input_count))
-        yield (numbers[:, None] >> places & 1).astype(np.uint8)
+        yield numbered_rows(numbers, input_count).astype(np.uint8)
 
 
 def _random_rows(input_count: int) -> Iterator[Bits]:

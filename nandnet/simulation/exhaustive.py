@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from nandnet.simulation.evaluator import Evaluator
 from nandnet.simulation.numpy_backend import Words
@@ -22,6 +23,11 @@ def word_count(input_count: int) -> int:
 
 def row_bits(row: int, input_count: int) -> list[int]:
     return [row >> bit & 1 for bit in reversed(range(input_count))]
+
+
+def numbered_rows(numbers: ArrayLike, input_count: int) -> NDArray[np.int64]:
+    """`row_bits` for many rows at once, with shape (rows, inputs)."""
+    return np.asarray(numbers, np.int64)[:, None] >> np.arange(input_count)[::-1] & 1
 
 
 def for_every_row(evaluator: Evaluator, visit: Callable[[int, Words], object]) -> None:

@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nandnet.errors import CheckError
+from nandnet.simulation.exhaustive import numbered_rows
 
 Column = NDArray[np.uint8]  # for each row 0, 1, or 2 for a don't-care; the first input is the high bit
 Integers = NDArray[np.int64]
@@ -55,10 +56,6 @@ def _width(column: Column) -> int:
     return len(column).bit_length() - 1
 
 
-def _bits(rows: Any, width: int) -> Integers:
-    return np.asarray(rows, np.int64)[:, None] >> np.arange(width - 1, -1, -1) & 1
-
-
 def _sums(weights: Any) -> Any:
     """The weighted sum on every row."""
     sums = np.zeros(1, np.asarray(weights).dtype if len(weights) else np.int64)
@@ -70,7 +67,7 @@ def _sums(weights: Any) -> Any:
 def _holds(answer: Plane | Clash, column: Column) -> bool:
     if isinstance(answer, Plane):
         return not np.any(column == (_sums(answer.weights) + answer.bias <= 0))
-    ones, zeros = (_bits(rows, _width(column)).sum(axis=0).tolist() for rows in answer)
+    ones, zeros = (numbered_rows(rows, _width(column)).sum(axis=0).tolist() for rows in answer)
     values = [column[list(rows)].tolist() for rows in answer]
     return ones == zeros and values == [[1] * len(answer.zeros), [0] * len(answer.ones)] and all(answer)
 
@@ -107,7 +104,7 @@ def _solve(column: Column) -> Plane | Integers:
     whole = False
     while True:
         # The unknowns are the weights' positive parts, their negative parts, and the bias's two parts.
-        bits, fires = _bits(rows, width), column[rows] == 1
+        bits, fires = numbered_rows(rows, width), column[rows] == 1
         matrix = np.hstack([bits, -bits, np.tile([1, -1], (len(rows), 1))])
         limits = np.where(fires, 1, -np.inf), np.where(fires, np.inf, 0)
         parts = _minimise([1] * 2 * width + [0, 0], matrix, *limits, whole)
@@ -135,7 +132,7 @@ def _with_least_bias(weights: Integers, column: Column) -> Plane:
 def _fewest_rows(column: Column, rows: Integers) -> Clash:
     """The smallest clash among rows that no plane separates."""
     fires = column[rows] == 1
-    signed = np.vstack([_bits(rows, _width(column)).T, np.ones(len(rows))]) * np.where(fires, 1, -1)
+    signed = np.vstack([numbered_rows(rows, _width(column)).T, np.ones(len(rows))]) * np.where(fires, 1, -1)
     balance = [0] * len(signed)
     uses = _minimise([1] * len(rows), np.vstack([signed, fires]), [*balance, 1], [*balance, np.inf], True)
     times = Counter() if uses is None else Counter(dict(zip(rows.tolist(), map(round, uses), strict=True)))

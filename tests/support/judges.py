@@ -5,6 +5,7 @@ import os
 import shutil
 import subprocess
 from fractions import Fraction
+from functools import cache
 from itertools import product
 from pathlib import Path
 
@@ -29,8 +30,42 @@ def abc_finds_equivalent(first, second, by_position=True):
     return "Networks are equivalent" in report
 
 
-def blif_from_saved_weights(saved, blif):
-    """Write each neuron of a saved network as the rows on which it fires, without using nandnet."""
+def as_firing_rows(target, edges, bias, lines):
+    """Add a neuron, whose edges are (weight, net) pairs, as the rows on which it fires."""
+    firing = [
+        "".join(map(str, row)) + " 1"
+        for row in product((0, 1), repeat=len(edges))
+        if bias + sum(weight * bit for (weight, _), bit in zip(edges, row, strict=True)) > 0
+    ]
+    sources = [source for _, source in edges] if firing else []
+    lines += [" ".join([".names", *sources, target]), *firing]
+
+
+def as_diagram(target, edges, bias, lines):
+    """Add a neuron as a decision diagram on its running sum, since its rows may be too many to list."""
+    edges = sorted(edges, key=lambda edge: -abs(edge[0]))
+    one, zero = f"{target}_one", f"{target}_zero"
+    lines.append(f".names {zero}\n.names {one}\n1")
+
+    @cache
+    def choice(source, high, low):
+        lines.append(f".names {source} {high} {low} d{len(lines)}\n11- 1\n0-1 1")
+        return f"d{len(lines) - 1}"
+
+    @cache
+    def fires(at, total):
+        if total + sum(min(weight, 0) for weight, _ in edges[at:]) > 0:
+            return one
+        if total + sum(max(weight, 0) for weight, _ in edges[at:]) <= 0:
+            return zero
+        high, low = fires(at + 1, total + edges[at][0]), fires(at + 1, total)
+        return low if high == low else choice(edges[at][1], high, low)
+
+    lines.append(f".names {fires(0, bias)} {target}\n1 1")
+
+
+def blif_from_saved_weights(saved, blif, add_neuron=as_firing_rows):
+    """Write the logic of a saved network from its weights, without using nandnet."""
     document = json.loads(Path(saved).read_text(encoding="utf-8"), parse_float=Fraction)
     names = [*document["inputs"], *(neuron["name"] for neuron in document["neurons"])]
     net = {name: f"s{number}" for number, name in enumerate(names)}
@@ -40,14 +75,8 @@ def blif_from_saved_weights(saved, blif):
         " ".join([".outputs", *(f"o{number}" for number in range(len(document["outputs"])))]),
     ]
     for neuron in document["neurons"]:
-        weights = neuron["weights"]
-        firing = [
-            "".join(map(str, row)) + " 1"
-            for row in product((0, 1), repeat=len(weights))
-            if neuron["bias"] + sum(w * bit for w, bit in zip(weights.values(), row, strict=True)) > 0
-        ]
-        sources = [net[name] for name in weights] if firing else []
-        lines += [" ".join([".names", *sources, net[neuron["name"]]]), *firing]
+        edges = [(weight, net[name]) for name, weight in neuron["weights"].items()]
+        add_neuron(net[neuron["name"]], edges, neuron["bias"], lines)
     for number, output in enumerate(document["outputs"]):
         lines += [f".names {net[output['source']]} o{number}", "1 1"]
     Path(blif).write_text("\n".join([*lines, ".end", ""]))

@@ -4,12 +4,11 @@ import numpy as np
 import pytest
 
 import nandnet
-from benchmarks.threshold import diagram_blif
 from nandnet import NandnetError
 from nandnet.threshold import threshold_network
 from tests.support import naive
 from tests.support.generate import random_circuit, random_network
-from tests.support.judges import abc_finds_equivalent
+from tests.support.judges import abc_finds_equivalent, as_diagram, blif_from_saved_weights
 
 
 def threshold(source, **options):
@@ -159,8 +158,8 @@ def test_abc_confirms_a_benchmark_and_notices_a_spoiled_weight(corpus, tmp_path)
     network = threshold(source)
     assert len(network.neurons) <= 45
     network.save(saved)
-    blif.write_text(diagram_blif(saved))
+    blif_from_saved_weights(saved, blif, as_diagram)
     assert abc_finds_equivalent(source, blif)
     saved.write_text(saved.read_text().replace('"bias": -', '"bias": ', 5))
-    blif.write_text(diagram_blif(saved))
+    blif_from_saved_weights(saved, blif, as_diagram)
     assert not abc_finds_equivalent(source, blif)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from nandnet.exact import Number
 from nandnet.function import BlockPath, BooleanFunction
-from nandnet.source import Position
+from nandnet.source import Note, Position
 from nandnet.text import count
 
 
@@ -68,6 +68,8 @@ class Circuit(BooleanFunction):
     dont_cares: tuple[int | None, ...] = ()
     instances: tuple[Instance, ...] = ()
     title: str = field(default="", compare=False)
+    notes: tuple[Note, ...] = field(default=(), compare=False)
+    declares_outputs: bool = field(default=True, compare=False)  # else they are the signals that nothing reads
 
     @cached_property
     def names(self) -> tuple[str | None, ...]:

@@ -33,11 +33,13 @@ class BooleanFunction:
 
     Signals 0 to len(inputs) - 1 are the inputs. Each later signal is a gate or a neuron, and reads
     only signals before it. Output k is called `outputs[k]` and reads `output_signals[k]`.
+    `ascending` names the buses whose lowest index is the high bit, as in Verilog's `[0:3]`.
     """
 
     inputs: tuple[str, ...]
     outputs: tuple[str, ...]
     output_signals: tuple[int, ...]
+    ascending: frozenset[str] = dataclasses.field(default=frozenset(), kw_only=True)
 
     @property
     def names(self) -> Sequence[str | None]:

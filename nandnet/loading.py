@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import re
 from dataclasses import replace
@@ -16,6 +17,7 @@ from nandnet.network import Network
 from nandnet.options import ReadOptions, sort_options
 from nandnet.readers import EXTENSIONS, read
 from nandnet.source import Source
+from nandnet.text import printable
 
 Loadable = StrPath | BooleanFunction
 
@@ -41,6 +43,16 @@ def example(name: str) -> Circuit:
 
 
 def load_with(source: Loadable, options: ReadOptions) -> Circuit | Network:
+    """Tells the user of the reader's notes."""
+    function = load_quietly(source, options)
+    if isinstance(function, Circuit) and function is not source:
+        for note in function.notes:
+            level = "warning" if note.is_doubt else "note"
+            logging.getLogger("nandnet").warning("%s: %s", level, printable(str(note)))
+    return function
+
+
+def load_quietly(source: Loadable, options: ReadOptions) -> Circuit | Network:
     if isinstance(source, BooleanFunction):
         return source if isinstance(source, Network) else source.to_circuit()
     if isinstance(source, os.PathLike):

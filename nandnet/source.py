@@ -52,3 +52,17 @@ class Position(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.source.name}:{self.line}:{self.column}"
+
+
+class Note(NamedTuple):
+    """What a reader wants a person to know of a source.
+
+    A doubt means that the source may stand for another function than the one that was read.
+    """
+
+    message: str
+    position: Position | None = None
+    is_doubt: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.position}: {self.message}" if self.position else self.message

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import itertools
+import sys
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
 from typing import NamedTuple
 
-from nandnet.exact import Number
-from nandnet.function import BlockPath, BooleanFunction
+from nandnet.errors import NandnetError
+from nandnet.exact import Number, exact_number
+from nandnet.function import BlockPath, BooleanFunction, earlier_signals
 from nandnet.source import Note, Position
 from nandnet.text import count
 
@@ -31,6 +34,14 @@ class Kind(Enum):
 
     # Members are singletons, and Enum's own hash is a slow Python call in every pass over a circuit.
     __hash__ = object.__hash__
+
+
+_PIN_COUNTS = dict.fromkeys(Kind, range(1, sys.maxsize)) | {
+    **dict.fromkeys((Kind.ZERO, Kind.ONE), range(1)),
+    **dict.fromkeys((Kind.NOT, Kind.WIRE), range(1, 2)),
+    Kind.MUX: range(3, 4),
+    Kind.STEP: range(0),  # its weights say
+}
 
 
 class Perceptron(NamedTuple):
@@ -69,7 +80,14 @@ class Circuit(BooleanFunction):
     instances: tuple[Instance, ...] = ()
     title: str = field(default="", compare=False)
     notes: tuple[Note, ...] = field(default=(), compare=False)
-    declares_outputs: bool = field(default=True, compare=False)  # else they are the signals that nothing reads
+    declares_outputs: bool = field(default=True, compare=False)  # else they are what nothing reads
+
+    def __post_init__(self) -> None:
+        signals = itertools.count(len(self.inputs))
+        self._settle(gates=tuple(map(_exact_gate, self.gates, signals)), dont_cares=tuple(self.dont_cares))
+        if len(self.dont_cares) not in (0, len(self.outputs)):
+            raise NandnetError("there must be a don't-care signal, or None, for each output")
+        earlier_signals([at for at in self.dont_cares if at is not None], len(self.names), "a don't-care")
 
     @cached_property
     def names(self) -> tuple[str | None, ...]:
@@ -105,3 +123,20 @@ class Circuit(BooleanFunction):
     def __repr__(self) -> str:
         ports = f"{count(len(self.inputs), 'input')}, {count(len(self.outputs), 'output')}"
         return f"<Circuit: {ports}, {count(self.gate_count, 'gate')}>"
+
+
+def _exact_gate(gate: Gate, signal: int) -> Gate:
+    kind, operands, name, _, _, perceptron = gate
+    fits = perceptron is None and len(operands) in _PIN_COUNTS.get(kind, ())
+    if fits and type(operands) is tuple:
+        for operand in operands:
+            if type(operand) is not int or not 0 <= operand < signal:
+                break
+        else:
+            return gate  # as nearly all are
+    who = f"the gate {name or signal}"
+    if kind is Kind.STEP and perceptron is not None and len(perceptron[0]) == len(operands):
+        perceptron = Perceptron(tuple(map(exact_number, perceptron[0])), exact_number(perceptron[1]))
+    elif not fits:
+        raise NandnetError(f"{who} has the wrong operands or weights for its kind, {kind}")
+    return gate._replace(operands=earlier_signals(operands, signal, who), perceptron=perceptron)

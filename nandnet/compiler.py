@@ -27,8 +27,12 @@ class Stages:
     nands: NandGraph | None  # None where the neurons do not come from NANDs
     perceptrons: Network  # parallel edges are still apart
     network: Network
-    check: Verdict
     effort: int | None  # None where the source was kept as written
+
+    @property
+    def check(self) -> Verdict:
+        assert self.network.check is not None
+        return self.network.check
 
 
 def compile(
@@ -81,13 +85,15 @@ def run_stages(source: Circuit | Network, options: CompileOptions) -> Stages:
         perceptrons = nands_to_perceptrons(nands)
 
     network = merge_parallel_edges(perceptrons)
-    check = check_compiled(circuit, network)
+    if network.ascending != source.ascending:
+        network = replace(network, ascending=source.ascending)
+    check = check_compiled(source, network)
     if check.status == "different":
         raise CheckError(
             "the compiled network differs from its source, so nothing was written",
             hint=f"this is a fault in nandnet; please report it with the source\n{check}",
         )
-    return Stages(circuit, nands, perceptrons, replace(network, check=check), check, None if kept else effort)
+    return Stages(circuit, nands, perceptrons, network._with_check(check), None if kept else effort)
 
 
 def _nands(circuit: Circuit, effort: int) -> NandGraph:

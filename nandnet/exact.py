@@ -7,6 +7,7 @@ import sys
 from collections.abc import Sequence
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
+from numbers import Rational, Real
 
 from nandnet.errors import LimitError, NandnetError
 from nandnet.limits import MAX_NUMBER_DIGITS
@@ -31,6 +32,15 @@ def parse_number(text: str, position: Position | None = None) -> Number:
     if len(text) > MAX_NUMBER_DIGITS or abs(value.adjusted()) > MAX_NUMBER_DIGITS:
         raise LimitError(f"the number {text[:40]} has more than {MAX_NUMBER_DIGITS:,} digits", position)
     return simplest(Fraction(value))
+
+
+def exact_number(value: object) -> Number:
+    """Any kind of number as an int or a Fraction. A float stands for the decimal that it prints as."""
+    if isinstance(value, Rational):
+        return simplest(Fraction(int(value.numerator), int(value.denominator)))
+    if isinstance(value, Real | Decimal):
+        return parse_number(str(value))
+    raise NandnetError(f"a weight or bias must be a number, not {value!r}")
 
 
 def decimal_places(value: Number) -> int | None:

@@ -7,7 +7,8 @@ themselves depend on the core types, and never the other way round.
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
@@ -15,6 +16,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from nandnet.errors import NandnetError, did_you_mean
+from nandnet.ports import Bus, whole_buses
 from nandnet.text import list_names
 
 if TYPE_CHECKING:
@@ -41,10 +43,31 @@ class BooleanFunction:
     output_signals: tuple[int, ...]
     ascending: frozenset[str] = dataclasses.field(default=frozenset(), kw_only=True)
 
+    def _settle(self, **fields: Any) -> None:
+        """For `__post_init__`: store the fields in their checked form, then check the ports."""
+        ports = {name: tuple(getattr(self, name)) for name in ("inputs", "outputs", "output_signals")}
+        vars(self).update(fields | ports, ascending=frozenset(self.ascending))
+        if not all(isinstance(name, str) for name in self.inputs + self.outputs):
+            raise NandnetError("the name of every port must be text")
+        refuse_repeats(self.inputs, "inputs")
+        if len(self.outputs) != len(self.output_signals):
+            raise NandnetError("there must be one output signal for each output")
+        signals = earlier_signals(self.output_signals, len(self.names), "an output")
+        vars(self).update(output_signals=signals)
+        refuse_repeats([name for name, _ in {*zip(self.outputs, signals, strict=True)}], "different outputs")
+
     @property
     def names(self) -> Sequence[str | None]:
         """The name of each signal, or None where it has none."""
         raise NotImplementedError
+
+    @cached_property
+    def input_buses(self) -> dict[str, Bus]:
+        return whole_buses(self.inputs, self.ascending)
+
+    @cached_property
+    def output_buses(self) -> dict[str, Bus]:
+        return whole_buses(self.outputs, self.ascending)
 
     def to_circuit(self) -> Circuit:
         raise NotImplementedError
@@ -107,3 +130,19 @@ class BooleanFunction:
         from nandnet.drawing import notebook_svg
 
         return notebook_svg(self)
+
+
+def earlier_signals(signals: Iterable[Any], reader: int, who: str) -> tuple[int, ...]:
+    """The signals as plain ints, each of which must come before the signal `reader`."""
+    signals = tuple(signals)
+    for signal in signals:
+        if not isinstance(signal, int | np.integer) or not 0 <= signal < reader:
+            hint = f"it may read the signals 0 to {reader - 1}: the inputs, then what stands before it"
+            raise NandnetError(f"{who} cannot read signal {signal!r}", hint=hint)
+    return tuple(map(int, signals))
+
+
+def refuse_repeats(names: Sequence[str], what: str) -> None:
+    if len(set(names)) < len(names):
+        [(name, _)] = Counter(names).most_common(1)
+        raise NandnetError(f"two {what} are called {name}", hint="give them different names")

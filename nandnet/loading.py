@@ -45,7 +45,7 @@ def example(name: str) -> Circuit:
 def load_with(source: Loadable, options: ReadOptions) -> Circuit | Network:
     """Tells the user of the reader's notes."""
     function = load_quietly(source, options)
-    if isinstance(function, Circuit) and function is not source:
+    if function is not source:
         for note in function.notes:
             level = "warning" if note.is_doubt else "note"
             logging.getLogger("nandnet").warning("%s: %s", level, printable(str(note)))

@@ -20,7 +20,8 @@ def lower(circuit: Circuit) -> NandGraph:
         signals.append(_lower_gate(builder, gate, [signals[operand] for operand in gate.operands]))
         if gate.name is not None:
             builder.name(signals[-1], gate.name)
-    return builder.finish(circuit.outputs, [signals[signal] for signal in circuit.output_signals])
+    graph = builder.finish(circuit.outputs, [signals[signal] for signal in circuit.output_signals])
+    return replace(graph, ascending=circuit.ascending) if circuit.ascending else graph
 
 
 def _lower_gate(builder: NandBuilder, gate: Gate, operands: list[int]) -> int:
@@ -75,6 +76,7 @@ def keep_nands(circuit: Circuit) -> NandGraph:
         right=tuple([gate.operands[-1] for gate in circuit.gates]),
         gate_names=tuple([gate.name for gate in circuit.gates]),
         gate_blocks=tuple([gate.block for gate in circuit.gates]),
+        ascending=circuit.ascending,
     )
 
 

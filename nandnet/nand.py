@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from nandnet.circuit import Circuit, Gate, Kind
-from nandnet.function import BlockPath, BooleanFunction
+from nandnet.errors import NandnetError
+from nandnet.function import BlockPath, BooleanFunction, earlier_signals
 from nandnet.text import count
 
 LOW = -1  # a pin tied to 0; it appears only in NAND(LOW, LOW), the constant 1
@@ -21,6 +22,17 @@ class NandGraph(BooleanFunction):
     right: tuple[int, ...]
     gate_names: tuple[str | None, ...]
     gate_blocks: tuple[BlockPath, ...]
+
+    def __post_init__(self) -> None:
+        columns = {
+            name: tuple(getattr(self, name)) for name in ("left", "right", "gate_names", "gate_blocks")
+        }
+        if len(set(map(len, columns.values()))) > 1:
+            raise NandnetError("every NAND needs two pins, a name or None, and a block")
+        self._settle(**columns)
+        for signal, (a, b) in enumerate(zip(self.left, self.right, strict=True), len(self.inputs)):
+            if not (0 <= a < signal and 0 <= b < signal) and not a == b == LOW:
+                earlier_signals((a, b), signal, f"the NAND {signal}")
 
     @property
     def gate_count(self) -> int:
@@ -45,7 +57,7 @@ class NandGraph(BooleanFunction):
                 self.left, self.right, self.gate_names, self.gate_blocks, strict=True
             )
         )
-        return Circuit(self.inputs, self.outputs, self.output_signals, gates)
+        return Circuit(self.inputs, self.outputs, self.output_signals, gates, ascending=self.ascending)
 
     def __str__(self) -> str:
         return str(self.to_circuit())

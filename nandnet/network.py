@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 from nandnet.circuit import Circuit, Gate, Kind, Perceptron
-from nandnet.errors import import_extra
-from nandnet.exact import Number
-from nandnet.function import BlockPath, BooleanFunction
+from nandnet.errors import NandnetError, import_extra
+from nandnet.exact import Number, exact_number
+from nandnet.function import BlockPath, BooleanFunction, earlier_signals, refuse_repeats
+from nandnet.source import Note
 from nandnet.text import count
 
 if TYPE_CHECKING:
@@ -54,11 +56,23 @@ class Neuron(NamedTuple):
 class Network(BooleanFunction):
     """Neuron k drives signal `len(inputs) + k`. Names are unique across inputs and neurons.
 
-    `check` is the verdict against the source, on a network that comes straight from the compiler.
+    Weights may be given as any kind of number, and are held as ints and Fractions. `check` is the verdict
+    against the source, on a network that comes straight from the compiler. No changed copy has it.
     """
 
     neurons: tuple[Neuron, ...]
-    check: Verdict | None = field(default=None, compare=False)
+    check: Verdict | None = field(default=None, init=False, compare=False)
+    notes: ClassVar[tuple[Note, ...]] = ()  # as a Circuit has; a saved network leaves nothing in doubt
+
+    def __post_init__(self) -> None:
+        signals = itertools.count(len(self.inputs))
+        self._settle(neurons=tuple(map(_exact_neuron, self.neurons, signals)))
+        refuse_repeats(self.names, "signals")
+
+    def _with_check(self, verdict: Verdict) -> Network:
+        checked = object.__new__(Network)
+        vars(checked).update(vars(self), check=verdict)
+        return checked
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -105,7 +119,8 @@ class Network(BooleanFunction):
 
     def to_circuit(self) -> Circuit:
         """The same function as gates: a NAND where a neuron spells one, else a STEP."""
-        return Circuit(self.inputs, self.outputs, self.output_signals, tuple(map(_as_gate, self.neurons)))
+        gates = tuple(map(_as_gate, self.neurons))
+        return Circuit(self.inputs, self.outputs, self.output_signals, gates, ascending=self.ascending)
 
     def to_networkx(self) -> networkx.DiGraph[str]:
         """Nodes are names, with `kind`, `layer`, `outputs` and, on neurons, `bias`. Edges have `weight`."""
@@ -159,6 +174,23 @@ class Network(BooleanFunction):
     def __repr__(self) -> str:
         ports = f"{count(len(self.inputs), 'input')}, {count(len(self.outputs), 'output')}"
         return f"<Network: {ports}, {count(len(self.neurons), 'neuron')}, depth {self.depth}>"
+
+
+def _exact_neuron(neuron: Neuron, signal: int) -> Neuron:
+    name, bias, edges, block = neuron
+    if type(neuron) is Neuron and type(bias) is int and type(edges) is tuple and type(name) is str:
+        for edge in edges:
+            source, weight = edge
+            if not (type(source) is type(weight) is int and 0 <= source < signal and type(edge) is tuple):
+                break
+        else:
+            return neuron  # as nearly all are
+    if not isinstance(name, str):
+        raise NandnetError(f"the name of a neuron must be text, not {name!r}")
+    edges = tuple(edges)
+    sources = earlier_signals((source for source, _ in edges), signal, f"the neuron {name}")
+    weights = [exact_number(weight) for _, weight in edges]
+    return Neuron(name, exact_number(bias), tuple(zip(sources, weights, strict=True)), tuple(block))
 
 
 def _as_gate(neuron: Neuron) -> Gate:

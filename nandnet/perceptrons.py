@@ -30,7 +30,9 @@ def nands_to_perceptrons(graph: NandGraph) -> Network:
     for name, a, b, block in zip(names, graph.left, graph.right, graph.gate_blocks, strict=True):
         edges = () if a == LOW else ((a, NAND_WEIGHT), (b, NAND_WEIGHT))
         neurons.append(Neuron(name, NAND_BIAS, edges, block))
-    return Network(graph.inputs, graph.outputs, graph.output_signals, tuple(neurons))
+    return Network(
+        graph.inputs, graph.outputs, graph.output_signals, tuple(neurons), ascending=graph.ascending
+    )
 
 
 def merge_parallel_edges(network: Network) -> Network:

@@ -25,6 +25,7 @@ def cone(function: Circuit | Network, outputs: str | Sequence[str]) -> Circuit |
         tuple(function.outputs[index] for index in chosen),
         tuple(new[signal] for signal in signals),
         tuple(each._replace(edges=tuple((new[at], weight) for at, weight in each.edges)) for each in neurons),
+        ascending=function.ascending,
     )
 
 

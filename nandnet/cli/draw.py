@@ -41,7 +41,7 @@ def command(
 
     format_of(file)
     function = load_with(source, reading)
-    row = None if at is None else parse_row(at, function.inputs)[0]
+    row = None if at is None else parse_row(at, function)[0]
     figure = draw(function, view, at=row, output=output, **vars(compiling))
     for path in figure.paths(file):
         refuse_to_overwrite(path, source)

@@ -51,7 +51,7 @@ def command(
     forms = {"csv": as_csv, "markdown": as_markdown, "latex": as_latex, "json": as_json}
     target = destination(file, source, rows or source, **forms)
     function = load_source(source, reading)
-    row, has_numbers = parse_row(settings or [], function.inputs)
+    row, has_numbers = parse_row(settings or [], function)
     if rows is None:
         function.row_bits(row, {})  # a mistake in the row should not wait for a long compile
     if trace:
@@ -63,7 +63,7 @@ def command(
     if rows is not None:
         target.show(_evaluated(function, _read_rows(function, rows)), usual_form="csv")
     elif target == (None, None):
-        print(assignments(as_numbers(function(row)) if has_numbers else function(row)))
+        print(assignments(as_numbers(function(row), function.output_buses) if has_numbers else function(row)))
     elif target == ("json", None):
         print_json({"inputs": row, "outputs": function(row)})
     else:

@@ -12,7 +12,7 @@ from nandnet.proof.grading import Mark
 from nandnet.simulation import handout
 from nandnet.text import columns, printable, spreadsheet_text
 
-FIELDS = ("file", "status", "gates", "nand_only", "failing_rows", "total_rows", "message")
+FIELDS = ("file", "status", "gates", "nand_only", "failing_rows", "total_rows", "message", "notes")
 HEADER = ("file", "mark", "gates", "NAND only", "detail")
 MOST_ROWS_WRITTEN = 1 << 1000  # a larger total has more digits than any gradebook can hold
 
@@ -41,7 +41,9 @@ class MarkSheet(handout.Handout):
         yield handout.csv_line(FIELDS)
         for mark in self.marks:
             message = "; hint: ".join(filter(None, _cause_and_hint(mark.message)))
-            cells = map(_cell, (_record(mark) | {"message": message}).values())
+            cells = map(
+                _cell, (_record(mark) | {"message": message, "notes": "; ".join(mark.notes)}).values()
+            )
             yield handout.csv_line(";".join(map(spreadsheet_text, cell.split(";"))) for cell in cells)
 
     def as_markdown(self) -> Iterator[str]:
@@ -82,10 +84,13 @@ def _cause_and_hint(message: str) -> tuple[str, str]:
 
 
 def _row(mark: Mark) -> list[str]:
-    needs_no_detail = mark.status == "right" and not (mark.verdict and mark.verdict.notes)
-    detail = "" if needs_no_detail else _cause_and_hint(mark.message)[0]
-    if place := re.match(r":(\d+):(\d+): ", detail.removeprefix(printable(mark.file))):
-        detail = f"line {place[1]}, column {place[2]}: {place.string[place.end() :]}"
+    detail = "" if mark.status == "right" else _cause_and_hint(mark.message)[0]
+    detail = "; ".join(_within(mark.file, part) for part in (detail, *map(printable, mark.notes)) if part)
     if _record(mark)["failing_rows"]:
         detail = f"fails {mark.failing_rows:,} of {mark.total_rows:,} rows; {detail}"
     return [*map(_cell, (mark.file, mark.status, mark.gates, mark.nand_only)), detail]
+
+
+def _within(file: str, message: str) -> str:
+    """The row names the file already."""
+    return re.sub(rf"^{re.escape(printable(file))}:(\d+):(\d+): ", r"line \1, column \2: ", message)

@@ -14,7 +14,7 @@ from nandnet.circuit import Circuit, Gate, Kind
 from nandnet.errors import LimitError, NandnetError
 from nandnet.network import Network
 from nandnet.ports import output_places
-from nandnet.proof.verify import verify
+from nandnet.proof.verify import check_compiled
 from nandnet.pruning import circuit_cone
 from nandnet.simulation.exhaustive import numbered_rows
 from nandnet.simulation.sheet import DONT_CARE
@@ -89,7 +89,9 @@ class Dataset:
         """The network, with its verdict against the circuit where there is one."""
         if network is None or self.circuit is None:
             return network
-        return replace(network, check=verify(self.circuit, network, by_position=True))
+        return replace(network, ascending=self.circuit.ascending)._with_check(
+            check_compiled(self.circuit, network)
+        )
 
 
 def every_row(input_count: int) -> Floats:

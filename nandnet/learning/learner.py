@@ -46,7 +46,9 @@ def learn_from(data: Dataset, options: LearnOptions, compiling: CompileOptions) 
     learned = learn_by_rule(data, options) if hidden is None else learn_by_descent(data, hidden, options)
     if not compiles or learned.network is None:
         return learned
-    network = replace(run_stages(learned.network, compiling).network, check=None)
+    network = replace(
+        run_stages(learned.network, compiling).network
+    )  # without the check against what was learned
     return replace(learned, network=data.checked(network), is_compiled=True)
 
 

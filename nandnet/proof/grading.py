@@ -11,14 +11,14 @@ from typing import Any, Literal
 from nandnet.circuit import Circuit
 from nandnet.errors import LimitError, NandnetError
 from nandnet.files import StrPath
-from nandnet.loading import Loadable, load_with
+from nandnet.loading import Loadable, load_quietly, load_with
 from nandnet.network import Network
 from nandnet.options import ReadOptions, sort_options
 from nandnet.progress import progress_bar
 from nandnet.proof.cones import count_failing_rows
 from nandnet.proof.effort import Effort, OutOfEffort
 from nandnet.proof.miter import Miter
-from nandnet.proof.ports import pair_by_name, pair_by_position
+from nandnet.proof.ports import pair_ports
 from nandnet.proof.verdict import Verdict
 from nandnet.proof.verify import deadline_after, decide, options_for_each
 
@@ -29,13 +29,16 @@ SUBMISSION_GATES = 200_000
 TIMES_THE_REFERENCE = 20
 BYTES_PER_GATE = 50
 
-Status = Literal["right", "wrong", "undecided", "unreadable"]
+Status = Literal["right", "wrong", "check", "undecided", "unreadable"]
 STATUS_OF: dict[str, Status] = {"equivalent": "right", "different": "wrong", "undecided": "undecided"}
 
 
 @dataclass(frozen=True)
 class Mark:
-    """One submission's result. What could not be found out is None."""
+    """One submission's result. What could not be found out is None.
+
+    `check` means that a person must look: the file may stand for more than one function.
+    """
 
     file: str
     status: Status
@@ -45,6 +48,7 @@ class Mark:
     failing_rows: int | None = None
     total_rows: int | None = None
     verdict: Verdict | None = None
+    notes: tuple[str, ...] = ()  # on how the file was read, and how its ports were paired
 
 
 def grade(
@@ -94,12 +98,13 @@ def _mark(
     try:
         submission = _read(file, options)
         gates = len(submission.neurons) if isinstance(submission, Network) else submission.gate_count
-        mark = replace(mark, gates=gates, nand_only=submission.is_nand_only)
-        submission = _in_the_same_case(submission, reference)
-        miter = Miter(
-            reference, submission, (pair_by_position if by_position else pair_by_name)(reference, submission)
-        )
-        return _judged(mark, miter, deadline_after(timeout))
+        notes = tuple(map(str, submission.notes))
+        mark = replace(mark, gates=gates, nand_only=submission.is_nand_only, notes=notes)
+        miter = Miter(reference, submission, pair_ports(reference, submission, by_position, any_case=True))
+        mark = _judged(mark, miter, deadline_after(timeout))
+        if any(note.is_doubt for note in submission.notes):
+            return replace(mark, status="check", message=f"as it was read, {mark.status}: {mark.message}")
+        return mark
     except NandnetError as error:
         return replace(mark, message=str(error))
     except Exception as error:  # whatever goes wrong with one file, the rest of the class is marked
@@ -112,20 +117,7 @@ def _read(file: Path, options: ReadOptions) -> Circuit | Network:
         raise NandnetError(f"{file} is not an ordinary file")
     if file.exists() and file.stat().st_size > max(most_bytes, 1 << 20):
         raise LimitError(f"the file has more than {most_bytes:,} bytes", hint="--max-gates raises the limit")
-    return load_with(file, options)
-
-
-def _in_the_same_case(submission: Circuit | Network, reference: Circuit | Network) -> Circuit | Network:
-    """A port `Cin` as the reference's `cin`, unless two ports on one side differ only by case."""
-    ours, theirs = ({*side.inputs, *side.outputs} for side in (reference, submission))
-    if any(len(set(map(str.casefold, ports))) < len(ports) for ports in (ours, theirs)):
-        return submission
-    spelling = {name.casefold(): name for name in ours}
-    inputs, outputs = (
-        tuple(spelling.get(name.casefold(), name) for name in ports)
-        for ports in (submission.inputs, submission.outputs)
-    )
-    return replace(submission, inputs=inputs, outputs=outputs)
+    return load_quietly(file, options)
 
 
 def _judged(mark: Mark, miter: Miter, deadline: float) -> Mark:
@@ -138,7 +130,8 @@ def _judged(mark: Mark, miter: Miter, deadline: float) -> Mark:
     return replace(
         mark,
         status=STATUS_OF[verdict.status],
-        message="; ".join([verdict.failure or verdict.explanation, *verdict.notes]),
+        message=verdict.failure or verdict.explanation,
+        notes=mark.notes + verdict.notes,
         failing_rows=failing,
         total_rows=1 << differences.input_count,
         verdict=verdict,

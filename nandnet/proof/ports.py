@@ -1,11 +1,18 @@
-"""Which port of the candidate stands for which port of the reference."""
+"""Which port of the candidate stands for which port of the reference.
+
+Names that match always bind. Order settles only what names leave open, and only on request.
+"""
 
 from __future__ import annotations
 
+import re
+from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
+from nandnet.circuit import Circuit
 from nandnet.errors import NandnetError
 from nandnet.function import BooleanFunction
+from nandnet.ports import Bus
 from nandnet.text import count, list_names
 
 BY_POSITION = "rename the ports, or pair them in order with --by-position (by_position=True in Python)"
@@ -20,69 +27,156 @@ class Pairing(NamedTuple):
     notes: tuple[str, ...] = ()
 
 
-def pair_by_position(reference: BooleanFunction, candidate: BooleanFunction) -> Pairing:
-    sides = (("input", reference.inputs, candidate.inputs), ("output", reference.outputs, candidate.outputs))
-    for role, ours, theirs in sides:
-        if len(ours) != len(theirs):
-            raise NandnetError(
-                f"cannot pair by position: the reference has {count(len(ours), role)} ({list_names(ours)}), "
-                f"and the candidate has {len(theirs)} ({list_names(theirs)})"
-            )
+def pair_as_they_stand(reference: BooleanFunction, candidate: BooleanFunction) -> Pairing:
+    """For a candidate that was made from the reference, and so has its ports in its order."""
     order = list(range(len(reference.inputs)))
     outputs: list[int | None] = list(range(len(candidate.outputs)))
     return Pairing(reference.inputs, order, order, list(candidate.output_signals), outputs)
 
 
-def pair_by_name(reference: BooleanFunction, candidate: BooleanFunction) -> Pairing:
-    notes: list[str] = []
-    inputs = _pair_inputs(reference.inputs, candidate.inputs, notes)
-    place = {name: index for index, name in enumerate(inputs)}
-    signals, outputs = _pair_outputs(reference, candidate, notes)
-    ours, theirs = ([place[name] for name in side.inputs] for side in (reference, candidate))
-    return Pairing(inputs, ours, theirs, signals, outputs, tuple(notes))
+def pair_ports(
+    reference: BooleanFunction, candidate: BooleanFunction, by_position: bool = False, any_case: bool = False
+) -> Pairing:
+    """With `any_case`, `Cin` matches `cin`, unless two ports on one side differ only by case."""
+    sides = [{*side.inputs, *side.outputs} for side in (reference, candidate)]
+    folds = any_case and all(len(set(map(str.casefold, ports))) == len(ports) for ports in sides)
+    matcher = _Matcher(reference, candidate, by_position, str.casefold if folds else str)
+    inputs, ours, theirs = matcher.inputs()
+    signals, outputs = matcher.outputs()
+    return Pairing(inputs, ours, theirs, signals, outputs, tuple(matcher.notes))
 
 
-def _missing(names: tuple[str, ...], others: tuple[str, ...]) -> list[str]:
+class _Matcher:
+    """A *match* maps some of the reference's names to the candidate's. Names with one `key` are the same."""
+
+    def __init__(
+        self,
+        reference: BooleanFunction,
+        candidate: BooleanFunction,
+        by_position: bool,
+        key: Callable[[str], str],
+    ) -> None:
+        self.reference, self.candidate, self.by_position, self.key = reference, candidate, by_position, key
+        self.notes: list[str] = []
+
+    def inputs(self) -> tuple[tuple[str, ...], list[int], list[int]]:
+        ours, theirs = self.reference.inputs, self.candidate.inputs
+        match = self._by_name(ours, theirs, self.reference.input_buses, self.candidate.input_buses)
+        if self.by_position:
+            match = self._rest_in_order("input", ours, theirs, match)
+        only_ours, only_theirs = _without(ours, match), _without(theirs, match.values())
+        if only_ours and only_theirs:
+            raise _mismatch("inputs", only_ours, only_theirs)
+        if only_ours or only_theirs:
+            side = "reference" if only_ours else "candidate"
+            self.notes.append(f"only the {side} has these inputs: {list_names(only_ours + only_theirs)}")
+        if only_theirs:
+            place = {name: index for index, name in enumerate(theirs)}
+            return theirs, [place[match[name]] for name in ours], [*range(len(theirs))]
+        place = {match[name]: index for index, name in enumerate(ours) if name in match}
+        return ours, [*range(len(ours))], [place[name] for name in theirs]
+
+    def outputs(self) -> tuple[list[int], list[int | None]]:
+        ours, theirs = _distinct(self.reference.outputs), _distinct(self.candidate.outputs)
+        match = self._by_name(ours, theirs, self.reference.output_buses, self.candidate.output_buses)
+        inner = self._stand_ins(self.candidate, _without(ours, match))
+        if (
+            len(ours) == len(theirs) == 1
+            and not match
+            and not inner
+            and not self._stand_ins(self.reference, theirs)
+        ):
+            match = {ours[0]: theirs[0]}
+        elif self.by_position and len(match) + len(inner) < len(ours):
+            match = self._rest_in_order("output", _without(ours, inner), theirs, match)
+        # An output that is listed again needs no partner of its own.
+        for name, first in zip(ours, self.reference.outputs, strict=True):
+            if name not in match and first in match:
+                match[name] = match[first]
+        repeats = _without(theirs, self.candidate.outputs)
+        only_ours, only_theirs = _without(ours, match | inner), _without(theirs, [*match.values(), *repeats])
+        # Whatever reads an internal signal may be an output that the reference lacks.
+        if only_ours or (only_theirs and not inner):
+            raise _mismatch("outputs", only_ours, only_theirs)
+        if inner:
+            self.notes.append(f"compared with the candidate's internal signals: {list_names(inner)}")
+        if only_theirs:
+            self.notes.append(f"not compared, since the reference lacks them: {list_names(only_theirs)}")
+        number_of = {name: number for number, name in enumerate(theirs)}
+        numbers = [None if name in inner else number_of[match[name]] for name in ours]
+        signals = self.candidate.output_signals
+        return [
+            inner[name] if at is None else signals[at] for name, at in zip(ours, numbers, strict=True)
+        ], numbers
+
+    def _by_name(
+        self,
+        ours: Sequence[str],
+        theirs: Sequence[str],
+        our_buses: Mapping[str, Bus],
+        their_buses: Mapping[str, Bus],
+    ) -> dict[str, str]:
+        """Buses of one name and width join from the high bit down, as they would in a testbench."""
+        their_name = {self.key(name): name for name in theirs}
+        match = {name: their_name[self.key(name)] for name in ours if self.key(name) in their_name}
+        their_bus = {self.key(name): bus for name, bus in their_buses.items()}
+        for name, bus in our_buses.items():
+            other = their_bus.get(self.key(name))
+            if other is None or len(other.places) != len(bus.places):
+                continue
+            as_numbers = dict(zip(bus.high_bit_first, other.high_bit_first, strict=True))
+            # A file that lists a[0] first may be from Verilog's [0:3], in a format that cannot say so.
+            if as_numbers.items() <= match.items() or [*map(match.get, bus.places)] == [*other.places]:
+                continue
+            match |= as_numbers
+            high = bus.high_bit_first[0]
+            self.notes.append(f"{name} is compared as a number: the candidate's {match[high]} is {high}")
+        return match
+
+    def _stand_ins(self, side: BooleanFunction, wanted: Sequence[str]) -> dict[str, int]:
+        """The signals of those names, where the author defined them and did not say which are outputs."""
+        if not wanted or not isinstance(side, Circuit) or side.declares_outputs:
+            return {}
+        named = [(gate.name, signal) for signal, gate in enumerate(side.gates, len(side.inputs)) if gate.name]
+        signal_of = {self.key(name): signal for name, signal in named} | dict(named)
+        found = ((name, signal_of.get(name, signal_of.get(self.key(name)))) for name in wanted)
+        return {name: signal for name, signal in found if signal is not None}
+
+    def _rest_in_order(
+        self, role: str, ours: Sequence[str], theirs: Sequence[str], match: Mapping[str, str]
+    ) -> dict[str, str]:
+        """x0, x1, x2 and x1, x2, x3 are one series under two numberings: what they share is no match."""
+        rest = _without(ours, match), _without(theirs, match.values())
+        renumbered = set.intersection(*({_series(self.key(name)) for name in names} for names in rest))
+        match = {name: other for name, other in match.items() if _series(self.key(name)) not in renumbered}
+        rest = _without(ours, match), _without(theirs, match.values())
+        if len(rest[0]) != len(rest[1]):
+            raise NandnetError(
+                f"cannot pair by position: the reference has {count(len(ours), role)} ({list_names(ours)}), "
+                f"and the candidate has {len(theirs)} ({list_names(theirs)})"
+            )
+        match |= zip(*rest, strict=True)
+        if [match[name] for name in ours] != [*theirs]:
+            self.notes.append(f"{role}s whose names match are paired by name, and only the rest in order")
+        return match
+
+
+def _distinct(outputs: Sequence[str]) -> list[str]:
+    """A netlist may list one output several times."""
+    first = {name: place for place, name in reversed([*enumerate(outputs)])}
+    return [name if first[name] == at else f"{name} (output {at + 1})" for at, name in enumerate(outputs)]
+
+
+def _series(name: str) -> str:
+    return re.sub(r"[0-9]+", "0", name)
+
+
+def _without(names: Sequence[str], others: Collection[str]) -> list[str]:
     present = set(others)
-    return [name for name in dict.fromkeys(names) if name not in present]
+    return [name for name in names if name not in present]
 
 
 def _mismatch(role: str, only_reference: list[str], only_candidate: list[str]) -> NandnetError:
     sides = (("reference", only_reference), ("candidate", only_candidate))
     parts = [f"only the {side} has {list_names(names)}" for side, names in sides if names]
     return NandnetError(f"the {role} do not match: {'; '.join(parts)}", hint=BY_POSITION)
-
-
-def _pair_inputs(reference: tuple[str, ...], candidate: tuple[str, ...], notes: list[str]) -> tuple[str, ...]:
-    only_reference, only_candidate = _missing(reference, candidate), _missing(candidate, reference)
-    if only_reference and only_candidate:
-        raise _mismatch("inputs", only_reference, only_candidate)
-    if only_reference or only_candidate:
-        side = "reference" if only_reference else "candidate"
-        notes.append(f"only the {side} has these inputs: {list_names(only_reference + only_candidate)}")
-    return candidate if only_candidate else reference
-
-
-def _pair_outputs(
-    reference: BooleanFunction, candidate: BooleanFunction, notes: list[str]
-) -> tuple[list[int], list[int | None]]:
-    if len(reference.outputs) == len(candidate.outputs) == 1:
-        return list(candidate.output_signals), [0]
-    only_reference = _missing(reference.outputs, candidate.outputs)
-    only_candidate = _missing(candidate.outputs, reference.outputs)
-    internal = {name: signal for signal, name in enumerate(candidate.names)} if only_reference else {}
-    absent = [name for name in only_reference if name not in internal]
-    # Whatever reads an internal signal may be an output that the reference lacks.
-    if absent or (only_candidate and not only_reference):
-        raise _mismatch("outputs", absent, only_candidate)
-    if only_reference:
-        notes.append(f"compared with the candidate's internal signals: {list_names(only_reference)}")
-    if only_candidate:
-        notes.append(f"not compared, since the reference lacks them: {list_names(only_candidate)}")
-    number_of = {name: number for number, name in enumerate(candidate.outputs)}
-    outputs = [number_of.get(name) for name in reference.outputs]
-    signals = [
-        internal[name] if number is None else candidate.output_signals[number]
-        for name, number in zip(reference.outputs, outputs, strict=True)
-    ]
-    return signals, outputs

@@ -9,16 +9,20 @@ import inspect
 import operator
 import re
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from nandnet.circuit import Circuit
 from nandnet.errors import NandnetError
 from nandnet.function import BooleanFunction
+from nandnet.network import Network
+from nandnet.ports import Bus, find_buses
 from nandnet.progress import progress_bar
 from nandnet.proof.patterns import Patterns
+from nandnet.proof.replay import affordable_rows, signal_values
 from nandnet.proof.verdict import Verdict, all_rows
 from nandnet.simulation.exhaustive import numbered_rows
 from nandnet.text import assignments, count, list_names
@@ -30,39 +34,35 @@ SAMPLE_BATCHES = 16
 Bits = NDArray[np.uint8]
 Number = dict[int, int]  # the ports that spell it: the column of each bit
 
-_NUMBERED = re.compile(r"(.+?)(?:\[(\d{1,6})\]|_?(\d{1,6}))")
+_NUMBERED = re.compile(r"(.+?)(?:\[(?=\d+\]$)|_?(?=\d+$))(\d{1,6})\]?")
 
 
-def group_ports(ports: Sequence[str], whole: Sequence[str] = ()) -> dict[str, Number]:
-    """Ports such as `a[3]` or `a3` as numbers whose lowest index is bit 0. Those in `whole` stay bits."""
+def group_ports(
+    ports: Sequence[str], ascending: Container[str], whole: Container[str] = ()
+) -> dict[str, Number]:
+    """Ports such as `a[3]` or `a3` as numbers. Those in `whole` stay bits."""
+    buses = find_buses(
+        [port for port in ports if port not in whole or not _NUMBERED.fullmatch(port)], ascending, _NUMBERED
+    )
+    bus_of = {port: bus for bus in buses for port in bus.places}
     numbers: dict[str, Number] = {}
-    plain = {port for port in ports if port in whole or not _NUMBERED.fullmatch(port)}
     for column, port in enumerate(ports):
-        match = _NUMBERED.fullmatch(port)
-        if match is None or port in plain or match[1] in plain:
-            numbers[port] = {0: column}
-            continue
-        bits, index = numbers.setdefault(match[1], {}), int(match[2] or match[3])
-        if ports[bits.setdefault(index, column)] != port:
-            raise NandnetError(f"{ports[bits[index]]} and {port} are both bit {index} of {match[1]}")
-    return {name: _from_bit_zero(bits) for name, bits in numbers.items()}
-
-
-def _from_bit_zero(bits: Number) -> Number:
-    lowest = min(bits)
-    return {index - lowest: column for index, column in bits.items()}
+        name, places = bus_of.get(port, Bus(port, {port: 0}))
+        if (other := ports[numbers.setdefault(name, {}).setdefault(places[port], column)]) != port:
+            raise NandnetError(f"{other} and {port} are both bit {places[port]} of {name}")
+    return numbers
 
 
 def verify_against_function(
-    function: Callable[..., Any], candidate: BooleanFunction, by_position: bool, deadline: float
+    function: Callable[..., Any], candidate: Circuit | Network, by_position: bool, deadline: float
 ) -> Verdict:
-    arguments = _arguments(function, candidate.inputs, by_position)
+    arguments = _arguments(function, candidate, by_position)
     is_every_row = len(candidate.inputs) <= MOST_EXHAUSTIVE_INPUTS
     total = 1 << len(candidate.inputs) if is_every_row else SAMPLE_BATCHES * BATCH_ROWS
     done = 0
     with progress_bar("Calling the reference", total) as report:
         for rows in (_every_row if is_every_row else _random_rows)(len(candidate.inputs)):
-            outputs = _Outputs(candidate.outputs, candidate.evaluate(rows))
+            outputs = _Outputs(candidate, _replayed(candidate, rows))
             columns = [_values(rows, number) for number in arguments.values()]
             for index, values in enumerate(zip(*columns, strict=True) if columns else [()] * len(rows)):
                 if time.monotonic() > deadline:
@@ -84,13 +84,17 @@ def verify_against_function(
     return Verdict("undecided", "sampling", explanation, notes=("a circuit as the reference allows a proof",))
 
 
-def _arguments(function: Callable[..., Any], inputs: Sequence[str], by_position: bool) -> dict[str, Number]:
+def _arguments(
+    function: Callable[..., Any], candidate: BooleanFunction, by_position: bool
+) -> dict[str, Number]:
     """The number that each of the function's parameters stands for, in the function's order."""
     parameters = inspect.signature(function).parameters.values()
     positional = [
         each for each in parameters if each.kind in (each.POSITIONAL_ONLY, each.POSITIONAL_OR_KEYWORD)
     ]
-    numbers = group_ports(inputs, whole=() if by_position else [each.name for each in positional])
+    numbers = group_ports(
+        candidate.inputs, candidate.ascending, () if by_position else [each.name for each in positional]
+    )
     if any(each.kind is each.VAR_POSITIONAL for each in parameters) and not positional:
         return numbers
     while (
@@ -100,10 +104,9 @@ def _arguments(function: Callable[..., Any], inputs: Sequence[str], by_position:
     ):
         positional.pop()
     names = [each.name for each in positional]
-    if by_position and len(names) == len(numbers):
-        return numbers
-    if not by_position and numbers.keys() >= set(names):
-        return {name: numbers[name] for name in names}
+    if len(names) == len(numbers) if by_position else numbers.keys() >= set(names):
+        rest = (name for name in numbers if name not in names)  # names that match always bind
+        return {name: numbers[name] for name in [name if name in numbers else next(rest) for name in names]}
     message = f"the function takes {list_names(names)}, but the circuit's inputs are {list_names(numbers)}"
     raise NandnetError(message, hint="name the parameters after the inputs, or pass by_position=True")
 
@@ -111,10 +114,10 @@ def _arguments(function: Callable[..., Any], inputs: Sequence[str], by_position:
 class _Outputs:
     """A batch of the circuit's outputs, grouped in whatever way the function's results are."""
 
-    def __init__(self, names: Sequence[str], bits: Bits) -> None:
+    def __init__(self, candidate: BooleanFunction, bits: Bits) -> None:
         self._bits = bits
-        self._grouped = group_ports(names)
-        self._ports = {name: {0: column} for column, name in enumerate(names)}
+        self._grouped = group_ports(candidate.outputs, candidate.ascending)
+        self._ports = {name: {0: column} for column, name in enumerate(candidate.outputs)}
         self._joined = _as_one_number(self._grouped)
         self._numbers = self._ports | self._grouped | self._joined
         self._columns: dict[str, list[int]] = {}
@@ -196,6 +199,23 @@ def _every_row(input_count: int) -> Iterator[Bits]:
 
 def _random_rows(input_count: int) -> Iterator[Bits]:
     for seed in range(SAMPLE_BATCHES):
-        words = Patterns(input_count, BATCH_ROWS, seed).words
-        packed = np.frombuffer(b"".join(word.to_bytes(BATCH_ROWS // 8, "little") for word in words), np.uint8)
-        yield np.unpackbits(packed.reshape(input_count, -1), axis=1, bitorder="little").T
+        yield _as_columns(Patterns(input_count, BATCH_ROWS, seed).words, BATCH_ROWS)
+
+
+def _replayed(candidate: Circuit | Network, rows: Bits) -> Bits:
+    """By the direct interpreter, since no other check follows. Calling the function takes far longer."""
+    parts, size = [], affordable_rows(len(candidate.names))
+    for part in np.split(rows, range(size, len(rows), size)):
+        inputs = [
+            int.from_bytes(column.tobytes(), "little")
+            for column in np.packbits(part.T, axis=1, bitorder="little")
+        ]
+        values = signal_values(candidate, inputs, (1 << len(part)) - 1)
+        parts.append(_as_columns([values[signal] for signal in candidate.output_signals], len(part)))
+    return np.vstack(parts)
+
+
+def _as_columns(words: Sequence[int], rows: int) -> Bits:
+    size = -(-rows // 8)
+    packed = np.frombuffer(b"".join(word.to_bytes(size, "little") for word in words), np.uint8)
+    return np.unpackbits(packed.reshape(len(words), size), axis=1, count=rows, bitorder="little").T

@@ -10,23 +10,27 @@ from pathlib import Path
 from typing import Any
 
 from nandnet.bitprogram import BitProgram
+from nandnet.circuit import Circuit
 from nandnet.errors import CheckError, NandnetError
 from nandnet.function import BooleanFunction
 from nandnet.loading import Loadable, load_with
+from nandnet.network import Network
 from nandnet.options import ReadOptions, sort_options
 from nandnet.progress import progress_bar
 from nandnet.proof.effort import Effort
 from nandnet.proof.miter import Miter
-from nandnet.proof.ports import pair_by_name, pair_by_position
+from nandnet.proof.ports import pair_as_they_stand, pair_ports
 from nandnet.proof.search import Finding, search
 from nandnet.proof.verdict import Method, Verdict, all_rows
 from nandnet.readers import EXTENSIONS
-from nandnet.text import count
+from nandnet.text import assignments, count
 
 DEFAULT_TIMEOUT = 60.0
 # What a compile may spend on its check: about twenty seconds, and more for a large circuit.
 CHECK_STEPS = 20e6
 CHECK_STEPS_PER_OPERATION = 200
+
+OUR_FAULT = "this is a fault in nandnet; please report it"
 
 HOW_PROVED: dict[Method, str] = {
     "structure": "by shared structure",
@@ -60,15 +64,17 @@ def verify(
 
         return verify_against_function(reference, load_with(candidate, options), by_position, deadline)
     ours, theirs = map(load_with, (reference, candidate), options_for_each([reference, candidate], options))
-    miter = Miter(ours, theirs, (pair_by_position if by_position else pair_by_name)(ours, theirs))
+    miter = Miter(ours, theirs, pair_ports(ours, theirs, by_position))
     with progress_bar("Proving (the bar is the time limit)", timeout) as report:
         effort = Effort(deadline=deadline, report=lambda _: report(time.monotonic() - deadline + timeout))
-        return decide(miter, miter.differences(), effort)
+        verdict = decide(miter, miter.differences(), effort)
+    doubts = [str(note) for side in (ours, theirs) for note in side.notes if note.is_doubt]
+    return replace(verdict, notes=(*verdict.notes, *doubts))
 
 
-def check_compiled(source: BooleanFunction, result: BooleanFunction) -> Verdict:
+def check_compiled(source: Circuit | Network, result: Network) -> Verdict:
     """The compiler's own check. Its effort is counted in steps, so the verdict is the same on every run."""
-    miter = Miter(source, result, pair_by_position(source, result))
+    miter = Miter(source, result, pair_as_they_stand(source, result))
     differences = miter.differences()
     most_steps = CHECK_STEPS + CHECK_STEPS_PER_OPERATION * len(differences.operations)
     with progress_bar("Proving the result", most_steps) as report:
@@ -107,6 +113,9 @@ def decide(miter: Miter, differences: BitProgram, effort: Effort, only_sat: bool
     notes = miter.pairing.notes
     if finding.row is not None:
         return _difference(miter, differences, finding.row, finding.method, effort.deadline)
+    if (row := miter.replay_many()) is not None:
+        where = assignments(dict(zip(miter.pairing.inputs, row, strict=True)))
+        raise CheckError(f"the prover missed a difference at {where}", hint=OUR_FAULT)
     if finding.open:
         return Verdict("undecided", "sampling", _undecided(finding, len(differences.outputs)), notes=notes)
     parts = [
@@ -140,9 +149,7 @@ def _difference(
         notes=miter.pairing.notes,
     )
     if not verdict.wrong_outputs:
-        raise CheckError(
-            "the prover's counterexample is not one", hint="this is a fault in nandnet; please report it"
-        )
+        raise CheckError("the prover's counterexample is not one", hint=OUR_FAULT)
     return replace(
         verdict, inputs_that_matter=tuple(names[at] for at in inputs_that_matter(differences, row, deadline))
     )

@@ -13,6 +13,7 @@ from nandnet.circuit import Circuit
 from nandnet.errors import NandnetError
 from nandnet.network import Network
 from nandnet.options import ReadOptions
+from nandnet.readers.port_notes import with_port_notes
 from nandnet.source import Source
 
 
@@ -45,7 +46,7 @@ def read(source: Source, options: ReadOptions) -> Circuit | Network:
     module = importlib.import_module(f"{__name__}.{FORMATS[format].module}")
     with _collector_paused():
         result: Circuit | Network = module.read(source, options)
-    return result
+    return with_port_notes(result, source, format) if isinstance(result, Circuit) else result
 
 
 @contextmanager

@@ -11,7 +11,6 @@ from nandnet.options import ReadOptions
 from nandnet.readers.elaborate import elaborate, refuse_past_gate_limit
 from nandnet.readers.module import Module, Net
 from nandnet.readers.parsing import CUT_SHORT, refuse_undecodable
-from nandnet.readers.port_notes import with_noted_names
 from nandnet.source import Position, Source
 from nandnet.text import UniqueNames, count
 
@@ -122,7 +121,7 @@ def read(source: Source, options: ReadOptions) -> Circuit:
             repeated[wanted, net] = names.claim(wanted)
         module.add_output(repeated[wanted, net], position, net)
     # The limit was applied to the header. The NOTs that spell out negated literals are not the author's.
-    return with_noted_names(elaborate(module, {}, len(module.drivers), source.name), source)
+    return elaborate(module, {}, len(module.drivers), source.name)
 
 
 class _Nets:

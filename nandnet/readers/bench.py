@@ -15,7 +15,6 @@ from nandnet.readers.covers import MOST_TABLE_PINS, gates_by_table
 from nandnet.readers.elaborate import elaborate
 from nandnet.readers.module import Module
 from nandnet.readers.parsing import CUT_SHORT, offset_of, refuse_undecodable, statements
-from nandnet.readers.port_notes import with_noted_names
 from nandnet.source import Position, Source
 from nandnet.text import count
 
@@ -50,7 +49,7 @@ def read(source: Source, options: ReadOptions) -> Circuit:
     if not module.outputs:
         raise NandnetError("the netlist has no outputs", source.at(0), "declare one with OUTPUT(name)")
     circuit = elaborate(module, {}, options.max_gates, source.name)
-    return with_noted_names(without_idle_constants(circuit), source)
+    return without_idle_constants(circuit)
 
 
 def _add_gate(module: Module, head: str, pins: list[str], position: Position, max_gates: int) -> None:

@@ -16,7 +16,6 @@ from nandnet.readers.elaborate import elaborate
 from nandnet.readers.includes import included_file, real_path
 from nandnet.readers.module import Module, Net, Use
 from nandnet.readers.parsing import REPLACEMENT, offset_of, refuse_undecodable, statements
-from nandnet.readers.port_notes import with_noted_names
 from nandnet.source import Position, Source
 from nandnet.text import count, list_names
 
@@ -59,7 +58,7 @@ def read(source: Source, options: ReadOptions) -> Circuit:
             modules[name] = _Builder(models[name], models).module
             pending += [use.module for use in modules[name].uses]
     circuit = elaborate(modules[top.name], modules, options.max_gates)
-    return with_noted_names(without_idle_constants(circuit), source)
+    return without_idle_constants(circuit)
 
 
 def _statements(source: Source) -> Iterator[_Statement]:

@@ -34,7 +34,8 @@ def read(source: Source, options: ReadOptions) -> Network:
         reader.field(document, key, list, "the network") for key in ("inputs", "neurons", "outputs")
     )
     refuse_past_gate_limit(len(neurons), options.max_gates, source.at(0))
-    return reader.network(inputs, neurons, outputs)
+    ascending = reader.field({"ascending": []} | document, "ascending", list, "the network")
+    return reader.network(inputs, neurons, outputs, ascending)
 
 
 def _parse(source: Source) -> Any:
@@ -76,7 +77,9 @@ class _NetworkReader:
         self._is_damaged = REPLACEMENT in source.text
         self._signals: dict[str, int] = {}
 
-    def network(self, inputs: list[Any], entries: list[Any], outputs: list[Any]) -> Network:
+    def network(
+        self, inputs: list[Any], entries: list[Any], outputs: list[Any], ascending: list[Any]
+    ) -> Network:
         for name in inputs:
             self._define(name)
         neurons = tuple([self._neuron(entry, number) for number, entry in enumerate(entries, 1)])
@@ -88,7 +91,8 @@ class _NetworkReader:
         for name, signal in zip(names, signals, strict=True):
             if signal_of[name] != signal:
                 raise NandnetError(f"two different outputs are called {name}", self.find("outputs"))
-        return Network(tuple(inputs), tuple(names), tuple(signals), neurons)
+        buses = frozenset(map(self._checked_name, ascending))
+        return Network(tuple(inputs), tuple(names), tuple(signals), neurons, ascending=buses)
 
     def _neuron(self, entry: Any, number: int) -> Neuron:
         name = self.field(entry, "name", str, f"neuron {number}")

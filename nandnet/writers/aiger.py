@@ -8,13 +8,13 @@ from nandnet.bitprogram import FALSE
 from nandnet.circuit import Kind
 from nandnet.files import write_file
 from nandnet.function import BooleanFunction
-from nandnet.text import printable
+from nandnet.readers.port_notes import SPELLINGS
 from nandnet.writers.netlist import Dialect, Netlist
 
 And = tuple[int, int, int]  # its own literal, then those of its operands, the larger first
 
 DIALECT = Dialect(
-    lambda name: printable(name).strip() or "_",
+    SPELLINGS["aiger"],
     dict.fromkeys((Kind.AND, Kind.OR, Kind.XOR), 2),
     ports_may_share_names=True,
 )

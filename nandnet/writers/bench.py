@@ -2,19 +2,17 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from pathlib import Path
 
 from nandnet.circuit import Kind
 from nandnet.files import write_file
 from nandnet.function import BooleanFunction
+from nandnet.readers.port_notes import SPELLINGS
 from nandnet.writers.netlist import Dialect, Netlist
 
 CONSTANTS = {Kind.ZERO: "gnd", Kind.ONE: "vdd"}
-# ABC takes any name that starts with INPUT or OUTPUT for the keyword, and defines gnd and vdd itself.
-_UNSPELLABLE = re.compile(r"[^!-~]|[=(),#]|^(?=INPUT|OUTPUT|(?:gnd|vdd)?$)")
-DIALECT = Dialect(lambda name: _UNSPELLABLE.sub("_", name), {Kind.XOR: 2}, ports_may_share_names=True)
+DIALECT = Dialect(SPELLINGS["bench"], {Kind.XOR: 2}, ports_may_share_names=True)
 
 
 def write(function: BooleanFunction, path: Path) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -10,6 +9,7 @@ from pathlib import Path
 from nandnet.circuit import Kind
 from nandnet.files import write_file
 from nandnet.function import BooleanFunction
+from nandnet.readers.port_notes import SPELLINGS
 from nandnet.writers.netlist import Dialect, Netlist, wrapped
 
 # The symbol of every input in the gate's one row, and that row's output.
@@ -23,9 +23,8 @@ ONE_ROW = {
 }
 OTHER_ROWS = {Kind.XOR: "01 1\n10 1\n", Kind.XNOR: "00 1\n11 1\n", Kind.ONE: "1\n", Kind.ZERO: ""}
 WIDEST_IN_YOSYS = 12
-_UNSPELLABLE = re.compile(r"[^!-~]|[#\\=]|^(?=[.$]|$)")  # names that start with $ are Yosys's own
 DIALECT = Dialect(
-    lambda name: _UNSPELLABLE.sub("_", name),
+    SPELLINGS["blif"],
     {Kind.AND: WIDEST_IN_YOSYS, Kind.OR: WIDEST_IN_YOSYS, Kind.XOR: 2},
     ports_may_share_names=True,
 )

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
@@ -13,6 +13,7 @@ from nandnet.files import write_file
 from nandnet.function import BooleanFunction
 from nandnet.listing import circuit_lines, network_lines
 from nandnet.network import Network
+from nandnet.readers.port_notes import bus_notes
 from nandnet.text import quote_name
 
 
@@ -22,7 +23,8 @@ def write(function: BooleanFunction, path: Path) -> None:
         lines: Iterable[str] = chain(network_lines(function), _block_lines(function))
     else:
         lines = circuit_lines(function.to_circuit())
-    write_file(path, (line + "\n" for line in lines))
+    notes = [f"#{note}" for note in bus_notes(function)]
+    write_file(path, chain(notes, (line + "\n" for line in lines)))
 
 
 def _block_lines(network: Network) -> Iterator[str]:
@@ -38,9 +40,6 @@ def _block_lines(network: Network) -> Iterator[str]:
 def _refuse_unwritable(function: BooleanFunction) -> None:
     if not function.outputs:
         raise NandnetError("a .logic file needs an output, and this circuit has none")
-    for name, times in Counter(function.inputs).items():
-        if times > 1:
-            raise NandnetError(f"two inputs are called {name}", hint="give them different names")
     if isinstance(function, Circuit):
         dont_care_of: dict[str, int | None] = {}
         for name, signal in zip(function.outputs, function.dont_cares, strict=False):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from nandnet.bitprogram import AND
 from nandnet.circuit import Gate, Kind, Perceptron
 from nandnet.function import BooleanFunction
-from nandnet.readers.port_notes import port_note
+from nandnet.readers.port_notes import bus_notes, port_note
 from nandnet.text import UniqueNames
 from nandnet.weighted_sum import perceptron_program
 
@@ -19,18 +19,20 @@ class Dialect(NamedTuple):
     spell: Callable[[str], str]  # the nearest name that the format allows
     widest: Mapping[Kind, int]  # for the gates whose fan-in its readers limit
     ports_may_share_names: bool  # whether an output can be an input of the same name
+    has_vectors: bool = False
 
 
 class Netlist:
     """A function as gates with no MUX and no STEP, in order, on nets with distinct names.
 
-    Every output is a net of its own name. `notes` are the comments about ports that were renamed.
+    Every output is a net of its own name. `notes` are the comments about what the format cannot say.
     """
 
     def __init__(self, function: BooleanFunction, dialect: Dialect) -> None:
         circuit = function.to_circuit()
         self.gates: list[tuple[Kind, str, Sequence[str]]] = []
-        self.notes: list[str] = []
+        self.ascending = circuit.ascending
+        self.notes = [] if dialect.has_vectors else bus_notes(circuit)
         self._dialect = dialect
         self._negated: dict[str, str] = {}
         # A port whose name needs no change keeps it, whatever else would like to have it.

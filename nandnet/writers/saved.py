@@ -30,7 +30,10 @@ def network_json(network: Network) -> Iterator[str]:
     neurons = zip(names[len(network.inputs) :], merge_parallel_edges(network).neurons, strict=True)
     outputs = zip(network.outputs, network.output_signals, strict=True)
     yield f'{{"format": "{FORMAT}", "version": {VERSION},\n'
-    yield f' "inputs": {_to_json(network.inputs)},\n "neurons": '
+    yield f' "inputs": {_to_json(network.inputs)},\n'
+    if network.ascending:
+        yield f' "ascending": {_to_json(tuple(sorted(network.ascending)))},\n'
+    yield ' "neurons": '
     yield from _one_to_a_line(_neuron_json(name, neuron, names) for name, neuron in neurons)
     yield ',\n "outputs": '
     yield from _one_to_a_line(f'{{"name": {_to_json(name)}, "source": {names[at]}}}' for name, at in outputs)

@@ -7,22 +7,21 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
 from nandnet.circuit import Kind
 from nandnet.files import write_file
 from nandnet.function import BooleanFunction
+from nandnet.ports import whole_buses
+from nandnet.readers.port_notes import SPELLINGS
 from nandnet.readers.verilog.words import KEYWORDS, LATER_KEYWORDS, PLAIN_NAME
 from nandnet.writers.netlist import Dialect, Netlist, wrapped
 
 CONSTANTS = {Kind.ZERO: "1'b0", Kind.ONE: "1'b1"}
-# An escaped name may hold any of these marks, but preprocessors act on them all the same.
-# Icarus keeps the names # and @ for itself.
-_UNSPELLABLE = re.compile(r'[^!-~]|[`"\\]|/(?=[/*])|\((?=\*)|^[#@]?$')
 _BIT = re.compile(rf"({PLAIN_NAME.pattern})\[(0|[1-9][0-9]{{0,8}})\]")
-DIALECT = Dialect(lambda name: _UNSPELLABLE.sub("_", name), {}, ports_may_share_names=False)
+DIALECT = Dialect(SPELLINGS["verilog"], {}, ports_may_share_names=False, has_vectors=True)
 
 
 def write(function: BooleanFunction, path: Path) -> None:
@@ -36,10 +35,14 @@ def _lines(netlist: Netlist, name: str) -> Iterator[str]:
     stems = Counter(net.partition("[")[0] for net in spelled)
     declarations: dict[str, str] = {}  # for each name in the header
     for direction, names in (("input", netlist.inputs), ("output", netlist.outputs)):
+        buses = whole_buses(names, netlist.ascending)
         for stem, run in groupby(names, key=lambda net: net.partition("[")[0]):
             bits = list(run)
-            if len(bits) == stems[stem] and _identifier(stem) == stem and (bounds := _range(bits)):
-                declarations[stem] = f"{direction} {bounds}"
+            # A vector lists its high bit first. Bits in any other order stay apart, and keep their order.
+            is_vector = stem in buses and bits == buses[stem].high_bit_first and len(bits) == stems[stem]
+            if is_vector and _identifier(stem) == stem and all(map(_BIT.fullmatch, bits)):
+                high, low = (bit[len(stem) + 1 : -1] for bit in (bits[0], bits[-1]))
+                declarations[stem] = f"{direction} [{high}:{low}]"
                 spelled.update(zip(bits, bits, strict=True))
             else:
                 declarations.update((spelled[net], direction) for net in bits)
@@ -61,13 +64,3 @@ def _lines(netlist: Netlist, name: str) -> Iterator[str]:
 def _identifier(name: str) -> str:
     is_plain = PLAIN_NAME.fullmatch(name) and name not in KEYWORDS and name not in LATER_KEYWORDS
     return name if is_plain else f"\\{name} "
-
-
-def _range(names: Sequence[str]) -> str | None:
-    """Such as `[3:0]`, if these are all the bits of one vector, in order."""
-    indices = [int(bit[2]) for name in names if (bit := _BIT.fullmatch(name))]
-    if len(indices) < len(names):
-        return None
-    step = 1 if indices[0] < indices[-1] else -1
-    is_in_order = all(index == indices[0] + step * place for place, index in enumerate(indices))
-    return f"[{indices[0]}:{indices[-1]}]" if is_in_order else None

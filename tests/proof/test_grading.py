@@ -56,9 +56,9 @@ def test_failing_rows_are_counted_past_the_inputs_that_matter(tmp_path):
 def test_a_huge_file_or_a_crash_does_not_stop_the_rest(folder, monkeypatch):
     with (folder / "ada.logic").open("ab") as file:
         file.truncate(1 << 30)
-    read = grading.load_with
+    read = grading.load_quietly
     monkeypatch.setattr(
-        grading, "load_with", lambda path, options: 1 / 0 if "cy." in str(path) else read(path, options)
+        grading, "load_quietly", lambda path, options: 1 / 0 if "cy." in str(path) else read(path, options)
     )
     ada, bob, cy, *_ = nandnet.grade("half_adder", [folder])
     assert (ada.status, bob.status, cy.status) == ("unreadable", "right", "unreadable")

@@ -12,14 +12,14 @@ from nandnet.circuit import Gate, Kind
 from nandnet.proof import search, sweep
 from nandnet.proof.effort import Effort
 from nandnet.proof.miter import Miter
-from nandnet.proof.ports import pair_by_position
+from nandnet.proof.ports import pair_as_they_stand
 from nandnet.proof.verify import decide
 from tests.support import judges, naive
 from tests.support.generate import random_circuit, random_network
 
 
 def by_sat_alone(reference, candidate):
-    miter = Miter(reference, candidate, pair_by_position(reference, candidate))
+    miter = Miter(reference, candidate, pair_as_they_stand(reference, candidate))
     return decide(miter, miter.differences(), Effort(), only_sat=True)
 
 

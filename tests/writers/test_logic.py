@@ -117,7 +117,6 @@ def test_every_word_of_the_language_is_quoted():
     ("circuit", "cause"),
     [
         (Circuit(("a",), (), (), ()), "needs an output"),
-        (Circuit(("a", "a"), ("y",), (1,), ()), "two inputs"),
         (Circuit(("a", "b"), ("y", "y"), (0, 0), (), (1, None)), "different don't-cares"),
     ],
 )

@@ -14,7 +14,6 @@ from nandnet.options import ReadOptions
 from nandnet.readers.constants import without_idle_constants
 from nandnet.readers.elaborate import elaborate
 from nandnet.readers.module import Module
-from nandnet.readers.port_notes import with_noted_names
 from nandnet.readers.verilog.constructs import NeedsYosys
 from nandnet.readers.verilog.library import Definition, Library
 from nandnet.readers.verilog.structure import Design
@@ -34,7 +33,7 @@ def read(source: Source, options: ReadOptions) -> Circuit:
         raise NandnetError(f"the module {top.name} has no outputs", top.position)
     circuit = elaborate(module, modules, options.max_gates)
     design.unknowns.refuse_any_that_matter(circuit)
-    return with_noted_names(without_idle_constants(circuit), source)
+    return without_idle_constants(circuit)
 
 
 def _with_yosys(

@@ -5,22 +5,23 @@ from __future__ import annotations
 import io
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 
 from nandnet.activations import Activation, Floats, softmax, step
 from nandnet.extensions import extension_of
 from nandnet.files import StrPath, write_file
-from nandnet.learning.by_descent import LearnedByDescent
-from nandnet.learning.by_rule import LearnedByRule
-from nandnet.learning.result import Learned
 from nandnet.text import count, printable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
     from matplotlib.legend import Legend
+
+    from nandnet.learning.by_rule import LearnedByRule
+    from nandnet.learning.descent import Descent
+    from nandnet.learning.result import Learned
 
 # Without these entries, a file would hold the time at which it was made.
 UNDATED: dict[str, dict[str, None]] = {"png": {}, "svg": {"Date": None}, "pdf": {"CreationDate": None}}
@@ -105,20 +106,20 @@ def _draw_plane(axes: Axes, learned: Learned, output: int) -> None:
 
 def _boundaries(learned: Learned, output: int, grid: Floats) -> tuple[str, int, list[tuple[int, Floats]]]:
     """What time is counted in, how much of it passed, and the output's z over the grid at a few moments."""
-    if isinstance(learned, LearnedByRule):
-        history = learned.runs[learned.data.outputs[output]].history.astype(float)
-        if learned.rule.fire_at_zero:
-            history[:, -1] = np.nextafter(history[:, -1], np.inf)
-        total = len(history) - 1
-        moments = np.unique(np.linspace(total, 0, MOST_BOUNDARIES).round().astype(int)).tolist()
-        return "update", total, [(when, grid @ history[when, :-1] + history[when, -1]) for when in moments]
-    assert isinstance(learned, LearnedByDescent)
-    snapshots = learned.descent.snapshots
-    return (
-        "epoch",
-        max(snapshots),
-        [(when, layers(grid)[:, output] - 0.5) for when, layers in snapshots.items()],
-    )
+    if descent := _descent_of(learned):
+        surfaces = [(when, layers(grid)[:, output] - 0.5) for when, layers in descent.snapshots.items()]
+        return "epoch", max(descent.snapshots), surfaces
+    by_rule = cast("LearnedByRule", learned)
+    history = by_rule.runs[learned.data.outputs[output]].history.astype(float)
+    if by_rule.rule.fire_at_zero:
+        history[:, -1] = np.nextafter(history[:, -1], np.inf)
+    total = len(history) - 1
+    moments = np.unique(np.linspace(total, 0, MOST_BOUNDARIES).round().astype(int)).tolist()
+    return "update", total, [(when, grid @ history[when, :-1] + history[when, -1]) for when in moments]
+
+
+def _descent_of(learned: Learned) -> Descent | None:
+    return getattr(learned, "descent", None)
 
 
 def _legend_below(axes: Axes, handles: Sequence[Any], labels: Sequence[str]) -> Legend:
@@ -163,8 +164,8 @@ def _draw_errors(axes: Axes, learned: Learned) -> None:
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
     labels = [*map(printable, curves)]
-    if isinstance(learned, LearnedByDescent):
-        losses = [epoch.loss for epoch in learned.descent.epochs]
+    if descent := _descent_of(learned):
+        losses = [epoch.loss for epoch in descent.epochs]
         twin = axes.twinx()
         lines += twin.plot(range(1, len(losses) + 1), losses, "--", color=ORANGE)
         twin.set(ylabel="loss", ylim=(0, None))

@@ -16,7 +16,8 @@ from nandnet.activations import Floats
 from nandnet.errors import NandnetError, did_you_mean
 from nandnet.learning.data import Dataset, default_names
 from nandnet.readers.cells import column_name, dialects
-from nandnet.readers.grid import EITHER, ONE, ZERO, is_markdown_rule, is_rule, table_text, value_of
+from nandnet.readers.grid import EITHER, ONE, ZERO, is_markdown_rule, table_text, value_of
+from nandnet.readers.headers import Line, filled_lines, header_lines
 from nandnet.readers.parsing import refuse_undecodable
 from nandnet.readers.table import ROW_NUMBER_HEADINGS
 from nandnet.source import Position, Source
@@ -24,7 +25,6 @@ from nandnet.text import count, list_names
 
 SAMPLE_LINES = 200
 _NUMBER = re.compile(r"[-+−]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+−]?[0-9]+)?")
-_COMMENT = re.compile(r'[ "]*#(?![A-Z/0]+[!?]|N/A|#+[,;\t])')  # #DIV/0! is a spreadsheet's failed cell
 _MAYBE_THOUSANDS = re.compile(r"[-+−]?[1-9][0-9]{0,2},[0-9]{3}")
 
 
@@ -33,38 +33,30 @@ class _Sheet:
 
     def __init__(self, source: Source) -> None:
         self.source = source
-        every = [
-            line
-            for line in re.finditer(".+", table_text(source))
-            if not (is_rule(line[0]) or is_markdown_rule(line[0]))
-        ]
-        lines = [line for line in every if not _COMMENT.match(line[0])]
-        sample = [line[0].strip() for line in lines[:SAMPLE_LINES] if re.search("[0-9]", line[0])]
+        every = [line for line in filled_lines(table_text(source)) if not is_markdown_rule(line.text)]
+        lines = [line for line in every if not line.is_comment]
+        sample = [line.text.strip() for line in lines[:SAMPLE_LINES] if re.search("[0-9]", line.text)]
         if not sample:
             refuse_undecodable(source, source.text, 0)
             raise NandnetError("there are no rows of numbers here", source.at(0))
         # Beside semicolons or tabs, a comma belongs to a number.
         self.dialect = min(dialects(sample[len(sample) // 2]), key=lambda each: each.separator not in ";\t")
-        numeric = [line for line in lines[:SAMPLE_LINES] if _looks_like_a_row(self._split(line[0]))]
+        numeric = [line for line in lines[:SAMPLE_LINES] if _looks_like_a_row(self._split(line.text))]
         if not numeric:
-            raise NandnetError("a point needs a feature and a label", source.at(lines[0].start()))
-        width = mode(len(self._split(line[0])) for line in numeric)
-        first = next(line for line in numeric if 2 * len(self._split(line[0])) > width)
-        self.header = self._likeliest_header(every[: every.index(first)], width)
+            raise NandnetError("a point needs a feature and a label", source.at(lines[0].start))
+        width = mode(len(self._split(line.text)) for line in numeric)
+        first = next(line for line in numeric if 2 * len(self._split(line.text)) > width)
+        above = [line for line in every[: every.index(first)] if len(self._split(line.text)) > 1]
+        fitting = [line for line in header_lines(above) if len(self._split(line.text)) == width]
+        # A header of another width still gives the names, so that a row which differs is reported.
+        self.header = next(iter(fitting or [line for line in reversed(above) if not line.is_comment]), None)
         self.names = [*default_names(width - 1), "y"] if self.header is None else self._names(self.header)
-        start = first.start() if self.header is None else self.header.end()
-        self.lines = [line for line in lines if line.start() >= start]
-        self.rows = [self._split(line[0]) for line in self.lines]
+        start = first.start if self.header is None else self.header.next
+        self.lines = [line for line in lines if line.start >= start]
+        self.rows = [self._split(line.text) for line in self.lines]
         while len(self.rows[-1]) == 1 and not re.match(r"[-+−.]?[0-9]", self.rows[-1][0]):  # a remark
             self.rows.pop()
         self._check_widths()
-
-    def _likeliest_header(self, above: list[re.Match[str]], width: int) -> re.Match[str] | None:
-        """The last line above the rows with a name for each column, or else with several names."""
-        widths = {line: len(self._split(line[0])) for line in reversed(above)}
-        fitting = [line for line in widths if widths[line] == width]
-        written = [line for line in widths if widths[line] > 1 and not _COMMENT.match(line[0])]
-        return next(iter([line for line in written if line in fitting] or fitting or written), None)
 
     def _split(self, line: str) -> list[str]:
         """The cells, without the empty ones at the end."""
@@ -76,12 +68,12 @@ class _Sheet:
             cells.pop()
         return cells
 
-    def _names(self, header: re.Match[str]) -> list[str]:
-        refuse_undecodable(self.source, header[0], header.start())
-        line = re.sub(r"^\s*# *(?=\w)", "", header[0])  # as NumPy writes it
+    def _names(self, header: Line) -> list[str]:
+        refuse_undecodable(self.source, header.text, header.start)
+        line = re.sub(r"^\s*#(?=\w)", "", header.text)
         names = [column_name(cell, self.dialect) for cell in self._split(line)]
         if repeated := [name for name, uses in Counter(filter(None, names)).items() if uses > 1]:
-            position = self.source.at(header.start())
+            position = self.source.at(header.start)
             raise NandnetError(f"two columns are called {repeated[0]}", position, "rename one of them")
         return names
 
@@ -98,8 +90,8 @@ class _Sheet:
 
     def position(self, row: int, column: int) -> Position:
         line = self.lines[row]
-        cells = self.dialect.cells(line[0])
-        return self.source.at(line.start() + cells[column].start if column < len(cells) else line.end())
+        cells = self.dialect.cells(line.text)
+        return self.source.at(line.start + (cells[column].start if column < len(cells) else len(line.text)))
 
     def error(self, row: int, column: int, problem: str, hint: str) -> NandnetError:
         text, position = self.rows[row][column], self.position(row, column)
@@ -120,7 +112,7 @@ def read_points(source: Source, outputs: Sequence[str] = ()) -> Dataset:
     sheet = _Sheet(source)
     columns = [at for at in range(len(sheet.names)) if not _is_idle(sheet, at)]
     column_of = {sheet.names[at]: at for at in columns}
-    start = source.at((sheet.header or sheet.lines[0]).start())
+    start = source.at((sheet.header or sheet.lines[0]).start)
     if "" in column_of:
         raise NandnetError(f"column {column_of[''] + 1} has no name", start, "give it one")
     for name in (outputs := [outputs] if isinstance(outputs, str) else outputs):

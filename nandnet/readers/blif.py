@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -16,7 +17,7 @@ from nandnet.readers.elaborate import elaborate
 from nandnet.readers.includes import included_file, real_path
 from nandnet.readers.module import Module, Net, Use
 from nandnet.readers.parsing import REPLACEMENT, offset_of, refuse_undecodable, statements
-from nandnet.source import Position, Source
+from nandnet.source import Note, Position, Source
 from nandnet.text import count, list_names
 
 COMMANDS = (".model", ".inputs", ".outputs", ".names", ".subckt", ".exdc", ".search", ".end")
@@ -57,8 +58,17 @@ def read(source: Source, options: ReadOptions) -> Circuit:
         if (name := pending.pop()) not in modules:
             modules[name] = _Builder(models[name], models).module
             pending += [use.module for use in modules[name].uses]
-    circuit = elaborate(modules[top.name], modules, options.max_gates)
-    return without_idle_constants(circuit)
+    unused = [] if options.top else [each for each in models.values() if each.name not in modules]
+    declares_outputs = any(each.command == ".outputs" for each in top.body)
+    circuit = without_idle_constants(elaborate(modules[top.name], modules, options.max_gates))
+    return circuit.annotated(notes=_rivals(top, unused), declares_outputs=declares_outputs)
+
+
+def _rivals(top: _Model, unused: list[_Model]) -> tuple[Note, ...]:
+    """A model of the same file that the first does not use may be the one that was meant."""
+    names = [each.name for each in unused if each.position.source is top.position.source]
+    message = f"{top.name} is read, as the first model, but does not use {list_names(names)}; --top chooses"
+    return (Note(message, top.position, is_doubt=True),) if names else ()
 
 
 def _statements(source: Source) -> Iterator[_Statement]:

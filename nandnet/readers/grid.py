@@ -59,8 +59,8 @@ def value_of(cell: str) -> int:
 
 
 def is_comment(line: str) -> bool:
-    """A spreadsheet's #N/A or #REF! is a cell that went wrong, and no comment."""
-    return bool(re.match(r'(?i)[ \t"]*#(?!(?:n/a|[\w/]+[!?])"?(?:[,;\t]|$))', line))
+    """A spreadsheet's #N/A, #REF! or ### is a cell that went wrong, and no comment."""
+    return bool(re.match(r'(?i)[ \t"]*#(?!(?:n/a|[\w/]+[!?])"?(?:[,;\t]|$)|#+[,;\t])', line))
 
 
 def is_rule(line: str) -> bool:

@@ -28,7 +28,7 @@ MOST_LINES_ABOVE = 1_000
 _TWO_LINES = re.compile(r"(.*)\n?(.*\n?)")
 
 
-class _Line(NamedTuple):
+class Line(NamedTuple):
     text: str
     start: int
     next: int  # where the line after it starts, past the rule under a Markdown header
@@ -38,35 +38,41 @@ class _Line(NamedTuple):
         return is_comment(self.text)
 
     @property
-    def uncommented(self) -> _Line:
+    def uncommented(self) -> Line:
         """NumPy writes its header as a comment."""
         rest = self.text.lstrip().removeprefix("# ")
-        return _Line(rest, self.start + len(self.text) - len(rest), self.next)
+        return Line(rest, self.start + len(self.text) - len(rest), self.next)
 
     @property
     def words(self) -> list[str]:
         return re.findall(r'[^\s,;|"]+', self.text.partition(" #")[0])
 
 
-def _lines(text: str) -> Iterator[_Line]:
-    """The first lines that hold something."""
+def filled_lines(text: str) -> Iterator[Line]:
+    """The lines that are neither blank nor rules."""
     at = 0
-    for _ in range(MOST_LINES_ABOVE):
-        found = _TWO_LINES.match(text, at)
-        if not found or not found[0]:
-            return
+    while (found := _TWO_LINES.match(text, at)) and found[0]:
         is_markdown = (
             DIVIDER in found[1] and not re.search(r"\b[01]\b", found[1]) and is_markdown_rule(found[2])
         )
         after = found.end() if is_markdown else found.start(2)
         if not is_rule(found[1]):
-            yield _Line(found[1], at, after)
+            yield Line(found[1], at, after)
         at = after
+
+
+def header_lines(above: Sequence[Line]) -> list[Line]:
+    """Which of the lines above the first row may be its header, the likeliest first.
+
+    A header may look like a comment: `# a,b,y`, or `# | A | Y` with a column of row numbers.
+    """
+    written = [line for line in above if not line.is_comment]
+    return [*written[-1:], *(line.uncommented for line in above[-1:]), *above[-1:]]
 
 
 def truth_table_header(source: Source, text: str) -> Header:
     """The last line above the first row of values that has a name for each of them."""
-    lines = list(_lines(text))
+    lines = list(islice(filled_lines(text), MOST_LINES_ABOVE))
     rows = [at for at, line in enumerate(lines) if not line.is_comment and _is_row(line.words)]
     if len(rows) > 1 and _could_be_names(lines[rows[0]].words, lines[rows[1]].words, rows[0] == 0):
         rows.pop(0)
@@ -81,8 +87,7 @@ def truth_table_header(source: Source, text: str) -> Header:
     if len(written) > 1 and _is_spoiled_row(written[-1], written[-2], row):
         row = written.pop()
         above = written
-    # A header may look like a comment: `# a,b,y`, or `# | A | Y` with a column of row numbers.
-    for line in [*written[-1:], *(line.uncommented for line in above[-1:]), *above[-1:]]:
+    for line in header_lines(above):
         if header := _matching(source, line, row):
             return header
     if not written:
@@ -102,7 +107,7 @@ def _is_row(words: list[str]) -> bool:
     return bool(words) and bool(len(bits) == len(words) or 2 * len(plain) > len(words) or is_numbered)
 
 
-def _is_spoiled_row(line: _Line, above: _Line, below: _Line) -> bool:
+def _is_spoiled_row(line: Line, above: Line, below: Line) -> bool:
     """A first row with slips in it, such as `0,O,l` or `O,O,O`, must not pass for the header."""
     looks_like_values = not {"0", "1"}.isdisjoint(line.words) or len(set(line.words)) == 1 < len(line.words)
     return looks_like_values and len(line.words) == len(above.words) == len(below.words)
@@ -117,7 +122,7 @@ def _could_be_names(words: list[str], next_words: list[str], is_first: bool) -> 
     return is_first and any(len(word) > 1 for word in words) and all(len(word) == 1 for word in next_words)
 
 
-def _matching(source: Source, line: _Line, row: _Line) -> Header | None:
+def _matching(source: Source, line: Line, row: Line) -> Header | None:
     """The line as the header of this row, if there is a way to split the two alike."""
     values = row.text.partition(" #")[0]
     for dialect in dialects(values):
@@ -141,7 +146,7 @@ def _matching(source: Source, line: _Line, row: _Line) -> Header | None:
     return None
 
 
-def _header(source: Source, line: _Line, dialect: Dialect, spaced: list[Cell] | None = None) -> Header:
+def _header(source: Source, line: Line, dialect: Dialect, spaced: list[Cell] | None = None) -> Header:
     refuse_undecodable(source, line.text, line.start)
     cells, dividers = (spaced, []) if spaced else dialect.split(line.text)
     names: list[str] = []
@@ -159,7 +164,7 @@ def _header(source: Source, line: _Line, dialect: Dialect, spaced: list[Cell] | 
 def header_with(source: Source, text: str, wanted: Sequence[str]) -> Header:
     """The first line that names every wanted column, with those names spelled as wanted."""
     nearest, most = Header([], [0], Dialect(","), "", 0), 0
-    lines = list(islice(_lines(text), 100))
+    lines = list(islice(filled_lines(text), 100))
     comments = [line for line in lines if line.is_comment and REPLACEMENT not in line.text]
     written = [line for line in lines if not line.is_comment]
     for line in [*written, *(line.uncommented for line in reversed(comments))]:

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-import logging
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 from nandnet.circuit import Circuit, Kind
@@ -14,7 +14,7 @@ from nandnet.readers.covers import OPPOSITE, Covers
 from nandnet.readers.elaborate import elaborate, refuse_past_gate_limit
 from nandnet.readers.module import Module, Net
 from nandnet.readers.parsing import CUT_SHORT, offset_of, refuse_undecodable, statements
-from nandnet.source import Position, Source
+from nandnet.source import Note, Position, Source
 from nandnet.text import UniqueNames, count
 
 # For each `.type`, the output symbols that mean something: 1 is on, 0 is off, and - is don't care.
@@ -24,8 +24,6 @@ MINIMISER_HINTS = (".phase", ".pair")
 MULTI_VALUED = (".mv", ".label", ".symbolic", ".symbolic-output", ".kiss")
 PLAIN_SYMBOLS = str.maketrans("234", "-~1", "| \t\n\xa0")
 _ONES, _ZEROS = str.maketrans("-~", "00"), str.maketrans("01-~", "1000")
-
-log = logging.getLogger("nandnet")
 
 
 class Cube(NamedTuple):
@@ -60,8 +58,8 @@ def read(source: Source, options: ReadOptions) -> Circuit:
         message = (
             "if espresso wrote this line, the outputs marked 0 are complemented; they are read as written"
         )
-        log.warning("warning: %s: %s", source.at(hidden.start()), message)
-    return elaborate(module, {}, options.max_gates, source.name)
+        table.notes.append(Note(message, source.at(hidden.start()), is_doubt=True))
+    return replace(elaborate(module, {}, options.max_gates, source.name), notes=tuple(table.notes))
 
 
 def _add_output(module: Module, name: str, terms: dict[str, list[Net]], position: Position) -> None:
@@ -84,6 +82,7 @@ class _Table:
     def __init__(self, source: Source, max_gates: int) -> None:
         self.type = "fd"
         self.cubes: list[Cube] = []
+        self.notes: list[Note] = []
         self.positions: dict[str, Position] = {}  # of each keyword
         self._max_gates = max_gates
         self._counts: dict[str, int] = {}
@@ -109,7 +108,7 @@ class _Table:
             raise NandnetError(message, self.positions[keyword])
         if 0 < len(names) < wanted:
             message = f"{keyword} gives {len(names)} of {wanted} names, so the rest are numbered"
-            log.warning("warning: %s: %s", self.positions[keyword], message)
+            self.notes.append(Note(message, self.positions[keyword], is_doubt=True))
         fresh = UniqueNames([*taken, *self._names.get(".ob", []), *names])
         return names + [fresh.claim(f"{prefix}{index}") for index in range(len(names), wanted)]
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+import shlex
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,10 +16,10 @@ from nandnet.limits import MAX_TABLE_INPUTS
 from nandnet.options import ReadOptions
 from nandnet.readers.columns import add_columns
 from nandnet.readers.elaborate import elaborate
-from nandnet.readers.grid import EITHER, EMPTY, ONE, ZERO, Grid, table_text
+from nandnet.readers.grid import EITHER, EMPTY, ONE, ZERO, Grid, table_text, value_of
 from nandnet.readers.headers import truth_table_header
 from nandnet.readers.module import Module
-from nandnet.source import Position, Source
+from nandnet.source import Note, Position, Source
 from nandnet.text import assignments, count, list_names, quote_name
 
 MAX_CELLS = 1 << 28  # of the outputs, once each x among the inputs is expanded
@@ -36,7 +38,8 @@ def read(source: Source, options: ReadOptions) -> Circuit:
         "a cell is 0 or 1, T or F, TRUE or FALSE, or x or - for either; --outputs leaves out columns of text"
     )
     grid.refuse_values_past(EITHER, columns, hint)
-    inputs, outputs = _roles(grid, columns, options.outputs)
+    notes: list[Note] = []
+    inputs, outputs = _roles(grid, columns, options, notes)
     _refuse_inputs_as_values(grid, inputs, outputs)
     said = _expand(grid, inputs, outputs)
     _refuse_conflicts(grid, inputs, outputs, said)
@@ -49,7 +52,8 @@ def read(source: Source, options: ReadOptions) -> Circuit:
         module.add_input(grid.header.names[column], _heading(grid, column))
     ports = [(grid.header.names[column], _heading(grid, column)) for column in outputs]
     add_columns(module, ports, said & SAYS_ONE != 0, said & (SAYS_ZERO | SAYS_ONE) == 0, options.max_gates)
-    return elaborate(module, {}, options.max_gates, source.path.stem if source.path else "")
+    circuit = elaborate(module, {}, options.max_gates, source.path.stem if source.path else "")
+    return replace(circuit, notes=tuple(notes))
 
 
 def _heading(grid: Grid, column: int) -> Position:
@@ -75,7 +79,7 @@ def _is_aside(name: str, values: NDArray[np.uint8], chosen: Sequence[str]) -> bo
     if not name:
         return bool((values == EMPTY).all())
     may_be_text = name not in chosen if chosen else name.lower().removesuffix("s") in REMARK_HEADINGS
-    return may_be_text and bool((values > ONE).all() and (values > EITHER).any())
+    return may_be_text and bool((values > ONE).all() and (not chosen or (values > EITHER).any()))
 
 
 def _holds_row_numbers(grid: Grid, column: int, is_first: bool) -> bool:
@@ -86,10 +90,13 @@ def _holds_row_numbers(grid: Grid, column: int, is_first: bool) -> bool:
     are_numbers = all(re.fullmatch(r"[mM]?_?\d+\.?", cell) for cell in cells) and len(set(cells)) == len(
         cells
     )
-    return are_numbers and (is_named_so or (is_first and len(cells) > 3))
+    may_be_inputs = not "".join(cells).strip("01")  # run together, as in 00, 01, 10, 11
+    return are_numbers and (is_named_so or (is_first and len(cells) > 3 and not may_be_inputs))
 
 
-def _roles(grid: Grid, columns: list[int], chosen: Sequence[str]) -> tuple[list[int], list[int]]:
+def _roles(
+    grid: Grid, columns: list[int], options: ReadOptions, notes: list[Note]
+) -> tuple[list[int], list[int]]:
     """The columns of the inputs, and those of the outputs."""
     names, divider = grid.header.names, grid.header.divider
     # An empty column between two groups divides them, as || does in Markdown.
@@ -97,7 +104,7 @@ def _roles(grid: Grid, columns: list[int], chosen: Sequence[str]) -> tuple[list[
     divider = gaps[0] if divider is None and len(gaps) == 1 else divider
     if divider is not None and divider <= columns[0]:
         divider = None
-    if chosen:
+    if chosen := options.outputs:
         column_of = {names[column]: column for column in columns}
         for name in (chosen := [chosen] if isinstance(chosen, str) else chosen):
             if name not in column_of:
@@ -108,7 +115,7 @@ def _roles(grid: Grid, columns: list[int], chosen: Sequence[str]) -> tuple[list[
     if divider is None:
         _refuse_map(grid, columns)
         width = _input_count(grid, columns)
-        _refuse_ignored_input(grid, columns[width:])
+        notes += _check_guess(grid, columns[:width], columns[width:], options.missing_rows_dont_care)
     else:
         width = sum(at < divider for at in columns)
     if width == len(columns):
@@ -130,28 +137,60 @@ def _refuse_map(grid: Grid, columns: list[int]) -> None:
         raise NandnetError(message, _heading(grid, columns[1]), hint)
 
 
-def _refuse_ignored_input(grid: Grid, outputs: list[int]) -> None:
-    """A column that is x in every row is more likely the last input than an output that says nothing."""
-    if len(outputs) > 1 and (grid.values[:, outputs[0]] == EITHER).all():
-        text, position = grid.cell(0, outputs[0])
-        if text in ("x", "X"):
-            message = (
-                f"{grid.header.names[outputs[0]]} could be an input or an output: it is {text} in every row"
-            )
-            raise NandnetError(
-                message, position, "name the outputs with --outputs, or put a lone | before them"
-            )
+def _check_guess(grid: Grid, inputs: list[int], outputs: list[int], may_lack_rows: bool) -> list[Note]:
+    """Half of a table's rows look like the whole of a table with one input fewer. Refuse at any sign of that.
+
+    Only what `nandnet table` could have printed is still read, with a doubt.
+    """
+    names, columns = grid.header.names, inputs + outputs
+    order = _direction(grid.values[:, inputs])
+    if not order and len(outputs) < len(inputs) and _direction(grid.values[:, columns[len(outputs) :]]):
+        message = "cannot tell inputs from outputs: it is the last columns that count through the rows"
+        hint = _naming_hint(grid, columns[: len(outputs)], outputs)
+        raise NandnetError(message, _heading(grid, columns[0]), hint)
+    if len(outputs) == 1:
+        return []
+    is_open, last = grid.values[:, outputs[0]] == EITHER, grid.values[:, outputs[-1]]
+    text, position = grid.cell(int(is_open.argmax()), outputs[0])
+    if may_lack_rows:
+        reason, may_be_printed = "rows may be missing", False
+    elif is_open.all() or (4 * is_open.sum() >= len(is_open) and EITHER not in last):
+        reason = f"it is {text} in {is_open.sum():,} of {count(len(is_open), 'row')}"
+        may_be_printed = text == "-"
+    elif not inputs or (last == ONE).all():
+        reason, may_be_printed = f"these may be just the rows for one value of {names[outputs[-1]]}", True
+    else:
+        return []
+    message = f"{names[outputs[0]]} could be an input or an output: {reason}"
+    hint = _naming_hint(grid, outputs[-1:], outputs)
+    if may_be_printed and order > 0:
+        return [Note(f"{message}. It is read as an output; {hint}", position, is_doubt=True)]
+    raise NandnetError(message, position, hint)
+
+
+def _direction(bits: NDArray[np.uint8]) -> int:
+    """1 if the rows count up, -1 if they count down, and otherwise 0."""
+    steps = np.diff(_numbers(bits))
+    return next((step for step in (1, -1) if (steps == step).all() and (bits <= ONE).all()), 0)
+
+
+def _naming_hint(grid: Grid, *choices: list[int]) -> str:
+    lists = (shlex.quote(",".join(grid.header.names[at] for at in choice)) for choice in choices)
+    return f"name every output, as in --outputs {' or --outputs '.join(lists)}"
 
 
 def _refuse_inputs_as_values(grid: Grid, inputs: list[int], outputs: list[int]) -> None:
-    """Data sheets write D for an output that follows the input D, but here a D is a don't-care."""
-    for column in [at for at in inputs if grid.header.names[at] in ("d", "D")]:
-        both = (grid.values[:, outputs] == EITHER) & (grid.values[:, [column]] == EITHER)
+    """Data sheets write D for an output that follows the input D, but here D, T, F, H and L are values."""
+    for column in inputs:
+        name = grid.header.names[column]
+        if name.upper() not in ("D", "T", "F", "H", "L"):
+            continue
+        both = (grid.values[:, outputs] == value_of(name)) & (grid.values[:, [column]] == EITHER)
         for row, output in np.argwhere(both)[:MOST_CELLS_CHECKED].tolist():
             text, position = grid.cell(row, outputs[output])
-            if text == grid.header.names[column] != grid.cell(row, column)[0]:
-                hint = f"write - for a don't-care, or one row for {text}=0 and one for {text}=1"
-                raise NandnetError(f"{text} could be the input {text} or a don't-care", position, hint)
+            if text == name:
+                hint = f"write the value as 0, 1 or -, or write one row for {name}=0 and one for {name}=1"
+                raise NandnetError(f"{name} could be the input {name} or a value", position, hint)
 
 
 def _input_count(grid: Grid, columns: list[int]) -> int:
@@ -167,13 +206,10 @@ def _input_count(grid: Grid, columns: list[int]) -> int:
             return width
         if width == len(columns) - 1:  # only the last column is left to be an output, and rows conflict in it
             return width
-    last = grid.header.names[columns[-1]]
     message = f"cannot tell inputs from outputs: the table has {count(distinct, 'different row')}"
     if distinct == 1 << width:
         message += f", but they are not those of {count(width, 'input')} and then the outputs"
-    hint = (
-        f"name the outputs, as in --outputs {last}, or put a lone | before them; check for missing rows too"
-    )
+    hint = f"{_naming_hint(grid, columns[-1:])} or with a lone | before them; check for missing rows too"
     raise NandnetError(message, _heading(grid, columns[0]), hint)
 
 

@@ -109,3 +109,16 @@ def test_blocks_that_double_are_refused(levels, pins):
     ]
     last = f".model m{levels}\n{ports}.names{' a' * pins} y\n{'1' * pins} 1\n"
     assert isinstance(refusal("".join(models) + last, "blif"), LimitError)
+
+
+def test_a_model_that_the_first_does_not_use_is_a_doubt():
+    top = f"{HEAD}.subckt nand2 p=a q=b r=y\n.end\n"
+    (note,) = read_text(NAND + top, "blif").notes
+    assert note.is_doubt
+    assert "does not use m" in note.message
+    assert read_text(top + NAND, "blif").notes == read_text(NAND + top, "blif", top="nand2").notes == ()
+
+
+@pytest.mark.parametrize(("ports", "declares"), [(HEAD, True), (".inputs a b\n", False)])
+def test_whether_the_outputs_were_declared(ports, declares):
+    assert read_text(f"{ports}.names a b y\n11 1\n", "blif").declares_outputs == declares

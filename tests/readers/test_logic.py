@@ -263,3 +263,22 @@ def test_a_long_netlist_is_held_to_the_rules_on_words():
 )
 def test_faults_seen_in_other_tools(source, column):
     assert columns(source) == columns(str(nandnet.load(source))) == {"y": column}
+
+
+@pytest.mark.parametrize(
+    ("text", "declares"),
+    [
+        ("a & b", False),
+        ("F(A,B) = AB", False),
+        (FULL_ADDER, False),
+        ("outputs y; y = a", True),
+        (HALF_ADDER, True),
+    ],
+)
+def test_whether_the_outputs_were_declared(text, declares):
+    assert nandnet.load(text).declares_outputs == declares
+
+
+def test_a_top_that_names_no_block_is_noted():
+    assert "no block is called half" in nandnet.load(FULL_ADDER, top="half").notes[0].message
+    assert nandnet.load(FULL_ADDER, top="half_adder").notes == nandnet.load("a & b", top="half").notes == ()

@@ -65,10 +65,12 @@ def test_layouts_and_other_symbols():
     assert naive.columns(read_text(".mv 3 2 1\n11 1\n", "pla")) == {"z0": "0001"}
 
 
-def test_doubtful_lines_are_read_with_a_warning(caplog):
-    assert read_text(".i 1\n.o 2\n.ob z1\n#.phase 01\n1 11\n", "pla").outputs == ("z1", "z1_2")
-    assert "1 of 2 names" in caplog.text
-    assert "complemented" in caplog.text
+def test_doubtful_lines_are_read_with_a_doubt():
+    circuit = read_text(".i 1\n.o 2\n.ob z1\n#.phase 01\n1 11\n", "pla")
+    assert circuit.outputs == ("z1", "z1_2")
+    assert [(note.position.line, note.is_doubt) for note in circuit.notes] == [(3, True), (4, True)]
+    assert "1 of 2 names" in circuit.notes[0].message
+    assert "complemented" in circuit.notes[1].message
 
 
 @pytest.mark.parametrize(

@@ -97,6 +97,9 @@ READINGS = {
     ("α β", "0010"): r"α ∧ ¬β   α β'   \alpha \land \neg\beta",
     ("a[0] a[1]", "0001"): "a[0]a[1]   a[1] & a[0]   inputs a[0:1]; and(a[0], a[1])",
     ("u v w", "00000001"): "inputs u, v, w; u v w   u*v*w   F(u,v,w) = uvw   u & v & w",
+    ("Q T", "0110"): "Q ^ T   Q ⊕ T   TQ' + T'Q   inputs Q, T; (T ∧ ¬Q) ∨ (¬T ∧ Q)   F(Q,T) = ¬(Q ↔ T)",
+    ("p q", "0001"): "F = p ∧ q   F(p,q) = p ∧ q   T = p ∧ q; F = T ∨ ⊥   p ∧ q ∧ ⊤   (p ∧ q) ^ 0",
+    ("p T", "0001"): "p ∧ `T`   inputs p, T; p ∧ T",
     ("input output", "0001"): "input & output   input and output",
     ("", "1"): "1   true   0'   1 + 1   1.1 + 0.1   step(3)",
 }
@@ -111,7 +114,11 @@ REFUSALS = {
     "closes nothing": "A + B)   A]   A + B}",
     "does not chain": "A ↑ B ↑ C   A ↓ B ↓ C   A ⊙ B ⊙ C   p <-> q <-> r   p → q ⇒ r   a != b != c",
     "is mixed with": "AB ⊙ C   A + B ≡ B + A   a nor b and c   p -> q ↑ r   a == b != c   a ~^ b ^ c",
-    "AND or XOR": r"p ^ q ∨ r   p ^ (q → r)   (p ^ q) <-> r   p ^ q V r   p ^ q \lor r   t = p ^ q; t v r",
+    "AND or XOR": r"p ^ q ∨ r   p ^ (q → r)   (p ^ q) <-> r   p ^ q V r   p ^ q \lor r   t = p ^ q; t v r"
+    "   ¬p ^ q   ¬(A ^ B)",
+    "could be true or an input": r"p ∧ T   P ∨ T   ¬T   T -> Q   P v T   p & T   p and T   \neg\text{T}",
+    "could be false or an input": r"p ∨ F   P → F   y = P ≡ F   inputs p; p ∧ F   \neg F   p ^ F",
+    "like a title": "Adder; S = A ^ B   y = a & b; end",
     "OR or a variable": "a v b | c   a v v   (a + b)v(c + d)",
     "OR or a letter": "~(pvq)   (PvQ) & R   pv~q   (p -> q)vr   AvB -> C",
     "one name or a product": "AX + BY   notA + A   AandB + C   s̄el   MN + K   data + a"
@@ -133,7 +140,7 @@ REFUSALS = {
     "unknown symbol": "A² + B   A @ B   A ∴ B   A ☃",
     "LaTeX": r"\frac{A}{B}   A \mathbin{\star} B   A \mathrel{\%} B   $A^B$   \overline{A}~B",
     "complement or XOR": "A^c B + A B^c   (A + B)^c",
-    "either neighbour": "A 'B",
+    "either neighbour": "A 'B   A! B   A~ (B + C)",
     "NOT or equivalence": "p ~ q",
     "depending on the book": r"A ⊗ B   p ∣ q   p \mid q",
     "no one meaning": "y <= a and b   p <- q",
@@ -196,7 +203,9 @@ def test_a_doubtful_spelling_is_refused_with_its_cause_and_a_fix(text, cause):
     assert caught.value.hint
 
 
-@pytest.mark.parametrize("text", ["CLK + EN", "JQ' + K'Q", "add + sub", "s'a + sk", "AB | CD", "A + a"])
+@pytest.mark.parametrize(
+    "text", ["CLK + EN", "JQ' + K'Q", "add + sub", "s'a + sk", "AB | CD", "A + a", "p ∧ T"]
+)
 def test_each_declaration_in_a_hint_can_be_pasted(text):
     with pytest.raises(NandnetError) as caught:
         read(text)

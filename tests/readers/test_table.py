@@ -1,4 +1,6 @@
 import random
+import re
+import shlex
 
 import numpy as np
 import pytest
@@ -64,6 +66,7 @@ FORMS = {
     "named row numbers": lines("{n} {} {} {} {}").replace("-1", "#"),
     "minterm labels": lines("{},{},{},{},m{n}").replace("m-1", "minterm"),
     "remarks": lines("{},{},{},{},case {n}").replace("case -1", "Notes"),
+    "no remarks": lines("{},{},{},{},-").replace("-", "Notes", 1),
     "row of dashes": HALF_ADDER.replace("\n", "\n-,-,-,-\n", 1),
     "commas in the header alone": "A, B, S, C\n" + lines("{} {} {} {}", ROWS[1:]),
     "markdown emphasis in cells": MARKDOWN.replace("1", "**1**"),
@@ -93,6 +96,10 @@ def test_logisim_with_a_bus(load):
         ("y,a,b\n1,0,x\n0,1,x", {"outputs": ["y"]}, "a b", {"y": "1100"}),
         ("a | t y\n0 | 1 0\n1 | 0 1", {"outputs": ["y"]}, "a", {"y": "01"}),
         ("a b | y\n1 1 | 1\n0 0 | 0", {"missing_rows_dont_care": True}, "a b", {"y": "0--1"}),
+        ("a,b,y\n0,0,0\n0,1,1\n1,0,1\n1,1,0", {"missing_rows_dont_care": True}, "a b", {"y": "0110"}),
+        ("Q,N,J,K\n0,0,0,x\n0,1,1,x\n1,0,x,1\n1,1,x,0", {}, "Q N", {"J": "01--", "K": "--10"}),
+        ("a,b,y,z\n0,0,0,1\n0,1,1,0\n1,0,x,x\n1,1,x,x", {}, "a b", {"y": "01--", "z": "10--"}),
+        ("g,h,a,b\n0,0,0,0\n0,1,0,1\n1,1,1,0\n1,0,1,1", {}, "g h", {"a": "0011", "b": "0110"}),
         ("My table\nx F\n0 1\n1 0", {}, "x", {"F": "10"}),
         ("T,F\nT,F\nF,T".replace("T,F", "t,f", 1), {}, "t", {"f": "10"}),
         ("p  q  p and q\nT  T  T\nT  F  F\nF  T  F\nF  F  F", {}, "p q", {"p and q": "0001"}),
@@ -144,6 +151,13 @@ def test_a_small_table_reads_as_a_sum_of_minterms(load):
         ("∧,T,F\nT,T,F\nF,F,F", "1:3", "Karnaugh map"),
         ("a,b,y\n0,x,0\n1,x,1", "2:3", "b could be an input or an output"),
         ("E D | Y\n0 x | 0\n1 x | D", "3:7", "D could be the input D"),
+        ("E D | Y\n0 x | 0\n1 D | D", "3:7", "D could be the input D"),
+        ("E F | Y\n0 x | 0\n1 x | F", "3:7", "F could be the input F"),
+        ("A,B,C,Y\n0,0,x,0\n0,1,x,1\n1,0,x,1\n1,1,0,0", "2:5", "--outputs Y or --outputs C,Y"),
+        ("A,B,C,Y\n1,1,1,1\n0,0,1,1\n0,1,0,1\n1,0,0,1", "2:5", "just the rows for one value of Y"),
+        ("Y,A,B\n0,0,0\n1,0,1\n1,1,0\n0,1,1", "1:1", "--outputs Y"),
+        ("AB,Y,Z\n00,0,0\n01,1,1\n10,0,0\n11,1,1", "2:1", "AB cannot be '00'"),
+        (HALF_ADDER.replace("0,1,1,0", "###,1,1,0"), "3:1", "A cannot be '###'"),
         ("a,b,y\nO,O,O\nO,1,1\n1,O,1\n1,1,O", "2:1", "a cannot be 'O'"),
         ("y = a & b", "1:1", "--format logic"),
         ("", "1:1", "no rows"),
@@ -155,6 +169,52 @@ def test_mistakes_are_located(load, text, place, cause):
         load(text)
     assert cause in f"{caught.value.message} {caught.value.hint}"
     assert f"{caught.value.position.line}:{caught.value.position.column}" == place
+
+
+def test_with_rows_missing_the_outputs_are_asked_for_and_the_hint_can_be_pasted(load):
+    text = "A,B,C,Y' out\n0,0,1,1\n0,1,0,1\n1,0,0,0\n1,1,1,0"
+    with pytest.raises(NandnetError, match="rows may be missing") as caught:
+        load(text, missing_rows_dont_care=True)
+    choices = [shlex.split(each)[0] for each in re.split("--outputs ", caught.value.hint)[1:]]
+    readings = [load(text, missing_rows_dont_care=True, outputs=each.split(",")) for each in choices]
+    assert [*map(naive.columns, readings)] == [{"Y' out": "-11-0--0"}, {"C": "1001", "Y' out": "1100"}]
+
+
+@pytest.mark.parametrize("text", ["a,b,y\n0,-,0\n1,-,1", "a,b,y\n0,1,1\n1,0,1", "a,b,y\n1,1,0"])
+def test_a_doubtful_table_that_nandnet_could_have_printed_is_read_with_a_doubt(load, text):
+    assert [note.is_doubt for note in load(text).notes] == [True]
+    assert load(HALF_ADDER).notes == ()
+
+
+def test_random_tables_are_read_as_meant_or_not_trusted(load):
+    rng, outcomes = random.Random(0), []
+    for _ in range(600):
+        inputs, outputs = tuple("abcd"[: rng.randint(1, 4)]), "uvw"[: rng.randint(1, 3)]
+        cubes, lumping, dropping = [""], rng.choice([0, 0.3, 0.8]), rng.choice([0, 0, 0.2, 0.5])
+        for _ in inputs:
+            cubes = [cube + bit for cube in cubes for bit in ("." if rng.random() < lumping else "01")]
+        kept = [cube for cube in cubes if rng.random() >= dropping] or cubes
+        said = {cube: "".join(rng.choices("01", k=len(outputs))) for cube in kept}
+        if rng.random() < 0.5:
+            rng.shuffle(kept)
+        text = "\n".join(map(",".join, [(*inputs, *outputs), *(cube + said[cube] for cube in kept)]))
+        text = text.replace(".", rng.choice("xX-"))
+        rows = ["".join(map(str, row)) for row in naive.all_rows(len(inputs))]
+        values = [next((said[cube] for cube in kept if re.match(cube, row)), "---") for row in rows]
+        meant = inputs, {name: "".join(value[at] for value in values) for at, name in enumerate(outputs)}
+        options = {"missing_rows_dont_care": len(kept) < len(cubes)}
+        named = load(text, outputs=list(outputs), **options)
+        assert (named.inputs, naive.columns(named)) == meant, text
+        try:
+            guessed = load(text, **options)
+        except NandnetError as error:
+            outcomes.append("refused")
+            assert "--outputs" in error.hint, text
+            assert kept != rows, text  # a plain table, whole and in order
+        else:
+            outcomes.append("doubted" if guessed.notes else "read")
+            assert guessed.notes or (guessed.inputs, naive.columns(guessed)) == meant, text
+    assert min(map(outcomes.count, ["refused", "doubted", "read"])) > 10
 
 
 def test_a_data_sheet_s_levels_are_read(load):

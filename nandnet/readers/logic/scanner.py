@@ -6,8 +6,17 @@ import re
 import unicodedata
 
 from nandnet.errors import NandnetError
-from nandnet.readers.logic import symbols
-from nandnet.readers.logic.symbols import ARITHMETIC, STATEMENT_WORDS, SYMBOLS
+from nandnet.readers.logic.symbols import (
+    ARITHMETIC,
+    CARETS,
+    CODE_STYLE,
+    ENGINEERS_OR,
+    LOGIC_SYMBOLS,
+    LOGICIANS_OR,
+    NEAR_MISSES,
+    STATEMENT_WORDS,
+    SYMBOLS,
+)
 from nandnet.readers.logic.tokens import ENDS_OPERAND, STARTS_OPERAND, Scan, Token
 from nandnet.readers.parsing import refuse_undecodable
 from nandnet.source import Source
@@ -224,8 +233,8 @@ class Scanner:
         refuse_undecodable(self.scan.source, spelling, start)
         if self.text.startswith("/*", start):
             return self.scan.error("unclosed comment", start, "end it with */")
-        if spelling in symbols.NEAR_MISSES:
-            message, hint = symbols.NEAR_MISSES[spelling]
+        if spelling in NEAR_MISSES:
+            message, hint = NEAR_MISSES[spelling]
             return self.scan.error(message.format(spelling), start, hint)
         if spelling == "`":
             hint = "NOT is written A' with an apostrophe; two backticks quote a name, as in `carry in`"
@@ -237,9 +246,15 @@ class Scanner:
         return self.scan.error(f"unknown {what} {spelling[:40]}", start, hint)
 
     def _refuse_loose_not(self, terminal: str, spelling: str, start: int, end: int) -> None:
-        if terminal == "OPERATOR" or self.last.type not in ENDS_OPERAND or self.last.end == start:
+        if terminal == "OPERATOR" or self.last.type not in ENDS_OPERAND:
             return
         following = self.text[end : end + 1]
+        if self.last.end == start:
+            if spelling in ("!", "~") and self.ahead(r" +[\w(]", end):
+                raise self.scan.error(
+                    f"this {spelling} could belong to either neighbour", start, "write A'B or AB'"
+                )
+            return
         if terminal == "PRIME" and (following.isalpha() or following == "("):
             hint = "put it straight after what it negates: A'B or AB'"
             raise self.scan.error("this prime could belong to either neighbour", start, hint)
@@ -249,13 +264,15 @@ class Scanner:
 
     def _note_style(self, spelling: str) -> None:
         scan, token = self.scan, self.last
-        scan.is_code_style |= spelling in symbols.CODE_STYLE
+        scan.is_code_style |= spelling in CODE_STYLE
+        if spelling in LOGIC_SYMBOLS:
+            scan.logic_symbol = token
         is_arrow = token.meaning in ("implies", "iff") and self._opening.type != "_DEF"
-        if spelling in symbols.CARETS:
+        if spelling in CARETS:
             scan.caret = scan.caret or token
-        elif spelling in symbols.ENGINEERS_OR:
+        elif spelling in ENGINEERS_OR:
             scan.engineers_or = token
-        elif spelling in symbols.LOGICIANS_OR or (is_arrow and not spelling.isalpha()):
+        elif spelling in LOGICIANS_OR or (is_arrow and not spelling.isalpha()):
             scan.logicians_sign = token
 
     def _arithmetic(self, meaning: str, start: int, end: int) -> int:

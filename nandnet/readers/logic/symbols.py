@@ -67,6 +67,8 @@ GATES = {**WIDE_GATES, "not": Kind.NOT, "iff": Kind.XNOR, "differs": Kind.XOR, "
 # Spellings that tell how the rest of the text is meant.
 CARETS = {"^", "ˆ"}
 LOGICIANS_OR = {"∨", "˅", "⋁", "\\/", r"\lor", r"\vee"}
+_LOGIC_SYMBOLS = r"¬ ⌐ ∼ \neg \lnot \sim ∧ ˄ ⋀ Λ ᴧ /\ \land \wedge ≡ \equiv ↑ ↓ ⊻ ⊤ \top ⊥ \bot"
+LOGIC_SYMBOLS = {*_LOGIC_SYMBOLS.split(), *LOGICIANS_OR}
 ENGINEERS_OR = {"+", "|", "||"}
 _CODE_SYMBOLS = r"& && | || ? == === != !== ~& ~| ∧ ˄ ⋀ Λ ᴧ /\ \& \land \wedge"
 CODE_STYLE = {*_CODE_SYMBOLS.split(), *LOGICIANS_OR}

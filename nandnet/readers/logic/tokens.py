@@ -41,6 +41,7 @@ class Scan:
     listed_pins: int = 0  # that the lists of minterms have asked for so far
     caret: Token | None = None
     logicians_sign: Token | None = None  # ∨ or an arrow, whose writers use ^ for AND
+    logic_symbol: Token | None = None  # such as ¬ or ∧, whose writers use T and F for constants
     engineers_or: Token | None = None
     subscripted: set[str] = field(default_factory=set)  # such as Bin, where the text has B_{in}
     beside_overbars: set[str] = field(default_factory=set)  # what is left of words with a barred letter

@@ -48,9 +48,8 @@ def respell(scan: Scan, outlines: Mapping[str | None, Outline]) -> bool:
             if token.meaning in products and not token.is_quoted:
                 changes[token] = list(_factors(token, products[token.meaning]))
         _refuse_letters_as_signs(scan, tokens, unknown)
-    if scan.caret and scan.logicians_sign:
-        message = f"^ could be AND or XOR in a text that has {scan.spelling(scan.logicians_sign)}"
-        raise scan.error(message, scan.caret, "write and or xor")
+        _refuse_letters_as_constants(scan, words)
+    _refuse_caret_as_and(scan)
     if changes:
         scan.tokens = [each for token in scan.tokens for each in changes.get(token, [token])]
     return bool(changes)
@@ -119,6 +118,26 @@ def _refuse_letters_as_signs(scan: Scan, tokens: list[Token], unknown: Mapping[s
         raise scan.error("x could be a times sign or an input", tokens[x[0]], "write A*B, or A*x*B")
 
 
+def _refuse_caret_as_and(scan: Scan) -> None:
+    sign = scan.logicians_sign
+    if not sign and scan.logic_symbol and not scan.engineers_or:
+        sign = None if any(token.meaning == "and" for token in scan.tokens) else scan.logic_symbol
+    if scan.caret and sign:
+        message = f"^ could be AND or XOR in a text that has {scan.spelling(sign)}"
+        raise scan.error(message, scan.caret, "write and or xor")
+
+
+def _refuse_letters_as_constants(scan: Scan, words: Words) -> None:
+    """A logician's T is true, but an engineer's is the input of a flip-flop."""
+    if not (scan.logic_symbol or scan.logicians_sign or "p" in words.inputs):
+        return
+    for letter, constant in (("T", "true"), ("F", "false")):
+        if letter in words.unknown:
+            names = declaration([*words.inputs, *(words.outline.inputs or ())])
+            hint = f"write {constant} for the constant, or declare the inputs: {names};"
+            raise scan.error(f"{letter} could be {constant} or an input", words.unknown[letter], hint)
+
+
 def _stands_between(tokens: list[Token], at: int) -> bool:
     """Whether a token is where an operator would be: between two operands, and apart from both."""
     before, token, after = tokens[at - 1 : at + 2]
@@ -142,6 +161,14 @@ class _Neighbours:
             is_joint = left.type in ENDS_OPERAND and right.type in STARTS_OPERAND and right.type != "MINTERMS"
             if is_joint and (error := self._slip(at, left, right)):
                 raise error
+            if right is _BREAK is self.tokens[at - 1] and self._is_title(left):
+                raise self.scan.error("this line reads like a title", left, "start a comment with #")
+
+    def _is_title(self, word: Token) -> bool:
+        """A word alone on its line, among definitions that never mention it."""
+        if not (self._is_stranger(word) and self.words.outline.defined and self._is_bare(word)):
+            return False
+        return sum(token.meaning == word.meaning for token in self.tokens) == 1
 
     def _slip(self, at: int, left: Token, right: Token) -> NandnetError | None:
         scan, after = self.scan, self.tokens[at + 2]

@@ -13,6 +13,7 @@ from nandnet.nand import NandGraph
 from nandnet.network import Network
 from nandnet.options import CompileOptions, ReadOptions, sort_options
 from nandnet.perceptrons import merge_parallel_edges, nands_to_perceptrons, steps_to_perceptrons
+from nandnet.proof.unproved import warn_if_unproved
 from nandnet.proof.verdict import Verdict
 from nandnet.proof.verify import check_compiled
 
@@ -93,7 +94,8 @@ def run_stages(source: Circuit | Network, options: CompileOptions) -> Stages:
             "the compiled network differs from its source, so nothing was written",
             hint=f"this is a fault in nandnet; please report it with the source\n{check}",
         )
-    return Stages(circuit, nands, perceptrons, network._with_check(check), None if kept else effort)
+    warn_if_unproved(check)
+    return Stages(circuit, nands, perceptrons, network.annotated(check=check), None if kept else effort)
 
 
 def _nands(circuit: Circuit, effort: int) -> NandGraph:

@@ -16,7 +16,12 @@ StrPath = str | os.PathLike[str]
 
 
 def read_standard_input() -> Source:
-    return Source("<stdin>", sys.stdin.buffer.read())
+    if sys.stdin is None or sys.stdin.closed:
+        raise NandnetError("cannot read standard input: it is closed")
+    try:
+        return Source("<stdin>", sys.stdin.buffer.read())
+    except OSError as error:
+        raise NandnetError(f"cannot read standard input: {error.strerror}") from None
 
 
 def read_file(path: StrPath) -> Source:

@@ -3,21 +3,48 @@
 from __future__ import annotations
 
 import logging
-from collections.abc import Callable
+import os
+import pickle
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import numba
-from numba.core import event
+from numba.core import caching, event, serialize
+
+
+class _Zipped(caching.CompileResultCacheImpl):  # type: ignore[misc]
+    """For zlib's checksum: damaged machine code must never be run."""
+
+    def reduce(self, result: Any) -> bytes:
+        return zlib.compress(serialize.dumps(super().reduce(result)))
+
+    def rebuild(self, context: Any, payload: bytes) -> Any:
+        return super().rebuild(context, pickle.loads(zlib.decompress(payload)))
+
+
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    """A cache only saves time, so one that cannot be read or written is dropped, and the work goes on."""
+
+    _impl_class = _Zipped
+
+    @contextmanager
+    def _guard_against_spurious_io_errors(self) -> Iterator[None]:  # numba puts it round each load and save
+        try:
+            yield
+        except Exception:  # unpickling damaged bytes can raise anything
+            with suppress(OSError):
+                os.remove(self._cache_file._index_path)
 
 
 def cached_jit(
     function: Callable[..., Any], what: str, prepare: Callable[[], None] = lambda: None, **options: Any
 ) -> Any:
     """On a cache miss, the user hears that `what` is being compiled, and `prepare` runs first."""
-    try:
-        compiled = numba.njit(cache=True, **options)(function)
-    except RuntimeError:  # neither the package's folder nor the user's cache folder can be written
-        compiled = numba.njit(**options)(function)
+    compiled = numba.njit(**options)(function)
+    with suppress(RuntimeError):  # neither the package's folder nor the user's cache folder can be written
+        compiled._cache = _Cache(function)
 
     class OnCacheMiss(event.Listener):  # type: ignore[misc]
         def on_start(self, started: Any) -> None:

@@ -10,6 +10,9 @@ from nandnet.cli.options import JsonFlag, OutputOption
 from nandnet.cli.output import Exit, check_network_file, print_json, refuse_to_overwrite, report_written
 from nandnet.errors import NandnetError
 from nandnet.options import CompileOptions, ReadOptions
+from nandnet.proof.unproved import warn_if_unproved
+
+TRACE_EXTENSIONS = (".csv", ".md", ".tex", ".txt")
 
 
 def command(
@@ -62,7 +65,10 @@ def command(
     file: Annotated[
         Path | None,
         typer.Option(
-            "-o", metavar="FILE", help="Write the network as `compile` would, or another model as .npz."
+            "-o",
+            metavar="FILE",
+            help="Write the network as `compile` would, or another model as .npz. "
+            f"With --trace, {' '.join(TRACE_EXTENSIONS)} get the table of every step.",
         ),
     ] = None,
     plot: Annotated[
@@ -82,10 +88,15 @@ def command(
     from nandnet.learning.options import LearnOptions
     from nandnet.learning.plots import plot_format
     from nandnet.learning.result import check_format
+    from nandnet.learning.worked_table import WorkedTable
 
     options = LearnOptions(
         rate, epochs, start, seed, labels, fire_at_zero, floats, hidden, activation, smooth
     )
+    trace_file = None
+    if trace and file is not None and file.suffix.lower() in TRACE_EXTENSIONS:
+        refuse_to_overwrite(file, source)
+        trace_file, file = file, None
     if file is not None:
         check_network_file(file, source)
     if plot is not None:
@@ -105,10 +116,15 @@ def command(
     if plot is not None:
         learned.plot(plot)
         report_written(plot)
+    if trace_file is not None:
+        WorkedTable(learned.worked_rows).save(trace_file)
+        report_written(trace_file)
+    if learned.verdict is not None:
+        warn_if_unproved(learned.verdict)
     # Measured points may well have no perfect model, but a circuit has, and a wrong one is of no use.
-    if file is not None and not learned and data.circuit is not None:
+    if file is not None and learned.is_wrong and data.circuit is not None:
         logging.getLogger("nandnet").warning(f"{file} was not written, since the network is wrong")
     elif file is not None:
         learned.save(file)
         report_written(file)
-    raise typer.Exit(Exit.DONE if learned else Exit.DIFFERENT)
+    raise typer.Exit(Exit.DIFFERENT if learned.is_wrong else Exit.DONE)

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import gc
 import importlib
+import io
 import logging
 import os
 import signal
 import sys
+import traceback
 from collections.abc import Sequence
 from typing import Annotated, NoReturn
 
@@ -15,8 +17,10 @@ import typer
 
 from nandnet.cli.help import Command
 from nandnet.cli.options import with_option_groups
-from nandnet.cli.output import Exit
+from nandnet.cli.output import Exit, say
 from nandnet.errors import NandnetError
+from nandnet.proof.unproved import unproved_warnings
+from nandnet.text import printable
 
 # Each is a module of this package with a function `command`.
 COMMANDS = (
@@ -51,7 +55,7 @@ def _root(
 
     Try: nandnet compile "sum = a ^ b; carry = a & b"
 
-    Exit status: 0 done or equivalent, 1 different, 2 bad input, 3 undecided.
+    Exit status: 0 done or equivalent, 1 different, 2 bad input, 3 undecided or not proved.
     """
 
 
@@ -73,35 +77,60 @@ def _application(arguments: Sequence[str]) -> typer.Typer:
 
 def run(arguments: Sequence[str]) -> int:
     """Run one command line, and return its exit status."""
+    for name in ("stdin", "stdout", "stderr"):  # in this order, each takes its own free descriptor
+        if (stream := getattr(sys, name)) is None or stream.closed:
+            setattr(sys, name, open(os.devnull, "r+", errors="ignore"))  # noqa: SIM115
     try:
-        try:
-            _application(arguments)(args=list(arguments), prog_name="nandnet")
-        finally:
-            sys.stdout.flush()
-    except SystemExit as stop:
-        return stop.code if isinstance(stop.code, int) else Exit.DONE
-    except NandnetError as error:
-        print(f"error: {error}", file=sys.stderr)
-    except MemoryError:
-        print("error: there is not enough memory for this circuit", file=sys.stderr)
+        with unproved_warnings() as warnings:
+            status = _status_of(arguments)
     except KeyboardInterrupt:
         return Exit.INTERRUPTED
-    except OSError as error:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python flushes it again at exit
-        print(f"error: {error}", file=sys.stderr)
-    else:
-        return Exit.DONE
-    return Exit.BAD_INPUT
+    except Exception as error:
+        say(f"error: {_explained(error)}")
+        return Exit.BAD_INPUT
+    for warning in warnings:
+        say(warning.getMessage())
+    return Exit.UNDECIDED if warnings and status == Exit.DONE else status
+
+
+def _status_of(arguments: Sequence[str]) -> int:
+    try:
+        _application(arguments)(args=list(arguments), prog_name="nandnet")
+    except SystemExit as stop:
+        if stop.code == Exit.DIFFERENT and not isinstance(stop.__context__, typer.Exit):
+            # No command said "different": Typer also exits with 1 on an EOFError or a broken pipe.
+            cause = stop.__context__ or RuntimeError("a library called exit")
+            raise cause.__cause__ or cause from None
+        return int(stop.code or Exit.DONE)
+    finally:
+        sys.stdout.flush()
+    return Exit.DONE
+
+
+def _explained(error: Exception) -> str:
+    if isinstance(error, NandnetError | OSError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "there is not enough memory for this circuit"
+    place = traceback.extract_tb(error.__traceback__)[-1]
+    what = f"{type(error).__name__} at {os.path.basename(place.filename)}:{place.lineno}: {error}"
+    return f"{printable(what)}\nhint: this is a fault in nandnet; please report it with the command and its input"
 
 
 def main() -> NoReturn:
     # A circuit is millions of tuples with no cycles, which the collector would only scan again and again.
     gc.set_threshold(1_000_000)
-    if hasattr(signal, "SIGPIPE"):  # Typer would exit with 1 on a closed pipe, and 1 means "different"
+    if hasattr(signal, "SIGPIPE"):  # a closed pipe ends the command quietly
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # as for Ctrl-C, no temporary file is left
-    sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     logging.basicConfig(format="%(message)s")
     status = run(sys.argv[1:])
+    for stream in (sys.stdout, sys.stderr):
+        try:
+            stream.flush()
+        except OSError:  # Python would try again on the way out, and change the status
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
     gc.freeze()  # or it scans everything once more on the way out
     sys.exit(status)

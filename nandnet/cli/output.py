@@ -6,6 +6,7 @@ import json
 import os
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from enum import IntEnum
 from itertools import islice
 from typing import Any
@@ -43,9 +44,15 @@ def print_section(heading: str, lines: Iterable[str], whole: bool = False) -> No
     print()
 
 
+def say(message: str) -> None:
+    """Print on standard error. A message that cannot be shown does not change how the command ends."""
+    with suppress(OSError):
+        print(message, file=sys.stderr)
+
+
 def report_written(path: StrPath) -> None:
     sys.stdout.flush()
-    print(f"wrote {printable(os.fspath(path))}", file=sys.stderr)
+    say(f"wrote {printable(os.fspath(path))}")
 
 
 def check_network_file(path: StrPath, source: StrPath) -> str:

@@ -11,7 +11,7 @@ from nandnet.learning.data import Dataset
 from nandnet.learning.descent import BATCH_ROWS, Descent, descend
 from nandnet.learning.hardening import harden, with_steps
 from nandnet.learning.options import LearnOptions
-from nandnet.learning.result import Learned, describe_classes, epoch_table
+from nandnet.learning.result import Learned, Row, describe_classes, epoch_table
 from nandnet.text import count, list_names
 
 DEFAULT_STEPS = 5_000
@@ -41,6 +41,11 @@ class LearnedByDescent(Learned):
             yield f"Stuck, and started afresh, after epoch {list_names(map(str, restarts))}."
         hardened = "" if self.network is None else ", then hardened to steps with whole weights"
         yield f"Trained for {count(len(epochs), 'epoch')}{hardened}."
+
+    def worked_rows(self) -> Iterator[Row]:
+        yield ["epoch", "loss", "errors", "gain"]
+        for epoch, (loss, errors, gain) in enumerate(self.descent.epochs, 1):
+            yield [epoch, round(float(loss), 4), errors, round(float(gain), 2)]
 
     def advice(self) -> Iterator[str]:
         yield ""

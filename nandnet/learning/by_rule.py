@@ -15,7 +15,7 @@ from nandnet.export.layers import Layer, Layers
 from nandnet.learning.data import MAX_LEARNED_INPUTS, Dataset
 from nandnet.learning.hardening import harden
 from nandnet.learning.options import LOW_LABELS, LearnOptions
-from nandnet.learning.result import Learned, describe_classes, epoch_table, indented, show_number
+from nandnet.learning.result import Learned, Row, describe_classes, epoch_table, indented, show_number
 from nandnet.learning.rule import Rule, Run, Value, run_rule
 from nandnet.network import Network, Neuron
 from nandnet.text import UniqueNames, columns, count, list_names, printable
@@ -88,6 +88,17 @@ class LearnedByRule(Learned):
             for epoch, x, z, prediction, y, weights, bias in run.updates()
         ]
         return columns([header, *rows])
+
+    def worked_rows(self) -> Iterator[Row]:
+        names = self._parameter_names
+        step = [*self.data.inputs, "z", "prediction", "y", "error", *(f"Δ{name}" for name in names)]
+        yield ["output", "epoch", *step, *names]
+        for output, run in self.runs.items():
+            yield [output, "start", *[""] * len(step), *run.values(run.start)]
+            for epoch, x, z, prediction, y, weights, bias in run.updates(every_row=True):
+                error = y - prediction
+                changes = [self.rule.rate * error * each for each in (*x, 1)]
+                yield [output, epoch, *x, z, prediction, y, error, *changes, *weights, bias]
 
     def advice(self) -> Iterator[str]:
         yield ""

@@ -27,6 +27,8 @@ from nandnet.text import assignments, columns, count, printable
 MOST_EPOCHS_SHOWN = 20
 MOST_WRONG_ROWS_SHOWN = 16
 
+Row = Sequence[str | Number | float]
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Learned:
@@ -56,6 +58,11 @@ class Learned:
         """Places in `data.features`."""
         return self.data.wrong_rows(self.predictions)
 
+    @property
+    def is_wrong(self) -> bool:
+        """A network that is only not proved is neither wrong nor true."""
+        return len(self.wrong_rows) > 0 or (self.verdict is not None and self.verdict.status == "different")
+
     def __bool__(self) -> bool:
         return not len(self.wrong_rows) and (self.verdict is None or bool(self.verdict))
 
@@ -76,6 +83,10 @@ class Learned:
 
     def course(self, trace: bool) -> Iterator[str]:
         """The method, its settings and its epochs, as lines."""
+        raise NotImplementedError
+
+    def worked_rows(self) -> Iterator[Row]:
+        """A header, and then every step of the method."""
         raise NotImplementedError
 
     def advice(self) -> Iterator[str]:

@@ -43,7 +43,7 @@ class Rule(NamedTuple):
 
 
 class Update(NamedTuple):
-    """One wrong prediction, and the weights and bias after it. Epochs count from 1."""
+    """One prediction, and the weights and bias after it. Epochs count from 1."""
 
     epoch: int
     x: tuple[Value, ...]
@@ -85,14 +85,19 @@ class Run:
         """The weights and the bias, in units: at the start and after every update."""
         return np.cumsum(np.vstack([self.start, self.steps[np.concatenate(self.mistakes)]]), axis=0)
 
-    def updates(self) -> Iterator[Update]:
-        made = ((epoch, row) for epoch, rows in enumerate(self.mistakes, 1) for row in rows)
-        for (epoch, row), before, after in zip(made, self.history, self.history[1:], strict=False):
-            x = self.features[row].astype(int) if self.rule.is_exact else self.features[row]
-            (z,) = self.values([x @ before[:-1] + before[-1]])
-            y, prediction = (1, self.rule.low_label) if self.fires[row] else (self.rule.low_label, 1)
-            *weights, bias = self.values(after)
-            yield Update(epoch, tuple(x.tolist()), z, prediction, y, tuple(weights), bias)
+    def updates(self, every_row: bool = False) -> Iterator[Update]:
+        """With `every_row`, right predictions too, which change nothing."""
+        history, low = iter(self.history), self.rule.low_label
+        state = next(history)
+        for epoch, mistakes in enumerate(self.mistakes, 1):
+            wrong = set(mistakes.tolist())
+            for row in range(len(self.fires)) if every_row else mistakes:
+                x = self.features[row].astype(int) if self.rule.is_exact else self.features[row]
+                (z,) = self.values([x @ state[:-1] + state[-1]])
+                y, other = (1, low) if self.fires[row] else (low, 1)
+                prediction, state = (other, next(history)) if row in wrong else (y, state)
+                *weights, bias = self.values(state)
+                yield Update(epoch, tuple(x.tolist()), z, prediction, y, tuple(weights), bias)
 
     def values(self, in_units: Any) -> tuple[Value, ...]:
         if self.rule.is_exact:

@@ -16,12 +16,26 @@ STEPS_PER_NODE = 4
 STEPS_PER_CALL = 30
 
 
+class _Cadical(Cadical195):  # type: ignore[misc]
+    """Leaves Ctrl-C to Python, which hears it when the slice ends.
+
+    On the main thread, python-sat would install a handler that jumps out of the running solver and then
+    stays in place, so that the next Ctrl-C crashes the process. It is told that this is another thread.
+    """
+
+    def solve_limited(self, assumptions: list[int]) -> bool | None:
+        is_main_thread = False
+        outcome = pysolvers.cadical195_solve_lim(self.cadical, assumptions, is_main_thread)
+        self.status, self.prev_assumps = {1: True, -1: False, 0: None}[outcome], assumptions
+        return self.status
+
+
 class Solver:
     """Takes in a node's clauses when a question first depends on it, so `nodes` may grow in between."""
 
     def __init__(self, nodes: Sequence[Operation], effort: Effort, for_easy_questions: bool = False) -> None:
         self._nodes, self._effort = nodes, effort
-        self._cadical = Cadical195()
+        self._cadical = _Cadical()
         if for_easy_questions:
             self._cadical.configure(dict.fromkeys(COSTLY_FOR_EASY_QUESTIONS, 0))
         self._cadical.add_clause([-1])
@@ -40,10 +54,7 @@ class Solver:
         answer: bool | None = None
         while answer is None and conflicts > 0:
             self._cadical.conf_budget(min(conflicts, SLICE_CONFLICTS))
-            try:
-                answer = self._cadical.solve_limited(assumptions)
-            except pysolvers.error:  # how the solver reports Ctrl-C
-                raise KeyboardInterrupt from None
+            answer = self._cadical.solve_limited(assumptions)
             conflicts -= SLICE_CONFLICTS
             before, self._conflicts = self._conflicts, self._cadical.accum_stats()["conflicts"]
             per_conflict = STEPS_PER_CONFLICT + self.size / 400

@@ -21,6 +21,7 @@ Term = tuple[int, int]  # a positive weight, and the literal that it counts
 Span = tuple[int, int, int]
 
 DIAGRAM_NODES_PER_WEIGHT_BIT = 6
+MOST_TERMS_KEPT_WHOLE = 18
 
 
 @lru_cache(maxsize=4096)
@@ -30,7 +31,31 @@ def perceptron_program(weights: tuple[Number, ...], bias: Number) -> BitProgram:
     *whole, whole_bias = scale_to_integers([*weights, bias])
     threshold = 1 - whole_bias - sum(weight for weight in whole if weight < 0)
     terms = [(abs(w), literal ^ (w < 0)) for w, literal in zip(whole, builder.inputs, strict=True) if w]
+    if len(terms) > MOST_TERMS_KEPT_WHOLE:
+        terms, threshold = _fold_light_terms(builder, terms, threshold)
     return builder.finish([_reaches(builder, terms, threshold)])
+
+
+def _fold_light_terms(builder: BitBuilder, terms: list[Term], threshold: int) -> tuple[list[Term], int]:
+    """The same question, where light terms that can only break a tie among the heavier ones are one term.
+
+    Such terms are a neuron that was merged into its readers, and this gives the prover its value back.
+    """
+    heavy = sorted(terms, key=lambda term: -term[0])
+    divisors = [*accumulate((weight for weight, _ in heavy), math.gcd)]
+    light: list[Term] = []
+    total = 0
+    for divisor in reversed(divisors[:-1]):  # of the terms that stay heavy
+        light.append(heavy.pop())
+        total += light[-1][0]
+        needed = (threshold - 1) % divisor + 1
+        if len(light) > 1 and total < needed + divisor:
+            # A neuron and its negation must build the same operations, so the first literal is made plain.
+            negated = light[0][1] & 1
+            plain = [(weight, literal ^ negated) for weight, literal in reversed(light)]
+            breaks_tie = _reaches(builder, plain, total + 1 - needed if negated else needed) ^ negated
+            light, total, threshold = [(divisor, breaks_tie)], divisor, threshold - needed + divisor
+    return heavy + light[::-1], threshold
 
 
 def _reaches(builder: BitBuilder, terms: list[Term], threshold: int) -> int:

@@ -17,6 +17,7 @@ import numpy as np
 from nandnet.bitprogram import FALSE, BitProgram
 from nandnet.proof.cones import any_output, first_failing_row, narrow_cones
 from nandnet.proof.effort import Effort, OutOfEffort
+from nandnet.proof.parity import merge_parities
 from nandnet.proof.patterns import Patterns, every_row, row_at
 from nandnet.proof.verdict import Method
 from nandnet.simulation.evaluator import Evaluator
@@ -67,6 +68,8 @@ class _Search:
             return
         patterns = Patterns(self.program.input_count, PATTERN_ROWS)
         if not only_sat and self._simulate(patterns.words, patterns.rows, "sampling"):
+            return
+        if self._go_on_with(merge_parities(self.program, patterns, self.effort), "sat"):
             return
         conflicts = FIRST_CONFLICTS
         while only_sat or not self._try_every_row():

@@ -46,11 +46,16 @@ def equal_in_window(nodes: Sequence[Operation], levels: Sequence[int], x: int, y
 
 def _agree(nodes: Sequence[Operation], cut: set[int], inside: list[int], x: int, y: int) -> bool:
     ones = (1 << (1 << len(cut))) - 1
-    tables = dict(zip(cut, every_row(len(cut)), strict=True))
-    tables[0] = 0
-    for node in reversed(inside):
+    tables = tables_from(nodes, dict(zip(cut, every_row(len(cut)), strict=True)), inside[::-1], ones)
+    return tables[x >> 1] ^ tables[y >> 1] == (ones if (x ^ y) & 1 else 0)
+
+
+def tables_from(nodes: Sequence[Operation], cut: dict[int, int], inside: list[int], ones: int) -> dict[int, int]:
+    """The values of a cut's nodes, and from them those of the nodes inside it, which are in order."""
+    tables = cut | {0: 0}
+    for node in inside:
         is_xor, a, b = nodes[node]
         left = tables[a >> 1] ^ ones if a & 1 else tables[a >> 1]
         right = tables[b >> 1] ^ ones if b & 1 else tables[b >> 1]
         tables[node] = left ^ right if is_xor else left & right
-    return tables[x >> 1] ^ tables[y >> 1] == (ones if (x ^ y) & 1 else 0)
+    return tables

@@ -114,7 +114,7 @@ def _explained(error: Exception) -> str:
         return "there is not enough memory for this circuit"
     place = traceback.extract_tb(error.__traceback__)[-1]
     what = f"{type(error).__name__} at {os.path.basename(place.filename)}:{place.lineno}: {error}"
-    return f"{printable(what)}\nhint: this is a fault in nandnet; please report it with the command and its input"
+    return f"{printable(what)}\nhint: this is a fault in nandnet; please report it with the source"
 
 
 def main() -> NoReturn:

@@ -92,13 +92,15 @@ class LearnedByRule(Learned):
     def worked_rows(self) -> Iterator[Row]:
         names = self._parameter_names
         step = [*self.data.inputs, "z", "prediction", "y", "error", *(f"Δ{name}" for name in names)]
-        yield ["output", "epoch", *step, *names]
+        has_several = len(self.runs) > 1
+        yield [*(["output"] if has_several else []), "epoch", *step, *names]
         for output, run in self.runs.items():
-            yield [output, "start", *[""] * len(step), *run.values(run.start)]
+            label = [output] if has_several else []
+            yield [*label, "start", *[""] * len(step), *run.values(run.start)]
             for epoch, x, z, prediction, y, weights, bias in run.updates(every_row=True):
                 error = y - prediction
                 changes = [self.rule.rate * error * each for each in (*x, 1)]
-                yield [output, epoch, *x, z, prediction, y, error, *changes, *weights, bias]
+                yield [*label, epoch, *x, z, prediction, y, error, *changes, *weights, bias]
 
     def advice(self) -> Iterator[str]:
         yield ""

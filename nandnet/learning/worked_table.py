@@ -29,7 +29,8 @@ class WorkedTable(handout.Handout):
     def as_latex(self) -> Iterator[str]:
         rows = self._spelled(handout.latex_text, number="${}$")
         header = next(rows)
-        return handout.latex_tabulars("r" * len(header), header, map(handout.latex_line, rows))
+        alignment = r"@{\enspace}".join("r" * len(header))  # the usual gaps would not fit a page
+        return handout.latex_tabulars(alignment, header, map(handout.latex_line, rows))
 
     def _spelled(self, text: Callable[[str], str], number: str = "{}") -> Iterator[list[str]]:
         for row in self.rows():

@@ -94,7 +94,9 @@ def _as_xor(nodes: list[Operation], root: int, effort: Effort) -> list[int] | No
             insort(cut, node)
 
 
-def _xor_of_leaves(nodes: list[Operation], cone: set[int], leaves: list[int], effort: Effort) -> list[int] | None:
+def _xor_of_leaves(
+    nodes: list[Operation], cone: set[int], leaves: list[int], effort: Effort
+) -> list[int] | None:
     """The cone's last node as an XOR of literals, if it is one for every value of the leaves."""
     inside = sorted(cone.difference(leaves))
     for columns, rows in ((_SAMPLE, SAMPLE_ROWS), (every_row(len(leaves)), 1 << len(leaves))):

@@ -20,8 +20,13 @@ def warn_if_unproved(check: Verdict) -> None:
 def unproved_warnings() -> Iterator[list[logging.LogRecord]]:
     """Collects those warnings instead of showing them."""
     warnings: list[logging.LogRecord] = []
-    _log.addFilter(warnings.append)
+
+    def hold_back(warning: logging.LogRecord) -> bool:
+        warnings.append(warning)
+        return False
+
+    _log.addFilter(hold_back)
     try:
         yield warnings
     finally:
-        _log.removeFilter(warnings.append)
+        _log.removeFilter(hold_back)

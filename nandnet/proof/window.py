@@ -50,7 +50,9 @@ def _agree(nodes: Sequence[Operation], cut: set[int], inside: list[int], x: int,
     return tables[x >> 1] ^ tables[y >> 1] == (ones if (x ^ y) & 1 else 0)
 
 
-def tables_from(nodes: Sequence[Operation], cut: dict[int, int], inside: list[int], ones: int) -> dict[int, int]:
+def tables_from(
+    nodes: Sequence[Operation], cut: dict[int, int], inside: list[int], ones: int
+) -> dict[int, int]:
     """The values of a cut's nodes, and from them those of the nodes inside it, which are in order."""
     tables = cut | {0: 0}
     for node in inside:

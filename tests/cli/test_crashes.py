@@ -105,7 +105,9 @@ def raising(error):
     return fail
 
 
-@pytest.mark.parametrize("error", [KeyError("k"), EOFError(), RecursionError(), SystemExit(1), SystemExit("no")])
+@pytest.mark.parametrize(
+    "error", [KeyError("k"), EOFError(), RecursionError(), SystemExit(1), SystemExit("no")]
+)
 def test_an_unexpected_exception_is_a_fault_and_not_a_difference(cli, monkeypatch, error):
     monkeypatch.setattr("nandnet.compiler.check_compiled", raising(error))
     status, out, err = cli("compile", "and")

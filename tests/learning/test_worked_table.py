@@ -10,7 +10,7 @@ import pytest
 def test_every_step_is_as_worked_by_hand(cli, labels, low):
     assert cli("learn", "and", "--labels", labels, "--trace", "-o", "trace.csv").status == 0
     header, start, *rows = csv.reader(Path("trace.csv").read_text(encoding="utf-8").splitlines())
-    assert " ".join(header) == "output epoch a b z prediction y error Δw(a) Δw(b) Δbias w(a) w(b) bias"
+    assert " ".join(header) == "epoch a b z prediction y error Δw(a) Δw(b) Δbias w(a) w(b) bias"
     assert start[-3:] == ["0", "0", "0"]
     weights, expected = [0, 0, 0], []
     for epoch, a, b in product(range(1, 7), (0, 1), (0, 1)):
@@ -19,7 +19,7 @@ def test_every_step_is_as_worked_by_hand(cli, labels, low):
         changes = [Fraction(y - prediction, 10) * x for x in (a, b, 1)]
         weights = [weight + change for weight, change in zip(weights, changes, strict=True)]
         expected.append([epoch, a, b, z, prediction, y, y - prediction, *changes, *weights])
-    assert [[*map(Fraction, row[1:])] for row in rows] == expected
+    assert [[*map(Fraction, row)] for row in rows] == expected
 
 
 @pytest.mark.parametrize(
@@ -33,6 +33,12 @@ def test_every_step_is_as_worked_by_hand(cli, labels, low):
 def test_a_run_that_fails_is_written_too(cli, file, parts):
     assert cli("learn", "y = a_1 ^ b", "--trace", "-o", file).status == 1
     assert all(part in Path(file).read_text(encoding="utf-8") for part in parts)
+
+
+def test_several_outputs_are_named(cli):
+    cli("learn", "half_adder", "--trace", "-o", "t.csv")
+    lines = Path("t.csv").read_text(encoding="utf-8").split()
+    assert {line.split(",")[0] for line in lines} == {"output", "sum", "carry"}
 
 
 def test_gradient_descent_writes_its_epochs(cli):

@@ -18,7 +18,9 @@ def chain(width, term="x{0}"):
     return " ^ ".join(map(term.format, range(width)))
 
 
-@pytest.mark.parametrize("source", [f"y = {chain(3000)}", f"y = z & ({chain(500, '(a{0} & b{0})')})"], ids=len)
+@pytest.mark.parametrize(
+    "source", [f"y = {chain(3000)}", f"y = {chain(500, '(a{0} & b{0})')}"], ids=["inputs", "products"]
+)
 def test_a_wide_xor_is_proved_from_its_weights(source):
     assert nandnet.compile(source, basis="threshold", optimize=0).check
 

@@ -59,6 +59,7 @@ def _constant_difference(nodes: list[Operation], x: int, y: int, effort: Effort)
     """x ^ y, if writing out its latest term, again and again, leaves only a constant."""
     terms, constant = sorted([x, y]), 0
     while terms and (node := terms.pop()):
+        effort.spend(STEPS_PER_NODE)
         if terms[-1:] == [node]:
             terms.pop()
             continue

@@ -2,6 +2,7 @@
 
 preprocess -> library -> syntax -> scope, expressions, structure -> modules -> elaborate
                       -> yosys -> cells                          -> modules
+                               -> tree -> doubts
 """
 
 from __future__ import annotations
@@ -18,7 +19,7 @@ from nandnet.readers.verilog.constructs import NeedsYosys
 from nandnet.readers.verilog.library import Definition, Library
 from nandnet.readers.verilog.structure import Design
 from nandnet.readers.verilog.syntax import BadSyntax
-from nandnet.source import Source
+from nandnet.source import Note, Source
 
 
 def read(source: Source, options: ReadOptions) -> Circuit:
@@ -26,21 +27,20 @@ def read(source: Source, options: ReadOptions) -> Circuit:
     top = design.library.top()
     try:
         modules = design.modules_under(top)
-        module = modules[top.name]
+        module, ascending = modules[top.name], design.scope(top.name, top.position).ascending
     except (NeedsYosys, BadSyntax) as reason:
-        module, modules = _with_yosys(design, top, reason)
+        module, modules, ascending = _with_yosys(design, top, reason)
     if not module.outputs:
         raise NandnetError(f"the module {top.name} has no outputs", top.position)
-    circuit = elaborate(module, modules, options.max_gates)
-    design.unknowns.refuse_any_that_matter(circuit)
-    return without_idle_constants(circuit)
+    circuit = without_idle_constants(design.unknowns.settle(elaborate(module, modules, options.max_gates)))
+    return circuit.annotated(ascending=ascending, notes=design.library.all_notes())
 
 
 def _with_yosys(
     design: Design, top: Definition, reason: NeedsYosys | BadSyntax
-) -> tuple[Module, dict[str, Module]]:
-    """The top module, and all the modules. Those that are netlists stay ours: Yosys sees only their ports."""
-    from nandnet.readers.verilog import cells, yosys, yosys_child
+) -> tuple[Module, dict[str, Module], frozenset[str]]:
+    """The top module, all the modules, and the ascending ports. Yosys sees only the ports of a netlist."""
+    from nandnet.readers.verilog import cells, doubts, yosys, yosys_child
 
     needed = yosys.needed_definitions(design.library, top)
     if not yosys.is_installed():
@@ -58,8 +58,11 @@ def _with_yosys(
                 twins[definition] = scope.empty_twin()
     handover = yosys.Handover(design.library, needed, twins)
     try:
-        netlist = handover.synthesise(design.budget.max_gates)
+        netlist, tree = handover.synthesise(design.budget.max_gates)
     except yosys.YosysRefused as refusal:
         raise (reason if isinstance(reason, BadSyntax) else refusal) from None
-    modules |= cells.modules_of(netlist, handover, design.unknowns)
-    return modules[yosys_child.TOP], modules
+    modules |= cells.modules_of(netlist, tree, handover, design.unknowns)
+    design.library.notes += [
+        Note(message, handover.position(node.place), is_doubt=True) for message, node in doubts.find(tree)
+    ]
+    return modules[yosys_child.TOP], modules, cells.ascending_ports(netlist[yosys_child.TOP])

@@ -10,6 +10,7 @@ from nandnet.errors import NandnetError
 from nandnet.readers.covers import OPPOSITE
 from nandnet.readers.module import Module, Net, Use
 from nandnet.readers.verilog.constructs import NO_STATE, TWO_VALUES
+from nandnet.readers.verilog.tree import Node
 from nandnet.readers.verilog.unknowns import Unknowns
 from nandnet.readers.verilog.yosys import Handover
 from nandnet.readers.verilog.yosys_child import TOP
@@ -27,13 +28,15 @@ GATES = {
     "$_MUX_": (Kind.MUX, "SBA"),
 }
 LATCHES = {"$_DLATCH_P_": True, "$_DLATCH_N_": False}  # the level at which each is open
-LATCH_HINT = "a network has no state: assign the signal on every path, with an else or a default"
 
 Bit = int | str  # the number of a net, or "0", "1", "x" or "z"
 CONSTANTS: dict[Bit, Kind] = {"0": Kind.ZERO, "1": Kind.ONE}
 
 
-def modules_of(netlist: dict[str, Any], handover: Handover, unknowns: Unknowns) -> dict[str, Module]:
+def modules_of(
+    netlist: dict[str, Any], tree: Node, handover: Handover, unknowns: Unknowns
+) -> dict[str, Module]:
+    _refuse_z(netlist, tree, handover)
     ports = {
         name: {port: _bit_names(port, module["netnames"][port]) for port in module["ports"]}
         for name, module in netlist.items()
@@ -43,6 +46,26 @@ def modules_of(netlist: dict[str, Any], handover: Handover, unknowns: Unknowns) 
         for name, module in netlist.items()
         if "blackbox" not in module["attributes"]
     }
+
+
+def _refuse_z(netlist: dict[str, Any], tree: Node, handover: Handover) -> None:
+    """A z among the cells has no place, and one that `assign` gives outright leaves no trace there."""
+    wiring = [
+        cell["connections"].values() for module in netlist.values() for cell in module["cells"].values()
+    ]
+    wiring += [[port["bits"] for port in module["ports"].values()] for module in netlist.values()]
+    is_built = any("z" in bits for pins in wiring for bits in pins)
+    outright = {
+        item for module in tree.all("MODULE") for item in module.children if not any(item.all("TERNARY"))
+    }
+    for assignment in tree.all("ASSIGN", "ASSIGN_EQ", "ASSIGN_LE"):
+        has_z = any("z" in each.bits for each in assignment.children[-1].all("CONSTANT"))
+        if has_z and (is_built or assignment in outright):
+            raise NandnetError("z is a tri-state value", handover.position(assignment.place), TWO_VALUES)
+
+
+def ascending_ports(module: dict[str, Any]) -> frozenset[str]:
+    return frozenset(name for name, port in module["ports"].items() if port.get("upto"))
 
 
 def _bit_names(name: str, wire: dict[str, Any]) -> list[str]:
@@ -149,8 +172,6 @@ class _Builder:
         if cell_type not in LATCHES:
             what = "latch" if "LATCH" in cell_type else "flip-flop"
             raise NandnetError(f"{name} is a {what}, in the module {self.module.name}", position, NO_STATE)
-        held = self._unknowns.add(
-            self.module, position, f"{name} is a latch: the value that it holds", LATCH_HINT
-        )
+        held = self._unknowns.add(self.module, position, latch=name)
         choices = (pins["D"], held) if LATCHES[cell_type] else (held, pins["D"])
         self.module.add_gate(Kind.MUX, (pins["E"], *choices), position, pins["Q"])

@@ -7,7 +7,15 @@ import re
 from nandnet.errors import NandnetError
 from nandnet.readers.parsing import REPLACEMENT, refuse_undecodable
 from nandnet.readers.verilog.library import Definition
-from nandnet.readers.verilog.words import KEYWORDS, LATER_KEYWORDS, NAME, STRING, WordFinder, unescaped
+from nandnet.readers.verilog.words import (
+    KEYWORDS,
+    LATER_KEYWORDS,
+    NAME,
+    PLAIN_NAME,
+    STRING,
+    WordFinder,
+    unescaped,
+)
 from nandnet.source import Position
 
 NO_STATE = "a network has no state: make the stored value an input, and its next value an output"
@@ -27,7 +35,15 @@ BEHAVIOURAL = (
     *("always(?:_comb|_ff|_latch)?", "initial", "function", "task", "integer", "signed", "typedef", "enum"),
     *("generate", "genvar", "for", "if", "case", "defparam", r"\$(?<![\w$].)\w+", r"#\s*\(\s*parameter"),
 )
+# The system tasks and functions that reach nothing outside the design. No other goes to Yosys.
+HARMLESS_CALL = re.compile(
+    r"(?:un)?signed|clog2|bits|size|left|right|low|high|increment|(?:unpacked_)?dimensions"
+    r"|count(?:ones|bits)|onehot0?|isunknown|rtoi|itor|floor|ceil|ln|log10|exp|sqrt|pow|a?(?:sin|cos|tan)h?"
+    r"|atan2|hypot|(?:display|write|monitor|strobe)[bho]?|sformatf|(?:real)?time|info|warning|error|fatal"
+    r"|finish|stop|dumpfile|dumpvars"  # Yosys skips the last two
+)
 
+_CALL = re.compile(rf"\\\$([a-z]\w*+)\s++\(|\\\S++|{STRING}|{PLAIN_NAME.pattern}|\$([\w$]++)")
 _NOT_PLAIN = WordFinder(*IMPOSSIBLE, *CLOCKED, *BEHAVIOURAL)
 _STORED = re.compile(rf"(?<![\w$\\])({NAME})\s*+(?:\[[^\]]*\]\s*+)*+<?=(?!=)")
 _NAME_OR_STRING = re.compile(rf"(\\\S++)|{STRING}")
@@ -61,8 +77,6 @@ def first_behavioural_word(definition: Definition) -> NeedsYosys | None:
             raise NandnetError(
                 f"{word} {IMPOSSIBLE[word]}, in the module {definition.name}", position, TWO_VALUES
             )
-        if word.startswith(("$readmem", "$fopen")):
-            raise NandnetError(f"{word} opens another file", position, "write the values in a case statement")
         # A parameter may switch a register off, which only Yosys can tell.
         if word in CLOCKED and "parameter" not in definition.text:
             stored = _STORED.search(definition.text, found.end())
@@ -70,6 +84,15 @@ def first_behavioural_word(definition: Definition) -> NeedsYosys | None:
             raise NandnetError(f"{name} is a flip-flop, in the module {definition.name}", position, NO_STATE)
         first = first or NeedsYosys(word.lstrip("#( \t\n"), position)
     return first
+
+
+def refuse_system_calls(definition: Definition) -> None:
+    """Yosys takes the escaped name `\\$readmemb ` for the task too."""
+    for found in _CALL.finditer(definition.text):
+        if (name := found[1] or found[2]) and not HARMLESS_CALL.fullmatch(name):
+            message = f"${name} is not read: a circuit opens no other file, and asks nothing of a simulator"
+            hint = "write a table's values in a case statement, and keep the rest in a testbench"
+            raise NandnetError(message, definition.at(found.start()), hint)
 
 
 def refuse_signals_read_once(definition: Definition) -> None:

@@ -57,6 +57,17 @@ def postfix(root: Expression) -> list[Expression]:
     return order[::-1]
 
 
+def is_signed(root: Expression) -> bool:
+    """Whether its value is made of bare numbers alone, as that of `~0` is."""
+    parts = [root]
+    for part in parts:
+        if part.form in (Form.BITWISE, Form.CHOICE):
+            parts += part.operands[part.form is Form.CHOICE :]
+        elif part.form is not Form.INTEGER:
+            return False
+    return True
+
+
 class Expressions:
     """Builds the expressions of one statement in a module."""
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 import os
 import re
 from dataclasses import dataclass
@@ -15,7 +14,7 @@ from nandnet.readers.includes import ONE_FILE_ONLY
 from nandnet.readers.parsing import refuse_undecodable
 from nandnet.readers.verilog.preprocess import Macro, Text, preprocess
 from nandnet.readers.verilog.words import KEYWORDS, NAME, STRING, WordFinder, unescaped
-from nandnet.source import Position, Source
+from nandnet.source import Note, Position, Source
 from nandnet.text import list_names
 
 _BOUNDARY = WordFinder("module", "endmodule", "macromodule", "primitive", "endprimitive")
@@ -25,8 +24,7 @@ _INSTANCE = re.compile(rf"{STRING}|({NAME})\s*+(?:#|(?:{NAME}\s*+(?:\[[^\[\]]*+\
 _SIMULATION = WordFinder(r"\$(?:monitor|display|finish|stop|dumpvars)", r"initial(?=[^;#]{0,1000}+;?\s*+#)")
 _SHARED_DECLARATION = re.compile(r"package|typedef|import|parameter|localparam|function")
 _OTHER_UNIT = re.compile(r"interface|class|program|timeunit|timeprecision|config")
-
-log = logging.getLogger("nandnet")
+_OUTPUT = WordFinder("output", "inout")
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +48,18 @@ class Definition:
     def has_ports(self) -> bool:
         return not _NO_PORTS.match(self.text, self.name_span[1])
 
+    @property
+    def has_outputs(self) -> bool:
+        return any(_OUTPUT.find(self.text))
+
+    def contains(self, position: Position | None) -> bool:
+        first, last = self.at(0), self.at(len(self.text) - 1)
+        return (
+            position is not None
+            and position.source is first.source
+            and first.offset <= position.offset <= last.offset
+        )
+
     @cached_property
     def callees(self) -> list[str]:
         """The names that stand where an instance's module does. Functions may be among them."""
@@ -60,10 +70,20 @@ class Definition:
 class Library:
     def __init__(self, source: Source, options: ReadOptions) -> None:
         self.shared: list[Definition] = []  # SystemVerilog's packages and such, outside any module
+        self.notes: list[Note] = []
         self._shared_texts: set[str] = set()
         self._source, self._options = source, options
         self._macros = {"SYNTHESIS": Macro(None, "1")}
         self._definitions = self._split(preprocess(source, options, self._macros))
+
+    def all_notes(self) -> tuple[Note, ...]:
+        """Each message once, and none about a testbench."""
+        benches = [each for each in self._definitions.values() if not each.has_ports]
+        notes: dict[str, Note] = {}
+        for note in self.notes:
+            if not any(bench.contains(note.position) for bench in benches):
+                notes.setdefault(note.message, note)
+        return tuple(notes.values())
 
     def top(self) -> Definition:
         """The module that `--top` names, or else the one that no other uses, testbenches aside."""
@@ -86,16 +106,20 @@ class Library:
             return roots[0]
         tested = {name for each in self._definitions.values() if not each.has_ports for name in each.callees}
         stem = self._source.path and self._source.path.stem
-        candidates = [each for each in roots if not any(_SIMULATION.find(each.text))] or roots
+        answers = [each for each in roots if each.has_outputs] or roots
+        candidates = [each for each in answers if not any(_SIMULATION.find(each.text))] or answers
         for chosen, reason in (
-            (candidates, "the others are testbenches"),
+            (answers, "the others have no outputs"),
+            (candidates, "the others print or wait, as testbenches do"),
             ([each for each in candidates if each.name == stem], "the file is named after it"),
             ([each for each in candidates if each.name in tested], "the testbench uses it"),
         ):
             if len(chosen) == 1:
-                log.warning(
-                    "note: reading the module %s, since %s; --top picks another", chosen[0].name, reason
+                others = list_names(each.name for each in roots if each not in chosen)
+                message = (
+                    f"reading the module {chosen[0].name} and not {others}, since {reason}; --top picks one"
                 )
+                self.notes.append(Note(message, chosen[0].position, is_doubt=len(answers) > 1))
                 return chosen[0]
         names = list_names(each.name for each in candidates)
         raise NandnetError(
@@ -143,6 +167,7 @@ class Library:
         return files[0][name]
 
     def _split(self, file: Text) -> dict[str, Definition]:
+        self.notes += file.doubts
         definitions: dict[str, Definition] = {}
         start, done = None, 0
         for word in _BOUNDARY.find(file.text):

@@ -10,8 +10,9 @@ from typing import NamedTuple
 from nandnet.errors import LimitError, NandnetError, did_you_mean
 from nandnet.options import ReadOptions
 from nandnet.readers.includes import included_file, real_path
+from nandnet.readers.verilog.pragmas import doubts_in
 from nandnet.readers.verilog.words import PLAIN_NAME, STRING
-from nandnet.source import Position, Source
+from nandnet.source import Note, Position, Source
 
 MAX_NESTING = 64  # of macros and includes
 # Expanding may make this many characters, and so many more for each one in the files.
@@ -30,10 +31,11 @@ IGNORED = {
 
 # Each choice starts with a plain character, which lets the regular expression engine skip ahead.
 _COMMENT = re.compile(rf"\\\S++|{STRING}|//.*|/\*(?s:.*?)(\*/|\Z)|\(\*(?!\s*\))(?:{STRING}|[^\"])*?(\*\)|\Z)")
-_DIRECTIVE = re.compile(rf"\\\S++|{STRING}|`(\w*)")
-_SPECIFY = re.compile(r"(?<![\w$\\])specify\s(?s:.*?)(?:\bendspecify\b|\Z)")
+_DIRECTIVE = re.compile(rf"\\\S++|{STRING}|`([\w$]*)")
+_SPECIFY = re.compile(rf"\\\S++|{STRING}|((?<![\w$])specify\s(?s:.*?)(?:\bendspecify\b|\Z))")
+_MACRO_WORD = re.compile(rf"(\\\S++|{STRING}|[`']?[\w$]+)")
 _DEFINITION = re.compile(rf"[ \t]+({PLAIN_NAME.pattern})(?:\(([^)\n]*)\))?((?:\\[ \t]*\n|.)*)")
-_ARGUMENT_MARK = re.compile(rf"{STRING}|[(\[{{,}}\])]")
+_ARGUMENT_MARK = re.compile(rf"\\\S++|{STRING}|[(\[{{,}}\])]")
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,7 @@ class Text:
     text: str
     starts: list[int]
     origins: list[tuple[Position, bool]]  # and whether the piece is a copy of the source from there on
+    doubts: list[Note]
 
     def at(self, offset: int) -> Position:
         piece = bisect_right(self.starts, offset) - 1
@@ -61,8 +64,8 @@ def preprocess(source: Source, options: ReadOptions, macros: dict[str, Macro]) -
     expander.add_file(source, source.at(0))
     text = "".join(expander.pieces)
     if "endspecify" in text:  # timing only
-        text = _SPECIFY.sub(lambda block: _blank(block[0]), text)
-    return Text(text, expander.starts, expander.origins)
+        text = _SPECIFY.sub(lambda found: _blank(found[0]) if found[1] else found[0], text)
+    return Text(text, expander.starts, expander.origins, expander.doubts)
 
 
 def _blank(text: str) -> str:
@@ -91,6 +94,7 @@ class _Expander:
         self.pieces: list[str] = []
         self.starts: list[int] = []
         self.origins: list[tuple[Position, bool]] = []
+        self.doubts: list[Note] = []
         self._options, self._macros = options, macros
         self._length = 0
         self._budget = FREE_CHARACTERS
@@ -103,6 +107,7 @@ class _Expander:
             raise NandnetError(f"{source.name} includes itself", position)
         if path not in self._files:
             self._files[path] = _without_comments(source)
+            self.doubts += doubts_in(source, self._files[path])
             self._budget += CHARACTERS_PER_CHARACTER * len(source.text)
         self._add(self._files[path], path, source.at(0), is_copy=True)
 
@@ -146,7 +151,7 @@ class _Expander:
     def _branch(self, directive: re.Match[str], conditions: list[_Condition], position: Position) -> int:
         word, end, holds = directive[1], directive.end(), True
         if word in ("ifdef", "ifndef", "elsif"):
-            name = _after(directive, r"\s+(\w+)", "a macro's name", position)
+            name = _after(directive, r"\s+([\w$]+)", "a macro's name", position)
             end, holds = name.end(), (name[1] in self._macros) != (word == "ifndef")
         if word in ("ifdef", "ifndef"):
             is_settled = bool(conditions) and not conditions[-1].is_taken
@@ -166,7 +171,7 @@ class _Expander:
             parameters = None if found[2] is None else found[2].replace(",", " ").split()
             self._macros[found[1]] = Macro(parameters, re.sub(r"\\[ \t]*\n", "\n", found[3]).strip(" \t"))
         elif word == "undef":
-            found = _after(directive, r"\s+(\w+)", "a macro's name", position)
+            found = _after(directive, r"\s+([\w$]+)", "a macro's name", position)
             self._macros.pop(found[1], None)
         elif word == "include":
             found = _after(directive, r'\s*"([^"\n\0]+)"', "a file's name in double quotes", position)
@@ -192,9 +197,7 @@ class _Expander:
             if len(arguments) != max(len(parameters), 1):
                 raise NandnetError(f"`{use[1]} takes ({', '.join(parameters)})", position)
             values = dict(zip(parameters, arguments, strict=False))
-            parts = [
-                values.get(part, part) for part in re.split(r"((?<![\w`'])\w+)", body.replace("``", "\0"))
-            ]
+            parts = [values.get(part, part) for part in _MACRO_WORD.split(body.replace("``", "\0"))]
             self._budget -= sum(map(len, parts))
             body = "".join(parts).replace("\0", "") if self._budget >= 0 else ""
         self._add(body, f"`{use[1]}", position, is_copy=False)

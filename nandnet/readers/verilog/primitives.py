@@ -44,6 +44,6 @@ def add_table(module: Module, scope: Scope, table: Token, unknowns: Unknowns) ->
     is_on, is_off = module.unnamed(), module.unnamed()
     covers.add(pins, tuple(cubes["1"]), True, position, is_on)
     covers.add(pins, tuple(cubes["0"]), True, position, is_off)
-    unknown = unknowns.add(module, position, f"the x of a row that {module.name} leaves out")
+    unknown = unknowns.add(module, position)
     is_listed = module.add_gate(Kind.OR, (is_on, is_off), position)
     module.add_gate(Kind.MUX, (is_listed, is_on, unknown), position, output)

@@ -70,6 +70,7 @@ class Scope:
             elif isinstance(statement, Token) and statement.type == "PARAMETERS":
                 self.parameters.update(map(unescaped, re.findall(rf"(?<![\w$])({NAME})\s*+=", statement)))
         self.ports = self._ports(header.ports)
+        self.ascending = frozenset(name for name in self.ports if self._vectors.get(name, range(0)).step < 0)
 
     def bounds(self, bounds: Range, at: Locate) -> range:
         span = indices(constant(bounds[0], at), constant(bounds[1], at))

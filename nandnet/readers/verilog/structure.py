@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 import re
 from collections.abc import Sequence
 from functools import cache
@@ -15,7 +14,16 @@ from nandnet.errors import NandnetError, did_you_mean
 from nandnet.readers.module import Module, Net, Use
 from nandnet.readers.parsing import offset_of
 from nandnet.readers.verilog.constructs import NeedsYosys, read_once
-from nandnet.readers.verilog.expressions import ONE, ZERO, Bit, Budget, Expressions, Unplaced, postfix
+from nandnet.readers.verilog.expressions import (
+    ONE,
+    ZERO,
+    Bit,
+    Budget,
+    Expressions,
+    Unplaced,
+    is_signed,
+    postfix,
+)
 from nandnet.readers.verilog.library import Definition, Library
 from nandnet.readers.verilog.primitives import add_table
 from nandnet.readers.verilog.scope import Port, Scope
@@ -34,7 +42,7 @@ from nandnet.readers.verilog.syntax import (
 )
 from nandnet.readers.verilog.unknowns import Unknowns
 from nandnet.readers.verilog.words import KEYWORDS, PLAIN_NAME, unescaped
-from nandnet.source import Position
+from nandnet.source import Note, Position
 from nandnet.text import count, list_names
 
 WIDE_GATES = {kind.value: kind for kind in (Kind.AND, Kind.NAND, Kind.OR, Kind.NOR, Kind.XOR, Kind.XNOR)}
@@ -43,8 +51,6 @@ BUFFERS = {"not": Kind.NOT, "buf": Kind.WIRE}  # their last pin is the input, an
 _BIT = re.compile(rf"((?<![\w$'#]){PLAIN_NAME.pattern}(?:\[[0-9]+(?::[0-9]+)?\])?|\\\S+)")
 # The marks of a statement that treats every bit alike, with an n in place of each word.
 _BITWISE = re.compile(r"\s*n\s*=[\s~(]*+n[\s)]*+(?:(?:[&|]|~?\^)[\s~(]*+n[\s)]*+)*+")
-
-log = logging.getLogger("nandnet")
 
 # The gates of a statement on single bits: each one's kind, its operands, and its target if it has one.
 # The numbers count the statement's words, and then these gates.
@@ -58,12 +64,6 @@ class Design:
         self.library, self.budget, self.unknowns = library, Budget(max_gates), Unknowns()
         self._scopes: dict[str, Scope] = {}
         self._modules: dict[str, Module] = {}
-        self._warnings: set[str] = set()
-
-    def warn_once(self, message: str, position: Position) -> None:
-        if message not in self._warnings:
-            self._warnings.add(message)
-            log.warning("warning: %s: %s", position, message)
 
     def scope(self, name: str, position: Position) -> Scope:
         if name not in self._scopes:
@@ -256,10 +256,10 @@ class _Builder:
                     message, position, f"an array of {copies} takes {width} or {copies * width}"
                 )
             if pin.form is not Form.INTEGER:
-                self._design.warn_once(message, position)
+                self._design.library.notes.append(Note(message, position))
         if port.is_input:
-            bits = build.bits(pin, given if is_split else min(given, width))
-            nets = [build.place(bit, position) for bit in bits + [ZERO] * (width - given)]
+            bits = build.bits(pin, given if is_split or (given < width and not is_signed(pin)) else width)
+            nets = [build.place(bit, position) for bit in bits + [ZERO] * (width - len(bits))]
         else:
             nets = build.targets(pin)
             for spare in nets[copies * width :]:

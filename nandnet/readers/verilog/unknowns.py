@@ -1,87 +1,117 @@
 """Values that are neither 0 nor 1: an x, or what a latch holds.
 
-`default: y = 1'bx` under a full case is harmless, and so is a latch that is always open. Each such
-value is built as 0, and the circuit is accepted only on proof that no output depends on it.
+Each is built as 0, and then followed through the gates as a simulator follows an x. Where an x reaches
+an output, that is a don't-care. A latch is accepted only on proof that its held value reaches none.
 """
 
 from __future__ import annotations
 
 from bisect import bisect_left
+from collections.abc import Collection
 from dataclasses import replace
 
+from nandnet.bitprogram import BitBuilder, BitProgram
 from nandnet.circuit import Circuit, Gate, Kind
 from nandnet.errors import NandnetError
 from nandnet.readers.module import Module, Net
 from nandnet.source import Position
 from nandnet.text import assignments
 
-X_HINT = "a network has only 0 and 1: give the signal a value on every row"
+LATCH_HINT = "a network has no state: assign the signal on every path, with an else or a default"
 MOST_SHOWN_INPUTS = 16
+MOST_STEPS = 20e6  # about twenty seconds
 
 
 class Unknowns:
     def __init__(self) -> None:
-        self._causes: dict[str, tuple[str, str]] = {}
+        self._latches: dict[str, str | None] = {}  # for each unknown, the latch that holds it, if one does
 
-    def add(self, module: Module, position: Position, cause: str = "an x value", hint: str = X_HINT) -> Net:
-        name = f"unknown {len(self._causes) + 1}"  # no name in Verilog has a blank
-        self._causes[name] = cause, hint
+    def add(self, module: Module, position: Position, latch: str | None = None) -> Net:
+        name = f"unknown {len(self._latches) + 1}"  # no name in Verilog has a blank
+        self._latches[name] = latch
         return module.add_gate(Kind.ZERO, (), position, name)
 
-    def refuse_any_that_matter(self, circuit: Circuit) -> None:
-        if not self._causes:
-            return
-        from nandnet.proof.verify import verify
+    def settle(self, circuit: Circuit) -> Circuit:
+        """The circuit with its don't-cares, unless a latch reaches an output."""
+        if not self._latches:
+            return circuit
+        names = (gate.name and gate.name.rpartition(".")[2] for gate in circuit.gates)
+        latches = {at: self._latches[name] for at, name in enumerate(names) if name in self._latches}
+        if held := {at: latch for at, latch in latches.items() if latch}:
+            _refuse_latches(circuit, held)
+        if len(held) == len(latches):
+            return circuit
+        gates = [gate._replace(name=None) if at in latches else gate for at, gate in enumerate(circuit.gates)]
+        circuit = replace(circuit, gates=tuple(gates))
+        marked = _with_dont_cares(circuit, latches)
+        return circuit if _unknown_row(marked)[0] else marked
 
-        unknown = {at: gate for at, gate in enumerate(circuit.gates) if _own_name(gate) in self._causes}
-        if not unknown:
-            return
-        freed = _with_gates_as_inputs(circuit, list(unknown))
-        verdict = verify(
-            freed, _with_gates_as_inputs(circuit, list(unknown), tied_low=True), by_position=True
+
+def _refuse_latches(circuit: Circuit, held: dict[int, str]) -> None:
+    is_harmless, row = _unknown_row(_with_dont_cares(circuit, held))
+    if is_harmless:
+        return
+    places = list(held)
+    blamed, effect = places[0], "may reach an output"
+    if row is not None:
+
+        def reached(last: int) -> list[int]:
+            return _dont_care_program(_with_dont_cares(circuit, set(places[: last + 1]))).run(row)
+
+        last = bisect_left(range(len(places)), True, key=lambda last: any(reached(last)))
+        blamed, effect = places[last], f"reaches the output {circuit.outputs[reached(last).index(1)]}"
+        if 0 < len(row) <= MOST_SHOWN_INPUTS:
+            effect += f" when {assignments(dict(zip(circuit.inputs, row, strict=True)))}"
+    message = f"{held[blamed]} is a latch: the value that it holds {effect}"
+    raise NandnetError(message, circuit.gates[blamed].position, LATCH_HINT)
+
+
+def _with_dont_cares(circuit: Circuit, unknown: Collection[int]) -> Circuit:
+    """Beside each gate that these gates can reach, add one that is 1 on the rows where its value is x."""
+    first, gates = len(circuit.inputs), list(circuit.gates)
+    is_x: dict[int, int] = {}
+
+    def add(kind: Kind, *operands: int | None) -> int:
+        pins = tuple(
+            [zero if pin is None else pin for pin in operands if pin is not None or kind is Kind.MUX]
         )
-        if verdict:
-            return
-        gates = list(unknown.values())
-        if verdict.counterexample is None:
-            cause, hint = self._causes[_own_name(gates[0])]
-            raise NandnetError(f"{cause} may reach an output", gates[0].position, hint)
-        row = [verdict.counterexample[name] for name in freed.inputs]
-        raise self._blame(circuit, freed, row, gates)
+        if len(pins) == 1 and kind in (Kind.AND, Kind.OR):
+            return pins[0]
+        gates.append(Gate(kind, pins))
+        return first + len(gates) - 1
 
-    def _blame(self, circuit: Circuit, freed: Circuit, row: list[int], gates: list[Gate]) -> NandnetError:
-        """Give more and more of the unknowns the row's values, and name the one that changes an output."""
-        known = len(circuit.inputs)
-
-        def outputs(freed_count: int) -> list[int]:
-            return freed.evaluator.program.run(row[: known + freed_count] + [0] * (len(gates) - freed_count))
-
-        usual = outputs(0)
-        needed = bisect_left(range(len(gates) + 1), True, key=lambda count: outputs(count) != usual)
-        output = next(
-            name for name, a, b in zip(circuit.outputs, usual, outputs(needed), strict=True) if a != b
-        )
-        cause, hint = self._causes[_own_name(gates[needed - 1])]
-        when = assignments(dict(zip(circuit.inputs, row, strict=False)))
-        message = f"{cause} reaches the output {output}"
-        message += f" when {when}" if 0 < known <= MOST_SHOWN_INPUTS else ""
-        return NandnetError(message, gates[needed - 1].position, hint)
+    zero, one = add(Kind.ZERO), add(Kind.ONE)
+    for at, (kind, pins, *_) in enumerate(circuit.gates):
+        marks = [is_x.get(pin) for pin in pins]
+        if at in unknown:
+            is_x[first + at] = one
+        elif all(mark is None for mark in marks):
+            continue
+        elif kind is Kind.MUX:
+            mark = add(Kind.MUX, pins[0], *marks[1:])
+            if marks[0] is not None:  # an unknown choice between equal values is known
+                mark = add(Kind.MUX, marks[0], add(Kind.OR, add(Kind.XOR, *pins[1:]), *marks[1:]), mark)
+            is_x[first + at] = mark
+        elif kind in (Kind.AND, Kind.NAND, Kind.OR, Kind.NOR):  # a known operand may decide it alone
+            idle = [pin if kind in (Kind.AND, Kind.NAND) else add(Kind.NOT, pin) for pin in pins]
+            undecided = [add(Kind.OR, *pair) for pair in zip(idle, marks, strict=True)]
+            is_x[first + at] = add(Kind.AND, add(Kind.OR, *marks), *undecided)
+        else:
+            is_x[first + at] = add(Kind.OR, *marks)
+    return replace(circuit, gates=tuple(gates), dont_cares=tuple(map(is_x.get, circuit.output_signals)))
 
 
-def _own_name(gate: Gate) -> str:
-    return (gate.name or "").rpartition(".")[2]
+def _dont_care_program(circuit: Circuit) -> BitProgram:
+    from nandnet.simulation.encode import dont_care_literals, encode
+
+    builder = BitBuilder(len(circuit.inputs))
+    return builder.finish(dont_care_literals(circuit, encode(circuit, builder, builder.inputs)))
 
 
-def _with_gates_as_inputs(circuit: Circuit, indices: list[int], tied_low: bool = False) -> Circuit:
-    """The circuit with one more input for each of these gates, to take its place unless `tied_low`."""
-    first, added = len(circuit.inputs), len(indices)
-    moved = [*range(first), *range(first + added, first + added + len(circuit.gates))]
-    if not tied_low:
-        for signal, index in enumerate(indices, first):
-            moved[first + index] = signal
-    return replace(
-        circuit,
-        inputs=circuit.inputs + tuple(f"unknown input {index}" for index in indices),
-        gates=tuple([Gate(gate.kind, tuple([moved[x] for x in gate.operands])) for gate in circuit.gates]),
-        output_signals=tuple([moved[signal] for signal in circuit.output_signals]),
-    )
+def _unknown_row(circuit: Circuit) -> tuple[bool, list[int] | None]:
+    """Whether it is proved that no row has a don't-care, and a row that has one, if any was found."""
+    from nandnet.proof.effort import Effort
+    from nandnet.proof.search import search
+
+    finding = search(_dont_care_program(circuit), Effort(MOST_STEPS))
+    return not finding.open, finding.row

@@ -19,13 +19,22 @@ from typing import Any
 from nandnet.errors import LimitError, NandnetError
 from nandnet.readers.elaborate import refuse_past_gate_limit
 from nandnet.readers.verilog import yosys_child
-from nandnet.readers.verilog.constructs import first_behavioural_word, refuse_signals_read_once
+from nandnet.readers.verilog.constructs import (
+    first_behavioural_word,
+    refuse_signals_read_once,
+    refuse_system_calls,
+)
 from nandnet.readers.verilog.library import Definition, Library
-from nandnet.source import Position
+from nandnet.readers.verilog.tree import Node, parse_tree
+from nandnet.readers.verilog.words import STRING, WordFinder
+from nandnet.source import Note, Position
 
 MAX_SECONDS = 60
 FRAME = '`file_push "design.v"\n{}`file_pop\n'  # as Yosys's own preprocessor would leave the text
 _TWO_DRIVERS = re.compile(r"(?:multiple conflicting drivers for|conflicting with a constant \S+ driver:)(.*)")
+# Yosys takes these words as promises that no two branches match. A simulator takes the first that does.
+_PROMISE = re.compile(rf"\\\S++|{STRING}|(?<![\w$])(unique0?|priority)(?=\s+(?:case[xz]?|if)(?![\w$]))")
+_RESTLESS = WordFinder(r"always(?!\s*@)")
 
 
 class YosysRefused(NandnetError):
@@ -46,6 +55,11 @@ def needed_definitions(library: Library, top: Definition) -> list[Definition]:
             if name not in seen and (callee := library.find(name)):
                 needed.append(callee)
             seen.add(name)
+    for definition in [*library.shared, *needed]:
+        refuse_system_calls(definition)
+        for found in _RESTLESS.find(definition.text):
+            message = "this always has no @, so a simulator does not run it when its inputs change"
+            library.notes.append(Note(message, definition.at(found.start()), is_doubt=True))
     return needed
 
 
@@ -63,6 +77,7 @@ class Handover:
         self._add(self.top.text[end:], self.top, end)
 
     def _add(self, text: str, definition: Definition, start: int) -> None:
+        text = _PROMISE.sub(lambda found: " " * len(found[0]) if found[1] else found[0], text)
         for line in text.split("\n"):
             self._lines.append((line, definition, start))
             start += len(line) + 1
@@ -76,8 +91,8 @@ class Handover:
         column = int(found[2]) - 1 if found[2] else len(line) - len(line.lstrip())
         return definition.at(min(start + column, len(definition.text)))
 
-    def synthesise(self, max_gates: int) -> dict[str, Any]:
-        """The modules as Yosys's JSON has them, in gates of one bit."""
+    def synthesise(self, max_gates: int) -> tuple[dict[str, Any], Node]:
+        """The modules as Yosys's JSON has them, in gates of one bit, and the syntax tree that it read."""
         with tempfile.TemporaryDirectory(prefix="nandnet-") as name:
             folder = Path(name)
             text = "".join(f"{line}\n" for line, _, _ in self._lines)
@@ -94,7 +109,7 @@ class Handover:
                 raise self._failure(log)
             self._refuse_two_drivers(log)
             modules: dict[str, Any] = json.loads((folder / "gates.json").read_bytes())["modules"]
-            return modules
+            return modules, parse_tree(log)
 
     def _run(self, folder: Path, language: str, max_gates: int) -> tuple[int, str]:
         command = [sys.executable, "-P", yosys_child.__file__, language, str(max_gates)]
@@ -118,7 +133,7 @@ class Handover:
             raise NandnetError(f"{signal} is driven twice", position, "assign a signal in one place only")
 
     def _failure(self, log: str) -> YosysRefused:
-        error = re.search(r"^.*ERROR: ?(.*)", log, re.MULTILINE)
+        error = re.search(r"^(?! ).*ERROR: ?(.*)", log, re.MULTILINE)
         if error is None:
             hint = "the design may be too large or too deeply nested for it, or the disk may be full"
             return YosysRefused("Yosys stopped without a result", self.top.position, hint)

@@ -61,6 +61,17 @@ DESIGNS = {
         module top(input pair a, output logic [2:0] y);
           always_comb begin y = '0; for (int i = 0; i < 2; i++) y += a[i]; end
         endmodule""",
+    "unique and priority": """
+        module top(input [1:0] a, output logic [1:0] y, z);
+          always @* unique casez (a) 2'b1?: y = 1; 2'b?1: y = 2; default: y = 0; endcase
+          always @* begin z = 3; priority case (1'b1) a[0]: z = 1; a[1]: z = 2; endcase end
+        endmodule""",
+    "bare numbers on a wide port": """
+        module high(input [39:0] i, output [1:0] o); assign o = i[39:38]; endmodule
+        module next(input [39:0] i, output [1:0] o); assign o = i[39:38] + 1; endmodule
+        module top(input a, output [1:0] p, q, r, s);
+          high h(~0, p), i(a, q); next j(~0, r), k(a, s);
+        endmodule""",
     "a register that a parameter switches off": """
         module top #(parameter PIPED = 0) (input clk, a, output y);
           generate if (PIPED) begin reg q; always @(posedge clk) q <= a; assign y = q; end
@@ -104,11 +115,6 @@ def test_generated_nands_stay_nands():
     ("body", "words"),
     [
         ("always @* if (a) y = b;", "y is a latch"),
-        (
-            "always @* case ({a, b}) 0: y = 1; 1, 2: y = 0; default: y = 1'bx; endcase",
-            "x value reaches the output y when a=1 b=1",
-        ),
-        ("wire [1:0] v = {a, b}; always @* y = v[{a, b}];", "x value reaches the output y when a=1"),
         ("always @* y = a ? b : 1'bz;", "tri-state"),
         ("parameter P = 1; always @(posedge a) y <= b;", "y is a flip-flop"),
         ("always @* y = a; always @* y = b;", "driven twice"),
@@ -120,7 +126,7 @@ def test_generated_nands_stay_nands():
         ("reg t = b; always @* y = t;", "b is read here only once"),
         ("always @* y = a +;", "syntax error"),
         ("missing u(a, t); always @* y = t;", "missing is not defined"),
-        ('reg m [0:1]; initial $readmemb("data", m); always @* y = m[a];', "opens another file"),
+        ('reg m [0:1]; initial $readmemb("data", m); always @* y = m[a];', "opens no other file"),
         ("wire [9999:0] w = {10000{a}} * {10000{b}}; always @* y = ^w;", "more than 2,000,000 gates"),
     ],
 )

@@ -44,7 +44,6 @@ def test_syntax_errors_are_ours(body, words, column, either_way):
         ("and (a, y, b);", "already is an input"),
         ("nand (y, a, t); nand (t, b, y);", "loop through y, t"),
         ("assign y = a ? b : 1'bz;", "tri-state"),
-        ("assign y = a ? b : 1'bx;", "an x value reaches the output y when a=0"),
         ("bufif1 (y, a, b);", "bufif1 is a tri-state gate"),
         ("inout p;", "inout is a two-way port"),
         ("wand w;", "several drivers"),
@@ -83,7 +82,6 @@ def test_refusals_name_their_cause(body, words):
     ("table", "words"),
     [
         ("reg y; table (01) 1 : ? : 1; endtable", "is a flip-flop or a latch"),
-        ("table 1 1 : 1; 0 ? : 0; endtable", "leaves out reaches the output y when a=1 b=0"),
         ("table 1 ? : 1; ? ? : 0; endtable", "both 0 and 1"),
     ],
 )
@@ -188,3 +186,54 @@ def test_what_courses_write_though_the_standard_forbids_it():
 def test_bytes_that_are_not_utf8_are_harmless_only_in_comments():
     assert read_text(b"// caf\xe9\r\n" + INVERTER.encode(), "verilog").outputs == ("y",)
     assert "UTF-8" in refusal(INVERTER.encode().replace(b"not", b"n\xe9t"), "verilog").message
+
+
+@pytest.mark.parametrize(
+    ("other", "options", "doubts"),
+    [
+        (OTHER.replace("buf", 'initial $display("hello"); buf'), {}, [True]),
+        (OTHER + "module tb; inv i(a, b); endmodule", {}, [True]),
+        (OTHER, {"top": "inv"}, []),
+        ("module watch(input p); initial $monitor(p); endmodule", {}, [False]),
+        ("module tb; inv i(a, b); endmodule", {}, []),
+    ],
+)
+def test_a_choice_among_possible_answers_is_a_doubt(other, options, doubts):
+    circuit = read_text(INVERTER + other, "verilog", **options)
+    assert (circuit.title, [note.is_doubt for note in circuit.notes]) == ("inv", doubts)
+
+
+@pytest.mark.parametrize("operator", ["&", "+"])
+def test_ports_that_count_upwards_are_marked(operator):
+    if operator == "+":
+        pytest.importorskip("pyosys")
+    text = f"""module m(input [0:1] a, input [1:0] b, input [2:2] c, output [4:5] y);
+        wire [0:1] t = a {operator} b; assign y = t; endmodule"""
+    assert read_text(text, "verilog").ascending == {"a", "y"}
+
+
+ROM = "module m(input a, output y); reg r [0:1]; initial {}; assign y = r[a]; endmodule"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        ROM.format('$readmemb("f", r)'),
+        ROM.format('\\$readmemh ("f", r)'),
+        ROM.format('$writememb("f", r)'),
+        ROM.format('r[0] = \\$fopen ("f")'),
+        ROM.format("$unheard_of"),
+        "`define JOIN(x, y) x``y\n" + ROM.format('`JOIN($read, memb)("f", r)'),
+        'package p; task load; reg r [0:1]; $readmemb("f", r); endtask endpackage\n' + ROM.format("p::load"),
+    ],
+)
+def test_only_harmless_system_calls_are_read(text, either_way):
+    assert "opens no other file" in refusal(text, "verilog").message
+
+
+def test_yosys_could_open_no_file_if_a_call_got_through(tmp_path, monkeypatch):
+    pytest.importorskip("pyosys")
+    monkeypatch.setattr("nandnet.readers.verilog.yosys.refuse_system_calls", lambda definition: None)
+    (tmp_path / "bits").write_text("1\n0\n")
+    error = refusal(ROM.format(f'$readmemb("{tmp_path / "bits"}", r)'), "verilog")
+    assert "open file" in error.message

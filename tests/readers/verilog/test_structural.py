@@ -1,6 +1,7 @@
 """Netlists as students write them. Icarus judges every row, and Yosys is never called."""
 
 import random
+import string
 
 import pytest
 
@@ -60,6 +61,17 @@ DESIGNS = {
         module inner(input [2:0] a, output [1:0] y); assign y = {a[2] | a[1], ~a[0]}; endmodule
         module top(input [3:0] a, output [2:0] wide, output narrow, output [1:0] z);
           inner i(a, wide), j(a[1:0], narrow), k(~a[0], z);
+        endmodule""",
+    "bare numbers on a wide port": """
+        module high(input [39:0] i, output [1:0] o); assign o = i[39:38]; endmodule
+        module top(input a, output [1:0] p, q, r, s);
+          high h(~0, p), i(~0 ^ a, q), j(~1 & ~2, r), k(~'b0, s);
+        endmodule""",
+    "a macro's parameter inside other names": """
+        `define F(a) (a & a$1)
+        `define F$2 ~
+        module top(input b, c, output y);
+          wire a$1 = b, c$1 = ~b; assign y = `F$2 `F(c);
         endmodule""",
     "macros": """
         `define AND and #50
@@ -211,10 +223,23 @@ def test_nands_are_kept_gate_for_gate(body, gates):
     assert circuit.gate_count == len(nandnet.compile(circuit).neurons) == gates
 
 
-def test_a_port_of_another_width_is_reported_once(caplog):
+def test_a_port_of_another_width_is_reported_once():
     inner = "module all(input [1:0] a, output y); assign y = &a; endmodule\n"
-    read_text(inner + "module m(input a, output y, z); all i(a, y), j(a, z); endmodule", "verilog")
-    assert caplog.text.count("the port a of all has 2 bits, but is joined to 1") == 1
+    text = inner + "module m(input a, output y, z); all i(a, y), j(a, z); endmodule"
+    [note] = read_text(text, "verilog").notes
+    assert (note.message, note.is_doubt) == ("the port a of all has 2 bits, but is joined to 1", False)
+
+
+@pytest.mark.parametrize("mark", [*string.punctuation, "//", "/*", "(*", "specify", "endspecify"])
+def test_escaped_names_may_hold_anything(mark):
+    a, b, t = f"\\{mark} ", f"\\a{mark}b ", f"\\t{mark} "
+    text = f"""`define NOT(x) ~x
+        module \\inv{mark} (input {a}, output y); assign y = `NOT({a}); endmodule // endspecify
+        module m(input {a}, {b}, output y, z); parameter \\p{mark} = 1; wire {t}; wire \\u{mark} = {b};
+        and ({t}, {a}, \\u{mark} ); \\inv{mark} \\i{mark} ({t}, y); assign z = {a} ^ {b}; endmodule"""
+    circuit = read_text(text, "verilog")
+    assert circuit.inputs == (mark, f"a{mark}b")
+    assert naive.columns(circuit) == {"y": "1110", "z": "0110"}
 
 
 def test_names_and_block_paths_are_kept():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 from nandnet.circuit import Circuit
@@ -86,8 +86,6 @@ def run_stages(source: Circuit | Network, options: CompileOptions) -> Stages:
         perceptrons = nands_to_perceptrons(nands)
 
     network = merge_parallel_edges(perceptrons)
-    if network.ascending != source.ascending:
-        network = replace(network, ascending=source.ascending)
     check = check_compiled(source, network)
     if check.status == "different":
         raise CheckError(
@@ -95,7 +93,13 @@ def run_stages(source: Circuit | Network, options: CompileOptions) -> Stages:
             hint=f"this is a fault in nandnet; please report it with the source\n{check}",
         )
     warn_if_unproved(check)
-    return Stages(circuit, nands, perceptrons, network.annotated(check=check), None if kept else effort)
+    return Stages(
+        circuit,
+        nands,
+        perceptrons,
+        network.annotated(ascending=source.ascending, check=check),
+        None if kept else effort,
+    )
 
 
 def _nands(circuit: Circuit, effort: int) -> NandGraph:

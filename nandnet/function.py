@@ -10,7 +10,7 @@ import dataclasses
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -55,6 +55,12 @@ class BooleanFunction:
         signals = earlier_signals(self.output_signals, len(self.names), "an output")
         vars(self).update(output_signals=signals)
         refuse_repeats([name for name, _ in {*zip(self.outputs, signals, strict=True)}], "different outputs")
+
+    def annotated(self, **fields: Any) -> Self:
+        """A copy with other notes, bus directions or verdict. Unlike `replace`, it checks no gate again."""
+        copy = object.__new__(type(self))
+        vars(copy).update(BooleanFunction.__getstate__(self) | fields)
+        return copy
 
     @property
     def names(self) -> Sequence[str | None]:

@@ -46,10 +46,14 @@ def load_with(source: Loadable, options: ReadOptions) -> Circuit | Network:
     """Tells the user of the reader's notes."""
     function = load_quietly(source, options)
     if function is not source:
-        for note in function.notes:
-            level = "warning" if note.is_doubt else "note"
-            logging.getLogger("nandnet").warning("%s: %s", level, printable(str(note)))
+        log_notes(function)
     return function
+
+
+def log_notes(function: Circuit | Network) -> None:
+    for note in function.notes:
+        level = "warning" if note.is_doubt else "note"
+        logging.getLogger("nandnet").warning("%s: %s", level, printable(str(note)))
 
 
 def load_quietly(source: Loadable, options: ReadOptions) -> Circuit | Network:

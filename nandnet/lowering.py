@@ -21,7 +21,7 @@ def lower(circuit: Circuit) -> NandGraph:
         if gate.name is not None:
             builder.name(signals[-1], gate.name)
     graph = builder.finish(circuit.outputs, [signals[signal] for signal in circuit.output_signals])
-    return replace(graph, ascending=circuit.ascending) if circuit.ascending else graph
+    return graph.annotated(ascending=circuit.ascending)
 
 
 def _lower_gate(builder: NandBuilder, gate: Gate, operands: list[int]) -> int:

@@ -69,11 +69,6 @@ class Network(BooleanFunction):
         self._settle(neurons=tuple(map(_exact_neuron, self.neurons, signals)))
         refuse_repeats(self.names, "signals")
 
-    def _with_check(self, verdict: Verdict) -> Network:
-        checked = object.__new__(Network)
-        vars(checked).update(vars(self), check=verdict)
-        return checked
-
     @cached_property
     def names(self) -> tuple[str, ...]:
         return self.inputs + tuple([neuron.name for neuron in self.neurons])

@@ -58,7 +58,10 @@ def without_repeats(circuit: Circuit, kinds: Container[Kind]) -> Circuit:
             gates.append(gate)
         new.append(signal_of[gate])
     return replace(
-        circuit, gates=tuple(gates), output_signals=tuple(new[at] for at in circuit.output_signals)
+        circuit,
+        gates=tuple(gates),
+        output_signals=tuple(new[at] for at in circuit.output_signals),
+        dont_cares=tuple(None if at is None else new[at] for at in circuit.dont_cares),
     )
 
 

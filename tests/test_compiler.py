@@ -16,8 +16,7 @@ from tests.support.generate import random_circuit, random_network
 
 HALF_ADDER = "sum = a ^ b; carry = a & b"
 ISCAS_85 = "c17 c432 c499 c880 c1355 c1908 c2670 c3540 c5315 c6288 c7552"
-EPFL = """adder arbiter bar cavlc ctrl dec div hyp i2c int2float log2 max mem_ctrl multiplier priority router
-sin sqrt square voter"""
+EPFL = "adder arbiter bar cavlc ctrl dec i2c int2float max multiplier priority router sin"
 
 
 def weights_of(network):

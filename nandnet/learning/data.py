@@ -89,8 +89,8 @@ class Dataset:
         """The network, with its verdict against the circuit where there is one."""
         if network is None or self.circuit is None:
             return network
-        return replace(network, ascending=self.circuit.ascending)._with_check(
-            check_compiled(self.circuit, network)
+        return network.annotated(
+            ascending=self.circuit.ascending, check=check_compiled(self.circuit, network)
         )
 
 

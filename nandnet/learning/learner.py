@@ -19,7 +19,7 @@ from nandnet.learning.by_rule import learn_by_rule
 from nandnet.learning.data import Dataset, from_arrays, from_circuit
 from nandnet.learning.options import LearnOptions
 from nandnet.learning.result import Learned, require_network
-from nandnet.loading import Loadable, load_with
+from nandnet.loading import Loadable, load_with, log_notes
 from nandnet.options import CompileOptions, ReadOptions, sort_options
 from nandnet.readers import format_of, read
 from nandnet.source import Source
@@ -46,9 +46,7 @@ def learn_from(data: Dataset, options: LearnOptions, compiling: CompileOptions) 
     learned = learn_by_rule(data, options) if hidden is None else learn_by_descent(data, hidden, options)
     if not compiles or learned.network is None:
         return learned
-    network = replace(
-        run_stages(learned.network, compiling).network
-    )  # without the check against what was learned
+    network = run_stages(learned.network, compiling).network.annotated(check=None)
     return replace(learned, network=data.checked(network), is_compiled=True)
 
 
@@ -63,7 +61,10 @@ def load_dataset(source: Learnable, reading: ReadOptions) -> Dataset:
     try:
         circuit = read(file, reading).to_circuit()
     except NandnetError as as_table:
+        if reading.missing_rows_dont_care:  # which says that it is a table
+            raise
         return _as_points(file, reading, as_table)
+    log_notes(circuit)
     return _in_file_order(from_circuit(circuit), file)
 
 

@@ -34,6 +34,10 @@ def elaborate(top: Module, modules: Mapping[str, Module], max_gates: int, title:
     flat = _Expansion(top, modules)
     ordering = _Ordering(top.inputs, flat.drivers, flat.blocks)
     output_signals = [ordering.driven_signal(net, position) for _, net, position in top.outputs]
+    signal_of: dict[str, int] = {}
+    for (name, _, position), signal in zip(top.outputs, output_signals, strict=True):
+        if signal_of.setdefault(name, signal) != signal:
+            raise NandnetError(f"two different outputs are called {name}", position, "rename one of the two")
     dont_cares = {name: ordering.driven_signal(net, top.position) for name, net in top.dont_cares.items()}
     outputs = tuple([name for name, _, _ in top.outputs])
     return Circuit(

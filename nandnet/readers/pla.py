@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 from nandnet.circuit import Circuit, Kind
@@ -59,7 +58,7 @@ def read(source: Source, options: ReadOptions) -> Circuit:
             "if espresso wrote this line, the outputs marked 0 are complemented; they are read as written"
         )
         table.notes.append(Note(message, source.at(hidden.start()), is_doubt=True))
-    return replace(elaborate(module, {}, options.max_gates, source.name), notes=tuple(table.notes))
+    return elaborate(module, {}, options.max_gates, source.name).annotated(notes=tuple(table.notes))
 
 
 def _add_output(module: Module, name: str, terms: dict[str, list[Net]], position: Position) -> None:

@@ -47,7 +47,7 @@ def with_port_notes(circuit: Circuit, source: Source, format: str) -> Circuit:
     if format in SPELLINGS:
         circuit = _with_true_names(circuit, source, SPELLINGS[format])
     buses = () if format == "verilog" else map(json.loads, re.findall(_BUS_NOTE, source.text))
-    return replace(circuit, ascending=circuit.ascending.union(buses))
+    return circuit.annotated(ascending=circuit.ascending.union(buses))
 
 
 def _with_true_names(circuit: Circuit, source: Source, spell: Callable[[str], str]) -> Circuit:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 import shlex
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,7 +52,7 @@ def read(source: Source, options: ReadOptions) -> Circuit:
     ports = [(grid.header.names[column], _heading(grid, column)) for column in outputs]
     add_columns(module, ports, said & SAYS_ONE != 0, said & (SAYS_ZERO | SAYS_ONE) == 0, options.max_gates)
     circuit = elaborate(module, {}, options.max_gates, source.path.stem if source.path else "")
-    return replace(circuit, notes=tuple(notes))
+    return circuit.annotated(notes=tuple(notes))
 
 
 def _heading(grid: Grid, column: int) -> Position:

@@ -58,7 +58,10 @@ def _equal_gates(draft: Draft, order: list[int], circuit: Circuit) -> dict[int, 
     for gate, literal in zip(circuit.gates, encode(circuit, logic, logic.inputs)[first:], strict=True):
         known = gate_of.get(literal, gate)
         gate_of[literal] = known._replace(name=known.name or gate.name)
-    literals = encode(_network(draft, order, circuit, [""] * len(order)), logic, logic.inputs)
+    fresh = UniqueNames(circuit.inputs)
+    literals = encode(
+        _network(draft, order, circuit, [fresh.numbered("n") for _ in order]), logic, logic.inputs
+    )
     found = {}
     for signal, literal in zip(order, literals[first:], strict=True):
         same, opposite = gate_of.get(literal), gate_of.get(literal ^ 1)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from math import gcd
 from typing import NamedTuple
 
@@ -163,7 +162,7 @@ def _cut_at(circuit: Circuit, signals: list[int]) -> Circuit:
     ]
     for new_input, signal in enumerate(signals, first):
         gates[signal - first] = Gate(Kind.WIRE, (new_input,))
-    return replace(circuit, gates=tuple(gates))
+    return Circuit(tuple(map(str, range(first + added))), (), (), tuple(gates))
 
 
 def _blocks(circuit: Circuit, literals: list[int]) -> dict[int, BlockPath]:

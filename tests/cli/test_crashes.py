@@ -166,6 +166,6 @@ def test_a_network_that_was_only_sampled_is_written_with_status_3(cli, monkeypat
 
 def test_a_learned_network_that_is_not_proved_is_not_called_wrong(cli, monkeypatch):
     sampled = Verdict("undecided", "sampling", "only sampled")
-    monkeypatch.setattr("nandnet.learning.data.verify", lambda *_, **__: sampled)
+    monkeypatch.setattr("nandnet.learning.data.check_compiled", lambda *_, **__: sampled)
     assert cli("learn", "and", "-o", "and.json").status == 3
     assert Path("and.json").exists()

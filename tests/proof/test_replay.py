@@ -75,7 +75,7 @@ WIDE = " ^ ".join(f"x{k}" for k in range(40))
         (xor_gates_as_or, "half_adder", {"basis": "threshold"}),
         (xor_gates_as_or, WIDE, {}),
         (ties_fire, "y = step(a + b + c - 1)", {"optimize": 0}),
-        (or_as_xor, "y = a | b", {}),
+        (or_as_xor, "y = a | b", {"basis": "threshold"}),
     ],
 )
 def test_no_wrong_network_is_called_proved(inject, fault, source, options):

@@ -158,7 +158,7 @@ def test_dont_cares():
     [
         ("s = a ^ b; c = a & b", "inputs b, a; c = b & a; s = b ^ a", "equivalent"),
         ("p = a & ~b", "inputs b, a; q = ~b & a", "equivalent"),
-        ("y = a & b", "y = a nand b; z = y nand y", "equivalent"),
+        ("y = a & b", "y = a nand b; z = y nand y; outputs z", "equivalent"),
         ("half_adder", "carry = a & b; sum = (a | b) & ~carry", "equivalent"),
         ("half_adder", "carry = a | b; sum = (a ^ b) & carry", "different"),
         ("a | (a & b)", "y = a", "equivalent"),

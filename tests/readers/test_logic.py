@@ -66,7 +66,7 @@ def test_blocks_expand_with_their_paths():
         ("P = A ⊕ B; S = P ⊕ Cin; Cout = AB + PCin", {"S": "01101001", "Cout": "00010111"}),
         ("F(A,B) = Σm(); G(A,B) = ΠM()", {"F": "0000", "G": "1111"}),
         ("outputs F, d; F(A) = Σm(0); d(A) = Σm(1)", {"F": "10", "d": "01"}),
-        ("inputs a; outputs a, y, a = y; y = ~a", {"a": "10", "y": "10"}),
+        ("inputs a; outputs y, a = y; y = ~a", {"a": "10", "y": "10"}),
     ],
 )
 def test_readings(text, expected):

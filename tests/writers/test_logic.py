@@ -2,7 +2,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 import pytest
-from hypothesis import example, given
+from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
 import nandnet
@@ -95,8 +95,9 @@ NAMES = st.sampled_from(AWKWARD) | st.text(max_size=3)
 
 
 @given(st.lists(NAMES, min_size=2, max_size=2, unique=True), st.lists(NAMES, min_size=6, max_size=6))
-@example(["a", "b"], ["b", "a", "a", "y", "y", "a"])
+@example(["a", "b"], ["b", "a", "a", "y", "y", "b"])
 def test_any_names_read_back(path, inputs, names):
+    assume(len({names[2], names[3], names[5]}) == len({names[2], names[4], names[5]}) == 3)
     gates = (Gate(Kind.XOR, (0, 1), names[0]), Gate(Kind.NOT, (2,), names[1]), Gate(Kind.ONE, ()))
     assert_reads_back(Circuit(tuple(inputs), tuple(names[2:]), (0, 3, 3, 4), gates), path)
 

@@ -40,10 +40,10 @@ def read(source: Source, options: ReadOptions) -> Circuit:
         raise scan.error(
             "there is no expression to read", 0, hint if blocks else "write one, such as y = a & b"
         )
-    circuit = replace(circuit, declares_outputs=bool(top.outline.outputs))
+    circuit = circuit.annotated(declares_outputs=bool(top.outline.outputs))
     if blocks and options.top and options.top not in blocks:
         note = Note(f"--top is passed over, since no block is called {options.top}", source.at(0))
-        circuit = replace(circuit, notes=(note,))
+        circuit = circuit.annotated(notes=(note,))
     if top.outline.inputs is None or not top.outline.outputs:
         from nandnet.readers.logic.slips import refuse_slips
 

@@ -15,10 +15,10 @@ import scipy.sparse
 
 import nandnet
 from benchmarks.common import abc, best_seconds, circuit_file, print_header, print_row, print_target
-from nandnet.bitprogram import BitProgram
-from nandnet.simulation.encode import to_program
-from nandnet.simulation.evaluator import COSTS, Evaluator
-from nandnet.simulation.exhaustive import for_every_row
+from nandnet.bits.evaluation.evaluator import COSTS, Evaluator
+from nandnet.bits.evaluation.exhaustive import for_every_row
+from nandnet.bits.program import BitProgram
+from nandnet.passes.encoding import to_program
 
 CIRCUITS = ["c880", "c6288", "c7552", "sin", "multiplier", "mem_ctrl"]
 PACKED_BYTES = 256 << 20  # of inputs and outputs: many times the cache

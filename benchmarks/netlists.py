@@ -17,7 +17,7 @@ from pathlib import Path
 
 import nandnet
 from benchmarks.common import abc, best_seconds, print_header, print_row, print_target, run_process
-from nandnet.circuit import Gate, Kind
+from nandnet.ir.circuit import Gate, Kind
 
 PORTS = 64  # inputs, and as many outputs
 SMALL = 100_000

@@ -14,10 +14,10 @@ import numpy as np
 
 import nandnet
 from benchmarks.common import NANDNET, best_seconds, print_header, print_row, print_target, run_process
-from nandnet.examples import example_source
-from nandnet.files import read_file
+from nandnet.base.files import read_file
+from nandnet.readers.examples import example_source
 from nandnet.readers.rows import read_rows
-from nandnet.simulation.sheet import ChosenRows
+from nandnet.reports.sheet import ChosenRows
 
 SHAPES: dict[str, Callable[[int], str]] = {
     "nested brackets": lambda n: "(" * n + "a" + ")" * n,

@@ -5,41 +5,52 @@
 {'sum': 0, 'carry': 1}
 """
 
-import importlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from nandnet.circuit import Circuit
-from nandnet.compiler import Stages, compile, stages
-from nandnet.errors import CheckError, LimitError, NandnetError
-from nandnet.loading import example, load
-from nandnet.lowering import lower
-from nandnet.nand import NandGraph
-from nandnet.network import Network, Neuron
-from nandnet.perceptrons import merge_parallel_edges, nands_to_perceptrons
-from nandnet.proof.verdict import Verdict
-from nandnet.proof.verify import verify
+from nandnet.base import features as _features
+from nandnet.base.errors import CheckError, LimitError, NandnetError
+from nandnet.ir.circuit import Circuit
+from nandnet.ir.nand import NandGraph
+from nandnet.ir.network import Network, Neuron
+from nandnet.ir.verdict import Verdict
+from nandnet.jobs.compiler import Stages, compile, stages
+from nandnet.jobs.verification import verify
+from nandnet.passes.lowering import lower
+from nandnet.passes.perceptrons import merge_parallel_edges, nands_to_perceptrons
+from nandnet.readers.loading import example, load
 
 if TYPE_CHECKING:
     from nandnet.drawing import draw
+    from nandnet.jobs.marking import grade
     from nandnet.learning import learn
     from nandnet.lessons import lesson
-    from nandnet.proof.grading import grade
     from nandnet.threshold import single_neuron
+else:
 
-# Features that a plain compile does not need are imported on first use.
-_MODULE_OF = {
-    "draw": "drawing",
-    "grade": "proof.grading",
-    "learn": "learning",
-    "lesson": "lessons",
-    "single_neuron": "threshold",
-}
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module 'nandnet' has no attribute {name!r}")
+        return _features.feature(name)
 
 
-def __getattr__(name: str) -> Any:
-    if name not in _MODULE_OF:
-        raise AttributeError(f"module 'nandnet' has no attribute {name!r}")
-    return getattr(importlib.import_module(f"nandnet.{_MODULE_OF[name]}"), name)
+_features.PLACES.update(
+    # Functions that a plain compile does not need.
+    draw="nandnet.drawing:draw",
+    grade="nandnet.jobs.marking:grade",
+    learn="nandnet.learning:learn",
+    lesson="nandnet.lessons:lesson",
+    single_neuron="nandnet.threshold:single_neuron",
+    # What the methods of circuits and networks call.
+    dense_layers="nandnet.export.dense:dense_layers",
+    NetworkModule="nandnet.export.torch_module:NetworkModule",
+    notebook_svg="nandnet.drawing:notebook_svg",
+    save="nandnet.writers:save",
+    scale="nandnet.export.scaling:scale",
+    source_lines="nandnet.reports.listing:source_lines",
+    to_program="nandnet.passes.encoding:to_program",
+    trace="nandnet.reports.trace:trace",
+    truth_table="nandnet.reports.table:truth_table",
+)
 
 
 def __dir__() -> list[str]:

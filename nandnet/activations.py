@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from nandnet.errors import NandnetError
+from nandnet.base.errors import NandnetError
 
 Floats = NDArray[np.floating[Any]]
 

@@ -8,9 +8,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import nandnet
-from nandnet import CheckError, NandnetError, compiler, weighted_sum
-from nandnet.examples import example_names
-from nandnet.nand import LOW
+from nandnet import CheckError, NandnetError
+from nandnet.bits import weighted_sum
+from nandnet.ir.nand import LOW
+from nandnet.jobs import compiler
+from nandnet.readers.examples import example_names
 from tests.support import judges, naive
 from tests.support.generate import random_circuit, random_network
 

@@ -4,7 +4,7 @@ import os
 import pytest
 
 from nandnet import NandnetError
-from nandnet.files import write_file
+from nandnet.base.files import write_file
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import pytest
 
 import nandnet
 from nandnet import Circuit, NandGraph, NandnetError, Network, Neuron
-from nandnet.circuit import Gate, Kind, Perceptron
+from nandnet.ir.circuit import Gate, Kind, Perceptron
 
 
 def one_neuron(bias, edges):

@@ -13,7 +13,7 @@ import pytest
 
 import nandnet
 from nandnet import LimitError, NandnetError
-from nandnet.network import Network, Neuron
+from nandnet.ir.network import Network, Neuron
 from tests.support import naive
 from tests.support.netlists import read_text, refusal
 

@@ -8,10 +8,10 @@ import numpy as np
 import typer
 
 from nandnet.activations import ACTIVATIONS, Activation, Floats, activation_named, softmax
+from nandnet.base.errors import NandnetError
+from nandnet.base.text import columns
 from nandnet.cli.options import JsonFlag
 from nandnet.cli.output import print_json, print_section, report_written
-from nandnet.errors import NandnetError
-from nandnet.text import columns
 
 
 def command(

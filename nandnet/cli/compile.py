@@ -5,6 +5,8 @@ from typing import Annotated, Any
 
 import typer
 
+from nandnet.base.errors import NandnetError
+from nandnet.base.text import count
 from nandnet.cli.options import JsonFlag, SourceArgument, ThresholdsFlag
 from nandnet.cli.output import (
     check_network_file,
@@ -12,13 +14,10 @@ from nandnet.cli.output import (
     print_section,
     report_written,
 )
-from nandnet.compiler import Stages, run_stages
-from nandnet.errors import NandnetError
-from nandnet.listing import circuit_lines, network_lines
-from nandnet.loading import load_with
-from nandnet.network import Network
-from nandnet.options import CompileOptions, ReadOptions
-from nandnet.text import count
+from nandnet.ir.network import Network
+from nandnet.jobs.compiler import CompileOptions, Stages, run_stages
+from nandnet.readers.loading import load_with
+from nandnet.reports.listing import circuit_lines, network_lines
 from nandnet.writers import WRITERS
 
 MOST_LISTED_GATES = 5_000  # past this, even working out the names for a listing is a waste
@@ -48,19 +47,18 @@ def command(
         bool | None,
         typer.Option("--dense/--sparse", help="For .onnx: plain Gemm layers, or only the edges."),
     ] = None,
-    compiling: CompileOptions,
     show_stages: Annotated[
         bool, typer.Option("--stages", help="Also show the NAND gates and the unmerged perceptrons.")
     ] = False,
     whole: Annotated[bool, typer.Option("--all", help="Do not cut long listings short.")] = False,
     thresholds: ThresholdsFlag = False,
     as_json: JsonFlag = False,
-    reading: ReadOptions,
+    options: CompileOptions,
 ) -> None:
     """Compile a circuit to a network of perceptrons, and check it."""
     writer = None if file is None else check_network_file(file, source)
     exporting = _export_options(writer, activation=activation, gain=gain, dense=dense)
-    stages = run_stages(load_with(source, reading), compiling)
+    stages = run_stages(load_with(source, options), options)
     if file is not None:
         stages.network.save(file, **exporting)
     if as_json:

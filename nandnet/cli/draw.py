@@ -8,8 +8,8 @@ import typer
 from nandnet.cli.options import OutputOption, SourceArgument
 from nandnet.cli.output import refuse_to_overwrite, report_written
 from nandnet.cli.row import parse_row
-from nandnet.loading import load_with
-from nandnet.options import CompileOptions, ReadOptions
+from nandnet.jobs.compiler import CompileOptions
+from nandnet.readers.loading import load_with
 
 
 def command(
@@ -29,8 +29,7 @@ def command(
         typer.Option("--at", metavar="a=1,b=0", help="Show each neuron's sum on this row, and what fires."),
     ] = None,
     output: OutputOption = None,
-    compiling: CompileOptions,
-    reading: ReadOptions,
+    options: CompileOptions,
 ) -> None:
     """Draw a circuit, its network, or each step between them.
 
@@ -40,9 +39,9 @@ def command(
     from nandnet.drawing.figure import format_of
 
     format_of(file)
-    function = load_with(source, reading)
+    function = load_with(source, options)
     row = None if at is None else parse_row(at, function)[0]
-    figure = draw(function, view, at=row, output=output, **vars(compiling))
+    figure = draw(function, view, at=row, output=output, **options)
     for path in figure.paths(file):
         refuse_to_overwrite(path, source)
     figure.save(file)

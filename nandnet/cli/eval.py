@@ -6,18 +6,17 @@ import numpy as np
 import typer
 from numpy.typing import NDArray
 
-from nandnet.circuit import Circuit
+from nandnet.base.errors import NandnetError
+from nandnet.base.files import read_file, read_standard_input
+from nandnet.base.text import assignments
 from nandnet.cli.handout import HandoutOption, LatexFlag, MarkdownFlag, destination, load_source
 from nandnet.cli.options import CsvFlag, JsonFlag, SourceArgument, ThresholdsFlag
 from nandnet.cli.output import print_json
 from nandnet.cli.row import as_numbers, parse_row
-from nandnet.compiler import run_stages
-from nandnet.errors import NandnetError
-from nandnet.files import read_file, read_standard_input
-from nandnet.function import BooleanFunction
-from nandnet.options import CompileOptions, ReadOptions
-from nandnet.simulation.sheet import ChosenRows
-from nandnet.text import assignments
+from nandnet.ir.circuit import Circuit
+from nandnet.ir.function import BooleanFunction
+from nandnet.jobs.compiler import CompileOptions, asks_to_compile, run_stages
+from nandnet.reports.sheet import ChosenRows
 
 
 def command(
@@ -42,24 +41,23 @@ def command(
     as_markdown: MarkdownFlag = False,
     as_latex: LatexFlag = False,
     as_json: JsonFlag = False,
-    compiling: CompileOptions,
-    reading: ReadOptions,
+    options: CompileOptions,
 ) -> None:
     """Evaluate one row, or a file of rows."""
     if rows is not None and (settings or trace):
         raise NandnetError("--rows cannot be combined with NAME=VALUE or --trace, which are for one row")
     forms = {"csv": as_csv, "markdown": as_markdown, "latex": as_latex, "json": as_json}
     target = destination(file, source, rows or source, **forms)
-    function = load_source(source, reading)
+    function = load_source(source, options)
     row, has_numbers = parse_row(settings or [], function)
     if rows is None:
         function.row_bits(row, {})  # a mistake in the row should not wait for a long compile
     if trace:
-        target.show(run_stages(function, compiling).network.trace(row), thresholds=thresholds)
+        target.show(run_stages(function, options).network.trace(row), thresholds=thresholds)
         return
     # Compiling cannot change a value, except where the source leaves it open.
-    if compiling != CompileOptions() or (isinstance(function, Circuit) and function.dont_cares):
-        function = run_stages(function, compiling).network
+    if asks_to_compile(options) or (isinstance(function, Circuit) and function.dont_cares):
+        function = run_stages(function, options).network
     if rows is not None:
         target.show(_evaluated(function, _read_rows(function, rows)), usual_form="csv")
     elif target == (None, None):

@@ -4,10 +4,10 @@ from typing import Annotated
 
 import typer
 
+from nandnet.base.text import columns
 from nandnet.cli.options import JsonFlag
 from nandnet.cli.output import print_json
-from nandnet.examples import example_source, example_summaries
-from nandnet.text import columns
+from nandnet.readers.examples import example_source, example_summaries
 
 
 def command(

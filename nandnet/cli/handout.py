@@ -9,15 +9,15 @@ from typing import Annotated, Any, NamedTuple
 
 import typer
 
-from nandnet.circuit import Circuit
+from nandnet.base.errors import NandnetError
+from nandnet.base.files import write_file
 from nandnet.cli.output import refuse_to_overwrite, report_written
-from nandnet.errors import NandnetError
-from nandnet.examples import is_example
-from nandnet.files import write_file
-from nandnet.loading import load_with
-from nandnet.network import Network
-from nandnet.options import ReadOptions
-from nandnet.simulation.handout import FORMS, Handout, form_of
+from nandnet.ir.circuit import Circuit
+from nandnet.ir.network import Network
+from nandnet.readers.examples import is_example
+from nandnet.readers.loading import load_with
+from nandnet.readers.options import ReadOptions
+from nandnet.reports.handout import FORMS, Handout, form_of
 
 MarkdownFlag = Annotated[bool, typer.Option("--markdown", help="Print the result as a Markdown table.")]
 LatexFlag = Annotated[bool, typer.Option("--latex", help="Print the result as a LaTeX tabular.")]
@@ -41,7 +41,7 @@ class Destination(NamedTuple):
 
 def load_source(source: str, reading: ReadOptions) -> Circuit | Network:
     """`--format csv` is an easy slip for `--csv`, and a built-in would pass over it in silence."""
-    if reading.format is not None and is_example(source) and not os.path.isfile(source):
+    if reading["format"] is not None and is_example(source) and not os.path.isfile(source):
         hint = "to choose how the result is printed, use --csv, --markdown, --latex or --json"
         raise NandnetError(f"--format says how to read a source, and {source} is a built-in", hint=hint)
     return load_with(source, reading)

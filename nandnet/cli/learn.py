@@ -6,11 +6,15 @@ from typing import Annotated
 
 import typer
 
+from nandnet.base.errors import NandnetError
 from nandnet.cli.options import JsonFlag, OutputOption
 from nandnet.cli.output import Exit, check_network_file, print_json, refuse_to_overwrite, report_written
-from nandnet.errors import NandnetError
-from nandnet.options import CompileOptions, ReadOptions
-from nandnet.proof.unproved import warn_if_unproved
+from nandnet.jobs.unproved import warn_if_unproved
+from nandnet.learning.learner import learn_from, load_dataset
+from nandnet.learning.options import LearnOptions, check_options, ends_in_steps
+from nandnet.learning.plots import plot_format
+from nandnet.learning.result import check_format
+from nandnet.learning.worked_table import WorkedTable
 
 TRACE_EXTENSIONS = (".csv", ".md", ".tex", ".txt")
 
@@ -21,46 +25,6 @@ def command(
     ],
     *,
     output: OutputOption = None,
-    rate: Annotated[str, typer.Option("--rate", metavar="R", help="The learning rate.")] = "0.1",
-    epochs: Annotated[
-        int | None, typer.Option("--epochs", metavar="N", help="The most passes over the rows.")
-    ] = None,
-    start: Annotated[
-        str | None,
-        typer.Option(
-            "--start",
-            metavar="zero|random|W,...,B",
-            help="The first weights and bias. The default is zero, or random with --seed or --hidden.",
-        ),
-    ] = None,
-    seed: Annotated[int | None, typer.Option("--seed", metavar="N", help="For a random start.")] = None,
-    labels: Annotated[
-        str | None,
-        typer.Option(
-            "--labels", metavar="0/1|-1/+1", help="The values of y and of the prediction in the rule."
-        ),
-    ] = None,
-    fire_at_zero: Annotated[
-        bool, typer.Option("--fire-at-zero", help="Fire at z >= 0. The default is z > 0.")
-    ] = False,
-    floats: Annotated[
-        bool, typer.Option("--floats", help="Run the rule in floating point, even on a truth table.")
-    ] = False,
-    hidden: Annotated[
-        int | None,
-        typer.Option("--hidden", metavar="N", help="Train a hidden layer of N neurons by gradient descent."),
-    ] = None,
-    activation: Annotated[
-        str | None,
-        typer.Option(
-            "--activation",
-            metavar="NAME",
-            help="For the hidden layer: tanh (default), sigmoid, relu or leaky_relu.",
-        ),
-    ] = None,
-    smooth: Annotated[
-        bool, typer.Option("--smooth", help="Do not harden the trained network to steps.")
-    ] = False,
     trace: Annotated[bool, typer.Option("--trace", help="Show every update and every epoch.")] = False,
     file: Annotated[
         Path | None,
@@ -76,23 +40,14 @@ def command(
         typer.Option("--plot", metavar="FILE", help="Plot the boundary and the errors: .png, .svg or .pdf."),
     ] = None,
     as_json: JsonFlag = False,
-    compiling: CompileOptions,
-    reading: ReadOptions,
+    options: LearnOptions,
 ) -> None:
     """Learn a truth table or labelled points from examples.
 
     It uses the perceptron rule, or with --hidden gradient descent. With -O or --basis, the learned network
     is then compiled. The exit status is 1 if any row is still wrong at the end.
     """
-    from nandnet.learning.learner import learn_from, load_dataset
-    from nandnet.learning.options import LearnOptions
-    from nandnet.learning.plots import plot_format
-    from nandnet.learning.result import check_format
-    from nandnet.learning.worked_table import WorkedTable
-
-    options = LearnOptions(
-        rate, epochs, start, seed, labels, fire_at_zero, floats, hidden, activation, smooth
-    )
+    check_options(options)
     trace_file = None
     if trace and file is not None and file.suffix.lower() in TRACE_EXTENSIONS:
         refuse_to_overwrite(file, source)
@@ -104,11 +59,11 @@ def command(
         refuse_to_overwrite(plot, source)
     if file is not None and plot is not None and file.resolve() == plot.resolve():
         raise NandnetError(f"-o and --plot both name {plot}")
-    data = load_dataset(source, reading).only(output)
+    data = load_dataset(source, options).only(output)
     if file is not None:
-        check_format(file, data, options.ends_in_steps)
+        check_format(file, data, ends_in_steps(options))
 
-    learned = learn_from(data, options, compiling)
+    learned = learn_from(data, options)
     if as_json:
         print_json(learned.as_dict(trace))
     else:

@@ -7,7 +7,7 @@ import typer
 
 from nandnet.cli.options import OutputOption, SourceArgument
 from nandnet.cli.output import refuse_to_overwrite, report_written
-from nandnet.options import CompileOptions, ReadOptions
+from nandnet.jobs.compiler import CompileOptions
 
 
 def command(
@@ -16,8 +16,7 @@ def command(
     file: Annotated[Path, typer.Option("-o", metavar="FILE", help="The .html file to write.")],
     title: Annotated[str | None, typer.Option("--title", metavar="TEXT", help="The page's heading.")] = None,
     output: OutputOption = None,
-    compiling: CompileOptions,
-    reading: ReadOptions,
+    options: CompileOptions,
 ) -> None:
     """Write an interactive lesson page.
 
@@ -27,5 +26,5 @@ def command(
 
     check_page_name(file)
     refuse_to_overwrite(file, source)
-    lesson(source, title=title, output=output, **vars(compiling), **vars(reading)).save(file)
+    lesson(source, title=title, output=output, **options).save(file)
     report_written(file)

@@ -15,12 +15,12 @@ from typing import Annotated, NoReturn
 
 import typer
 
+from nandnet.base.errors import NandnetError
+from nandnet.base.text import printable
 from nandnet.cli.help import Command
-from nandnet.cli.options import with_option_groups
+from nandnet.cli.options import with_options_spread
 from nandnet.cli.output import Exit, say
-from nandnet.errors import NandnetError
-from nandnet.proof.unproved import unproved_warnings
-from nandnet.text import printable
+from nandnet.jobs.unproved import unproved_warnings
 
 # Each is a module of this package with a function `command`.
 COMMANDS = (
@@ -71,7 +71,7 @@ def _application(arguments: Sequence[str]) -> typer.Typer:
     # Loading only the command that was asked for keeps start-up short.
     for name in arguments[:1] if set(arguments[:1]) & set(COMMANDS) else COMMANDS:
         module = importlib.import_module(f"nandnet.cli.{name}")
-        application.command(name, cls=Command)(with_option_groups(module.command))
+        application.command(name, cls=Command)(with_options_spread(module.command))
     return application
 
 

@@ -8,9 +8,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from nandnet.proof.grading import Mark
-from nandnet.simulation import handout
-from nandnet.text import columns, printable, spreadsheet_text
+from nandnet.base.text import columns, printable, spreadsheet_text
+from nandnet.jobs.marking import Mark
+from nandnet.reports import handout
 
 FIELDS = ("file", "status", "gates", "nand_only", "failing_rows", "total_rows", "message", "notes")
 HEADER = ("file", "mark", "gates", "NAND only", "detail")

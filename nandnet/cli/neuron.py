@@ -6,8 +6,8 @@ import typer
 
 from nandnet.cli.options import JsonFlag, SourceArgument, ThresholdsFlag
 from nandnet.cli.output import Exit, print_json
-from nandnet.loading import load_with
-from nandnet.options import ReadOptions
+from nandnet.readers.loading import load_with
+from nandnet.readers.options import ReadOptions
 from nandnet.threshold import single_neuron
 
 
@@ -19,13 +19,13 @@ def command(
     ] = None,
     thresholds: ThresholdsFlag = False,
     as_json: JsonFlag = False,
-    reading: ReadOptions,
+    options: ReadOptions,
 ) -> None:
     """Can one neuron do it? Show its weights, or why not.
 
     An output may read up to 20 inputs. Exit status: 0 if one neuron can compute each output, else 1.
     """
-    circuit = load_with(source, reading).to_circuit()
+    circuit = load_with(source, options).to_circuit()
     answers = [single_neuron(circuit, name) for name in (circuit.outputs if output is None else [output])]
     if as_json:
         print_json({"possible": all(answers), "outputs": [answer.as_dict() for answer in answers]})

@@ -4,14 +4,12 @@ from __future__ import annotations
 
 import functools
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Annotated, Any, get_type_hints
 
 import typer
 
-from nandnet.limits import MAX_GATES
-from nandnet.options import CompileOptions, ReadOptions
-from nandnet.readers import FORMATS
+from nandnet.base.options import Option, choices, declared, flag, settled
 
 SourceArgument = Annotated[
     str,
@@ -24,94 +22,49 @@ CsvFlag = Annotated[bool, typer.Option("--csv", help="Print the result as CSV.")
 ThresholdsFlag = Annotated[
     bool, typer.Option("--thresholds", help="Show each neuron's threshold, the negative of its bias.")
 ]
-ByPositionFlag = Annotated[bool, typer.Option("--by-position", help="Pair the ports in order, not by name.")]
 OutputOption = Annotated[
     list[str] | None, typer.Option("--output", metavar="NAME", help="Take only this output. May be repeated.")
 ]
 ReferenceArgument = Annotated[str, typer.Argument(metavar="REFERENCE", help="The SOURCE that is right.")]
 
-_reading_option = functools.partial(typer.Option, rich_help_panel="Reading a source")
-_compiling_option = functools.partial(typer.Option, rich_help_panel="Compiling")
 
-
-def _reading(
-    format: Annotated[
-        str | None,
-        _reading_option("--format", metavar="NAME", help=f"Read the source as {', '.join(FORMATS)}."),
-    ] = None,
-    top: Annotated[
-        str | None, _reading_option("--top", metavar="NAME", help="The module or model to read.")
-    ] = None,
-    outputs: Annotated[
-        str, _reading_option("--outputs", metavar="A,B", help="The output columns of a truth table.")
-    ] = "",
-    missing_rows_dont_care: Annotated[
-        bool,
-        _reading_option("--missing-rows-dont-care", help="Rows that a truth table lacks may be anything."),
-    ] = False,
-    max_gates: Annotated[
-        int, _reading_option("--max-gates", metavar="N", min=1, help="Refuse a larger circuit.")
-    ] = MAX_GATES,
-) -> ReadOptions:
-    names = tuple(filter(None, map(str.strip, outputs.split(","))))
-    return ReadOptions(format, top, names, missing_rows_dont_care, max_gates=max_gates)
-
-
-def _compiling(
-    optimize: Annotated[
-        int | None,
-        _compiling_option(
-            "-O",
-            "--optimize",
-            metavar="0|1|2",
-            help="0 translates gate by gate, 1 searches briefly for fewer neurons, 2 searches hard. "
-            "The default is 1, but a network or a source of NANDs alone is kept as written.",
-        ),
-    ] = None,
-    basis: Annotated[
-        str | None,
-        _compiling_option(
-            "--basis", metavar="nand|threshold", help="NAND neurons only, or any integer weights."
-        ),
-    ] = None,
-    max_fanin: Annotated[
-        int | None,
-        _compiling_option("--max-fanin", metavar="N", help="The most inputs of a threshold neuron."),
-    ] = None,
-    max_weight: Annotated[
-        int | None,
-        _compiling_option("--max-weight", metavar="N", help="The largest weight of a threshold neuron."),
-    ] = None,
-) -> CompileOptions:
-    return CompileOptions(optimize, basis, max_fanin, max_weight)
-
-
-OPTION_GROUPS: dict[object, Callable[..., object]] = {ReadOptions: _reading, CompileOptions: _compiling}
-
-
-def with_option_groups(command: Callable[..., None]) -> Callable[..., None]:
-    """The command for Typer, with each ReadOptions or CompileOptions parameter spread into its options."""
-    own = _parameters(command)
-    groups = {each.name: OPTION_GROUPS[each.annotation] for each in own if _is_group(each)}
-    members = {name: _parameters(make) for name, make in groups.items()}
+def with_options_spread(command: Callable[..., None]) -> Callable[..., None]:
+    """The command for Typer, with a parameter for each option that the type of its `options` declares."""
+    hints = get_type_hints(command, include_extras=True)
+    own = [
+        each.replace(kind=each.KEYWORD_ONLY, annotation=hints[each.name])
+        for each in inspect.signature(command).parameters.values()
+        if each.name != "options"
+    ]
+    kind = hints.get("options")
+    shown = {name: each for name, each in declared(kind).items() if each[1].help} if kind else {}
 
     @functools.wraps(command)
-    def expanded(**values: Any) -> None:
-        for name, make in groups.items():
-            values[name] = make(**{each.name: values.pop(each.name) for each in members[name]})
-        command(**values)
+    def spread(**values: Any) -> None:
+        given = {name: _from_text(hint, values.pop(name)) for name, (hint, _) in shown.items()}
+        command(**values, **({"options": settled(kind, given)} if kind else {}))
 
-    every = [member for each in own for member in members.get(each.name, [each])]
-    expanded.__signature__ = inspect.Signature(every)  # type: ignore[attr-defined]
-    expanded.__annotations__ = {each.name: each.annotation for each in every}
-    return expanded
-
-
-def _is_group(parameter: inspect.Parameter) -> bool:
-    return any(parameter.annotation is group for group in OPTION_GROUPS)
+    by_heading = sorted(shown.items(), key=lambda each: each[1][1].heading or "")
+    every = own + [_parameter(name, hint, option) for name, (hint, option) in by_heading]
+    spread.__signature__ = inspect.Signature(every)  # type: ignore[attr-defined]
+    spread.__annotations__ = {each.name: each.annotation for each in every}
+    return spread
 
 
-def _parameters(function: Callable[..., object]) -> list[inspect.Parameter]:
-    hints = get_type_hints(function, include_extras=True)
-    parameters = inspect.signature(function).parameters.values()
-    return [each.replace(kind=each.KEYWORD_ONLY, annotation=hints[each.name]) for each in parameters]
+def _parameter(name: str, hint: Any, option: Option) -> inspect.Parameter:
+    """Typer reads flags and numbers. Anything else stays text, for the job to check."""
+    allowed = [*choices(hint)]
+    plain = next((kind for kind in (bool, int, float) if hint in (kind, kind | None)), str)
+    declaration = typer.Option(
+        *filter(None, (option.short, flag(name))),
+        help=option.help,
+        metavar=option.metavar or "|".join(map(str, allowed)) or None,
+        rich_help_panel=option.heading,
+    )
+    annotation = Annotated[(type(allowed[0]) if allowed else plain) | None, declaration]  # type: ignore[valid-type]
+    default = "" if hint == Sequence[str] else option.default
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
+
+
+def _from_text(hint: Any, value: Any) -> Any:
+    return tuple(filter(None, map(str.strip, value.split(",")))) if hint == Sequence[str] else value

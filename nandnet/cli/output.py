@@ -11,10 +11,10 @@ from enum import IntEnum
 from itertools import islice
 from typing import Any
 
-from nandnet.errors import NandnetError
-from nandnet.exact import nearest_json_number
-from nandnet.files import StrPath
-from nandnet.text import printable
+from nandnet.base.errors import NandnetError
+from nandnet.base.exact import nearest_json_number
+from nandnet.base.files import StrPath
+from nandnet.base.text import printable
 from nandnet.writers import writer_of
 
 MOST_LISTED = 40

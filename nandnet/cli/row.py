@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 
-from nandnet.errors import NandnetError
-from nandnet.function import BooleanFunction
-from nandnet.ports import Bus
+from nandnet.base.errors import NandnetError
+from nandnet.ir.function import BooleanFunction
+from nandnet.ir.ports import Bus
 
 
 def parse_row(settings: Iterable[str], function: BooleanFunction) -> tuple[dict[str, int], bool]:

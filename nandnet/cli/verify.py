@@ -4,10 +4,9 @@ from typing import Annotated
 
 import typer
 
-from nandnet.cli.options import ByPositionFlag, JsonFlag, ReferenceArgument
+from nandnet.cli.options import JsonFlag, ReferenceArgument
 from nandnet.cli.output import Exit, print_json
-from nandnet.options import ReadOptions
-from nandnet.proof.verify import DEFAULT_TIMEOUT, verify
+from nandnet.jobs.verification import VerifyOptions, verify
 
 EXIT_OF = {"equivalent": Exit.DONE, "different": Exit.DIFFERENT, "undecided": Exit.UNDECIDED}
 
@@ -16,15 +15,11 @@ def command(
     reference: ReferenceArgument,
     candidate: Annotated[str, typer.Argument(metavar="CANDIDATE", help="The SOURCE to check against it.")],
     *,
-    by_position: ByPositionFlag = False,
-    timeout: Annotated[
-        float, typer.Option("--timeout", metavar="S", help="Give up as undecided after this many seconds.")
-    ] = DEFAULT_TIMEOUT,
     as_json: JsonFlag = False,
-    reading: ReadOptions,
+    options: VerifyOptions,
 ) -> None:
     """Prove two sources equal, or show a row where they differ."""
-    verdict = verify(reference, candidate, by_position=by_position, timeout=timeout, **vars(reading))
+    verdict = verify(reference, candidate, **options)
     if as_json:
         print_json(verdict.as_dict())
     else:

@@ -9,35 +9,37 @@ as a `canvas`. `dot` writes the graph itself, for other tools.
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Literal, overload
+from typing import Literal, Unpack, overload
 
-from nandnet.circuit import Circuit
+from nandnet.base.errors import LimitError, NandnetError, did_you_mean
 from nandnet.drawing.figure import Figure, Slides, figure_of
 from nandnet.drawing.notation import is_plain
 from nandnet.drawing.story import story_of
 from nandnet.drawing.tile import View
-from nandnet.errors import LimitError, NandnetError, did_you_mean
-from nandnet.function import BooleanFunction
-from nandnet.loading import Loadable
-from nandnet.network import Network
+from nandnet.ir.circuit import Circuit
+from nandnet.ir.function import BooleanFunction
+from nandnet.ir.network import Network
+from nandnet.jobs.compiler import CompileOptions
+from nandnet.readers.loading import Loadable
 
 __all__ = ["Figure", "Slides", "draw", "notebook_svg", "own_view"]
 
+ViewName = Literal["circuit", "gates", "perceptrons", "merged", "network"]
 VIEWS = (*(view.value for view in View), "all")
 
 
+class DrawOptions(CompileOptions, total=False):
+    at: Mapping[str, int] | None
+    output: str | Sequence[str] | None
+
+
 @overload
-def draw(source: Loadable, view: Literal["all"], **options: Any) -> Slides: ...
+def draw(source: Loadable, view: Literal["all"], **options: Unpack[DrawOptions]) -> Slides: ...
 @overload
-def draw(source: Loadable, view: str = ..., **options: Any) -> Figure: ...
-def draw(
-    source: Loadable,
-    view: str = "network",
-    *,
-    at: Mapping[str, int] | None = None,
-    output: str | Sequence[str] | None = None,
-    **options: Any,
-) -> Figure | Slides:
+def draw(source: Loadable, view: ViewName = ..., **options: Unpack[DrawOptions]) -> Figure: ...
+@overload
+def draw(source: Loadable, view: str, **options: Unpack[DrawOptions]) -> Figure | Slides: ...
+def draw(source: Loadable, view: str = "network", **options: Unpack[DrawOptions]) -> Figure | Slides:
     """Draw one step of the story: "circuit", "gates", "perceptrons", "merged" or "network", or "all".
 
     `at` gives a value for each input, and the figure then shows what fires. `output` names the outputs to
@@ -46,6 +48,7 @@ def draw(
     if view not in VIEWS:
         hint = did_you_mean(str(view), VIEWS) or f"the views are {', '.join(VIEWS)}"
         raise NandnetError(f"there is no view {view}", hint=hint)
+    at, output = options.pop("at", None), options.pop("output", None)
     story = story_of(source, output, options)
     if at is not None:
         story.bits(at)  # a mistake in the row should not wait for the compiler

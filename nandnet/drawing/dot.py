@@ -11,7 +11,8 @@ from collections.abc import Iterator, Sequence
 
 import graphviz
 
-from nandnet.circuit import Circuit, Gate, Kind
+from nandnet.base.exact import format_number
+from nandnet.base.text import UniqueNames
 from nandnet.drawing.canvas import literal
 from nandnet.drawing.geometry import Point
 from nandnet.drawing.lettering import FONT_FAMILIES, visible
@@ -19,10 +20,9 @@ from nandnet.drawing.notation import bundles_of
 from nandnet.drawing.scene import Disc, Label, Outline, Role, Scene
 from nandnet.drawing.style import look
 from nandnet.drawing.tile import View
-from nandnet.exact import format_number
-from nandnet.function import BlockPath
-from nandnet.network import Network, Neuron
-from nandnet.text import UniqueNames
+from nandnet.ir.circuit import Circuit, Gate, Kind
+from nandnet.ir.function import BlockPath
+from nandnet.ir.network import Network, Neuron
 
 Attributes = dict[str, str]
 

@@ -6,18 +6,17 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from nandnet.circuit import Circuit
+from nandnet.base.errors import NandnetError
+from nandnet.base.files import StrPath, extension_of, write_file
+from nandnet.base.text import assignments, count, list_names
 from nandnet.drawing import rendering
 from nandnet.drawing.dot import to_dot
 from nandnet.drawing.lettering import visible
 from nandnet.drawing.scene import Scene
 from nandnet.drawing.story import Story
 from nandnet.drawing.tile import View
-from nandnet.errors import NandnetError
-from nandnet.extensions import extension_of
-from nandnet.files import StrPath, write_file
-from nandnet.network import Network
-from nandnet.text import assignments, count, list_names
+from nandnet.ir.circuit import Circuit
+from nandnet.ir.network import Network
 
 EXTENSIONS = (".svg", ".png", ".pdf", ".dot")
 

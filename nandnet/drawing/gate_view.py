@@ -6,13 +6,13 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from nandnet.circuit import Gate
 from nandnet.drawing import symbols
 from nandnet.drawing.channels import TRACK_PITCH, Channel, Net, Segment, joined, route
 from nandnet.drawing.layers import Link, pin_offsets
 from nandnet.drawing.panels import Panel
 from nandnet.drawing.placement import GRID, Placement
 from nandnet.drawing.scene import Role, Shape, moved
+from nandnet.ir.circuit import Gate
 
 LEAST_CHANNEL = 36
 WIRE_CLEARANCE = 18  # what a nudged wire keeps between itself and its neighbours in a column

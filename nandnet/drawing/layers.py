@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from nandnet.ir.function import longest_paths
+
 PIN_PITCH = 20
 
 
@@ -77,14 +79,6 @@ def pin_offsets(links: Sequence[Link]) -> list[list[float]]:
     return [[next(offsets) for _ in range(link.strands)] for link in links]
 
 
-def depths(sources: Sequence[Sequence[int]], input_count: int) -> list[int]:
-    """The longest path from the inputs to each node."""
-    depth = [0] * input_count
-    for operands in sources[input_count:]:
-        depth.append(1 + max((depth[source] for source in operands), default=0))
-    return depth
-
-
 def layerings(netlist: Netlist) -> list[Layers]:
     """The ways to choose columns that are worth a try, the one with the shortest wires first."""
     choices = dict.fromkeys(_columns(netlist, slack) for slack in (-1, 0, 1, len(netlist.sources)))
@@ -93,7 +87,7 @@ def layerings(netlist: Netlist) -> list[Layers]:
 
 def _columns(netlist: Netlist, slack: int) -> tuple[int, ...]:
     """Nodes start at their depth. Each moves up to its first reader if that adds at most `slack` wire."""
-    column = depths(netlist.sources, netlist.input_count)
+    column = longest_paths(netlist.input_count, netlist.sources[netlist.input_count :])
     port_column = max(column, default=0) + 1
     readers: list[list[int]] = [[] for _ in column]
     for node, sources in enumerate([*netlist.sources, *([output] for output in netlist.outputs)]):

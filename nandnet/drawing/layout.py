@@ -5,16 +5,16 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping, Sequence
 
-from nandnet.circuit import Circuit, Gate, Kind
 from nandnet.drawing import symbols
-from nandnet.drawing.layers import PIN_PITCH, Netlist, depths
+from nandnet.drawing.layers import PIN_PITCH, Netlist
 from nandnet.drawing.notation import notation_for
 from nandnet.drawing.page import SLIDE_SHAPE, Page
 from nandnet.drawing.panels import Panel, Wiring, band_groups, block_groups, make_panels
 from nandnet.drawing.placement import Spacing, place
 from nandnet.drawing.tile import Subject, Tile, View
-from nandnet.function import BlockPath
-from nandnet.network import Network
+from nandnet.ir.circuit import Circuit, Gate, Kind
+from nandnet.ir.function import BlockPath, longest_paths
+from nandnet.ir.network import Network
 
 ROOMY = Spacing(nodes=18, node_and_wire=24, wires=30)
 COMPACT = Spacing(nodes=8, node_and_wire=14, wires=20)
@@ -57,7 +57,7 @@ def network_page(network: Network, titles: Mapping[BlockPath, str], every_weight
 
 def _tiles(wiring: Wiring, reaches: Sequence[float], subject: Subject) -> list[Tile]:
     tiles = _tiles_of(make_panels(wiring, block_groups(wiring), reaches), subject)
-    depth = max(depths(wiring.sources, wiring.input_count))
+    depth = max(longest_paths(wiring.input_count, wiring.sources[wiring.input_count :]))
     if any(wiring.blocks) or tiles[0].width < RIBBON_SHAPE * tiles[0].height or depth < LEAST_FOLDED_DEPTH:
         return tiles
     lines = round(math.sqrt(tiles[0].width / (tiles[0].height + 60) / SLIDE_SHAPE))

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from PIL import ImageFont
 
-from nandnet.exact import Number, format_number
+from nandnet.base.exact import Number, format_number
 
 FONT_FAMILIES = "DejaVu Sans,Verdana,sans-serif"  # Verdana has nearly the same widths
 LONGEST_NAME = 40

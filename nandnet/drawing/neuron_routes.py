@@ -14,13 +14,13 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple
 
+from nandnet.base.exact import Number
 from nandnet.drawing.geometry import Point, Points, circle_exit, parallel
 from nandnet.drawing.layers import PIN_PITCH, Layers, Link, pin_offsets
 from nandnet.drawing.lettering import text_width, typeset_number
 from nandnet.drawing.notation import MERGED_SIZE, WEIGHT_SIZE, Notation
 from nandnet.drawing.scene import ARROW_LENGTH
 from nandnet.drawing.weight_labels import Obstacles, Wanted, find_spots
-from nandnet.exact import Number
 
 STEEPEST = math.radians(56)  # any steeper, and an edge would graze the next circle in the column
 ARROW_ROOM = 10.5  # across the base of an arrowhead

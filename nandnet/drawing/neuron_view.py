@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from nandnet.base.exact import Number
 from nandnet.drawing.geometry import (
     Point,
     Points,
@@ -21,8 +22,7 @@ from nandnet.drawing.notation import BIAS_SIZE, MERGED_SIZE, SUM_SIZE, WEIGHT_SI
 from nandnet.drawing.panels import Panel
 from nandnet.drawing.placement import Placement
 from nandnet.drawing.scene import DOT_RADIUS, Disc, Label, Role, Shape, Stroke, arrow
-from nandnet.exact import Number
-from nandnet.network import Neuron
+from nandnet.ir.network import Neuron
 
 ROUNDING = 14
 

@@ -6,9 +6,9 @@ import math
 from collections import Counter
 from dataclasses import dataclass
 
+from nandnet.base.exact import Number, decimal_places
 from nandnet.drawing.lettering import LONGEST_NUMBER, is_rounded, text_width, typeset_number
-from nandnet.exact import Number, decimal_places
-from nandnet.network import Network, Neuron
+from nandnet.ir.network import Network, Neuron
 
 MOST_SPELLED_OUT = 12  # neurons; beyond, a caption gives the usual weight
 MOST_ORNATE = 150  # neurons; beyond, there are no weights or arrowheads

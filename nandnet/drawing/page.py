@@ -12,7 +12,7 @@ from nandnet.drawing.lettering import text_width, visible
 from nandnet.drawing.placement import GRID
 from nandnet.drawing.scene import Outline, Role, Scene, Shape, label_from, moved
 from nandnet.drawing.tile import Row, Tile, View
-from nandnet.function import BlockPath
+from nandnet.ir.function import BlockPath
 
 SLIDE_SHAPE = 16 / 9
 MARGIN = 14

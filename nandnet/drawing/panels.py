@@ -6,10 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from nandnet.drawing.layers import Netlist, depths
+from nandnet.drawing.layers import Netlist
 from nandnet.drawing.lettering import typeset_names
-from nandnet.function import BlockPath, BooleanFunction
-from nandnet.perceptrons import signal_names
+from nandnet.ir.function import BlockPath, BooleanFunction, longest_paths
+from nandnet.passes.perceptrons import signal_names
 
 
 class Group(NamedTuple):
@@ -96,7 +96,7 @@ def _reached(wiring: Wiring, gates: Sequence[int], through: set[int]) -> set[int
 
 def band_groups(wiring: Wiring, bands: int) -> list[Group]:
     """The gates in bands of equal depth, for a figure that would otherwise be a ribbon."""
-    depth = depths(wiring.sources, wiring.input_count)
+    depth = longest_paths(wiring.input_count, wiring.sources[wiring.input_count :])
     deepest = max(depth)
     groups = [Group((), []) for _ in range(bands)]
     for gate in wiring.gates:

@@ -16,11 +16,11 @@ from xml.etree import ElementTree
 
 import graphviz
 
+from nandnet.base.errors import NandnetError
+from nandnet.base.text import list_names
 from nandnet.drawing.canvas import POINTS_PER_INCH, canvas
 from nandnet.drawing.lettering import font_file
 from nandnet.drawing.scene import Label, Scene
-from nandnet.errors import NandnetError
-from nandnet.text import list_names
 
 SVG = "http://www.w3.org/2000/svg"
 

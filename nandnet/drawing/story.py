@@ -7,26 +7,24 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
 
-from nandnet.circuit import Circuit, Kind
-from nandnet.compiler import run_stages
-from nandnet.drawing.layers import depths
+from nandnet.base.errors import LimitError, NandnetError
+from nandnet.base.limits import MAX_DRAWN_NEURONS
+from nandnet.base.options import settled
+from nandnet.base.text import count
 from nandnet.drawing.layout import circuit_page, network_page
 from nandnet.drawing.page import Page
 from nandnet.drawing.scene import Scene
 from nandnet.drawing.tile import Row, View
-from nandnet.errors import LimitError, NandnetError
-from nandnet.function import BlockPath, BooleanFunction
-from nandnet.limits import MAX_DRAWN_NEURONS
-from nandnet.loading import Loadable, load_with
-from nandnet.lowering import lower, without_wires
-from nandnet.nand import NandGraph
-from nandnet.network import NAND_WEIGHT, Network
-from nandnet.options import CompileOptions, ReadOptions, sort_options
-from nandnet.perceptrons import nands_to_perceptrons
-from nandnet.pruning import circuit_cone, cone, without_repeats
-from nandnet.text import count
+from nandnet.ir.circuit import Circuit, Kind
+from nandnet.ir.function import BlockPath, BooleanFunction
+from nandnet.ir.nand import NandGraph
+from nandnet.ir.network import NAND_WEIGHT, Network
+from nandnet.jobs.compiler import CompileOptions, asks_to_compile, objective_for, run_stages
+from nandnet.passes.lowering import lower
+from nandnet.passes.perceptrons import nands_to_perceptrons
+from nandnet.passes.rewrite import cone, rewrite, without_repeats, without_wires
+from nandnet.readers.loading import Loadable, load_with
 
 MAX_DRAWN_WIRES = 5 * MAX_DRAWN_NEURONS  # edges and ports
 
@@ -48,9 +46,7 @@ class Story:
         """The source as written, without the gates that only say where its outputs do not matter."""
         circuit = self.source.to_circuit()
         if circuit.dont_cares:
-            circuit = circuit_cone(
-                replace(circuit, dont_cares=()), range(len(circuit.outputs)), keep_inputs=True
-            )
+            circuit = rewrite(replace(circuit, dont_cares=()), keep=range(len(circuit.inputs)))
         self._check_size(circuit.gate_count, "gate")
         circuit = without_wires(circuit)
         circuit = without_repeats(circuit, set(Kind) if len(circuit.gates) > MOST_REPEATED else {Kind.NOT})
@@ -60,12 +56,12 @@ class Story:
     @cached_property
     def perceptrons(self) -> Network:
         """The network with its parallel edges apart."""
-        if isinstance(self.source, Network) and self.options == CompileOptions():
+        if isinstance(self.source, Network) and not asks_to_compile(self.options):
             network = self.source
         else:
             options = self._compile_options()
             network = run_stages(self.source, options).perceptrons
-            if options.optimize:  # a search moves gates between blocks, so boxes would mislead
+            if options["optimize"]:  # a search moves gates between blocks, so boxes would mislead
                 network = replace(network, neurons=tuple(each._replace(block=()) for each in network.neurons))
         self._check_size(len(network.neurons), "neuron")
         self._check_wires(network, network.edge_count)
@@ -110,14 +106,13 @@ class Story:
     def _compile_options(self) -> CompileOptions:
         """Blocks survive only without a search. A source that plainly cannot fit is refused before one."""
         circuit, options = self.source.to_circuit(), self.options
-        basis = options.basis or "nand"
-        is_kept = options == CompileOptions() and (circuit.is_nand_only or circuit.is_step_only)
-        if is_kept and not circuit.dont_cares:
+        basis = options["basis"] or "nand"
+        if objective_for(self.source, options) is None:
             self._check_size(circuit.gate_count, "neuron")
             return options
-        if options.optimize is None and any(gate.block for gate in circuit.gates):
-            options = replace(options, optimize=0)
-        if options.optimize == 0 and basis == "nand":
+        if options["optimize"] is None and any(gate.block for gate in circuit.gates):
+            options = {**options, "optimize": 0}
+        if options["optimize"] == 0 and basis == "nand":
             self._check_size(lower(circuit).gate_count, "neuron")
         elif len(circuit.inputs) > MOST_TABLE_INPUTS:
             self._check_size(lower(circuit).gate_count, "NAND gate", MOST_SHRINKAGE[basis])
@@ -139,23 +134,18 @@ class Story:
 
     def _too_large(self, message: str) -> LimitError:
         if len(self.source.outputs) > 1:
-            circuit = self.source.to_circuit()
-            first = len(circuit.inputs)
-            depth = depths([*[()] * first, *(gate.operands for gate in circuit.gates)], first)
-            _, shallowest = min(
-                zip((depth[at] for at in circuit.output_signals), circuit.outputs, strict=True)
-            )
+            levels = (self.source.levels[signal] for signal in self.source.output_signals)
+            _, shallowest = min(zip(levels, self.source.outputs, strict=True))
             hint = f"--output NAME draws what one output needs, such as --output {shlex.quote(shallowest)}"
         else:
             hint = "--output cannot help, as there is only one: draw a smaller part of the circuit"
         return LimitError(message, hint=hint)
 
 
-def story_of(source: Loadable, output: str | Sequence[str] | None, options: Mapping[str, Any]) -> Story:
-    """`options` are those of `compile`."""
-    compiling, reading = sort_options(options, CompileOptions, ReadOptions)
-    whole = load_with(nands_to_perceptrons(source) if isinstance(source, NandGraph) else source, reading)
-    return Story(whole, cone(whole, output) if output else whole, compiling)
+def story_of(source: Loadable, output: str | Sequence[str] | None, options: CompileOptions) -> Story:
+    options = settled(CompileOptions, options)
+    whole = load_with(nands_to_perceptrons(source) if isinstance(source, NandGraph) else source, options)
+    return Story(whole, cone(whole, output) if output else whole, options)
 
 
 def _with_nand_pins_apart(network: Network) -> Network:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from nandnet.circuit import Gate, Kind
 from nandnet.drawing.channels import Segment
 from nandnet.drawing.geometry import Points, closed_curve, curve_through, line_to, rectangle, turn_to
 from nandnet.drawing.layers import PIN_PITCH
 from nandnet.drawing.lettering import text_width, typeset_number
 from nandnet.drawing.scene import Disc, Label, Outline, Role, Shape, Stroke, label_from
+from nandnet.ir.circuit import Gate, Kind
 
 BUBBLE = 4.5  # radius
 FORK = 11  # how far before a gate its tied pins part

@@ -7,7 +7,7 @@ from enum import StrEnum, auto
 from itertools import accumulate
 from typing import NamedTuple
 
-from nandnet.circuit import Gate
+from nandnet.base.exact import Number
 from nandnet.drawing.gate_view import GateView
 from nandnet.drawing.geometry import Point, rectangle
 from nandnet.drawing.lettering import text_width
@@ -16,7 +16,7 @@ from nandnet.drawing.notation import Notation
 from nandnet.drawing.panels import Panel, Port
 from nandnet.drawing.placement import Placement
 from nandnet.drawing.scene import Disc, Label, Outline, Role, Shape, label_from
-from nandnet.exact import Number
+from nandnet.ir.circuit import Gate
 
 NAME_SIZE = 17
 NAME_GAP = 7

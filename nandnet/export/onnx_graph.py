@@ -13,7 +13,7 @@ import onnx
 from numpy.typing import ArrayLike
 from onnx import TensorProto, helper, numpy_helper
 
-from nandnet.export.layers import dense_layers, dense_weight_count
+from nandnet.export.dense import dense_layers, dense_weight_count
 from nandnet.export.routing import Route, routes
 from nandnet.export.scaling import Scaled
 

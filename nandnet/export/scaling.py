@@ -9,17 +9,18 @@ from __future__ import annotations
 import logging
 import math
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import lru_cache
 from numbers import Real
 from typing import NamedTuple
 
 from nandnet.activations import activation_named
-from nandnet.errors import LimitError, NandnetError
-from nandnet.exact import Number, scale_to_integers
-from nandnet.function import BooleanFunction
-from nandnet.network import Network, Neuron
-from nandnet.perceptrons import merge_parallel_edges
-from nandnet.pruning import renumbering
+from nandnet.base.errors import LimitError, NandnetError
+from nandnet.base.exact import Number, scale_to_integers
+from nandnet.ir.function import BooleanFunction
+from nandnet.ir.network import Network, Neuron
+from nandnet.passes.perceptrons import merge_parallel_edges
+from nandnet.passes.rewrite import rewrite
 
 EXPORT_ACTIVATIONS = ("step", "relu", "sigmoid")
 LARGEST_EXACT_SUM = 2**24 - 1  # the ReLU form adds 1
@@ -75,23 +76,19 @@ def checked_activation(activation: str, gain: float | None) -> str:
 
 
 def _in_whole_numbers(network: Network) -> Network:
-    first = len(network.inputs)
-    read = [[source for source, weight in neuron.edges if weight] for neuron in network.neurons]
-    renumbered = renumbering(first, read, [*range(first), *network.output_signals])
+    live = [each._replace(edges=tuple([edge for edge in each.edges if edge[1]])) for each in network.neurons]
+    network = rewrite(replace(network, neurons=tuple(live)), keep=range(len(network.inputs)))
     neurons = []
-    for signal in list(renumbered)[first:]:
-        name, bias, edges, block = network.neurons[signal - first]
-        weights, bias = whole_numbers(tuple([weight for _, weight in edges if weight]), bias)
+    for name, bias, edges, block in network.neurons:
+        weights, bias = whole_numbers(tuple([weight for _, weight in edges]), bias)
         if (reach := _reach(weights, bias)) > LARGEST_EXACT_SUM:
             raise LimitError(
                 f"in whole numbers, the sums of neuron {name} need {reach.bit_length():,} bits, "
                 "and float32 holds only 24 exactly",
                 hint=_SMALLER_WEIGHTS,
             )
-        sources = [renumbered[source] for source in read[signal - first]]
-        neurons.append(Neuron(name, bias, tuple(zip(sources, weights, strict=True)), block))
-    outputs = tuple([renumbered[signal] for signal in network.output_signals])
-    return Network(network.inputs, network.outputs, outputs, tuple(neurons))
+        neurons.append(Neuron(name, bias, tuple(zip(dict(edges), weights, strict=True)), block))
+    return replace(network, neurons=tuple(neurons))
 
 
 @lru_cache(maxsize=4096)

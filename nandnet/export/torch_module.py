@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 import torch
 from torch import Tensor
 
-from nandnet.errors import NandnetError
+from nandnet.base.errors import NandnetError
 from nandnet.export.routing import routes
 from nandnet.export.scaling import Scaled
 

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from nandnet.export.layers import Layers
+from nandnet.base.text import count, list_names
+from nandnet.ir.layers import Layers
 from nandnet.learning.data import Dataset
 from nandnet.learning.descent import BATCH_ROWS, Descent, descend
 from nandnet.learning.hardening import harden, with_steps
-from nandnet.learning.options import LearnOptions
+from nandnet.learning.options import LearnOptions, ends_in_steps, exact_rate, hidden_activation
 from nandnet.learning.result import Learned, Row, describe_classes, epoch_table
-from nandnet.text import count, list_names
 
 DEFAULT_STEPS = 5_000
 FEWEST_DEFAULT_EPOCHS = 20
@@ -29,8 +29,8 @@ class LearnedByDescent(Learned):
     def course(self, trace: bool) -> Iterator[str]:
         epochs, data = self.descent.epochs, self.data
         hidden = count(len(self.layers.names[0]), f"hidden {self.layers.activations[0]} neuron")
-        rate = float(self.options.exact_rate)
-        yield f"Gradient descent (Adam) at rate {rate:g}, from seed {self.options.seed or 0}."
+        rate = float(exact_rate(self.options))
+        yield f"Gradient descent (Adam) at rate {rate:g}, from seed {self.options['seed'] or 0}."
         yield f"{count(len(data.inputs), 'input')}, {hidden}, {count(len(data.outputs), 'sigmoid output')}."
         yield from describe_classes(data, "0", "1")
         yield ""
@@ -57,8 +57,8 @@ class LearnedByDescent(Learned):
         losses, errors, gains = zip(*self.descent.epochs, strict=True)
         settings = {
             "method": "gradient descent",
-            "rate": self.options.exact_rate,
-            "seed": self.options.seed or 0,
+            "rate": exact_rate(self.options),
+            "seed": self.options["seed"] or 0,
             "hidden": len(self.layers.names[0]),
             "activation": self.layers.activations[0],
             "restarts": self.descent.restarts,
@@ -71,15 +71,15 @@ def learn_by_descent(data: Dataset, hidden: int, options: LearnOptions) -> Learn
     def survives_hardening(layers: Layers) -> bool:
         return not len(data.wrong_rows(with_steps(layers)(data.features)))
 
-    hardens = data.is_binary and options.ends_in_steps
+    hardens = data.is_binary and ends_in_steps(options)
     batches = -(-len(data.features) // BATCH_ROWS)
     descent = descend(
         data,
         hidden,
-        options.hidden_activation,
-        float(options.exact_rate),
-        options.epochs or max(DEFAULT_STEPS // batches, FEWEST_DEFAULT_EPOCHS),
-        options.seed or 0,
+        hidden_activation(options),
+        float(exact_rate(options)),
+        options["epochs"] or max(DEFAULT_STEPS // batches, FEWEST_DEFAULT_EPOCHS),
+        options["seed"] or 0,
         survives_hardening if hardens else None,
     )
     network = harden(descent.layers, data.features) if hardens else None

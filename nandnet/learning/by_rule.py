@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from nandnet.errors import NandnetError
-from nandnet.exact import Number, format_number, simplest
-from nandnet.export.layers import Layer, Layers
+from nandnet.base.errors import NandnetError
+from nandnet.base.exact import Number, format_number, simplest
+from nandnet.base.text import UniqueNames, columns, count, list_names, printable
+from nandnet.ir.layers import Layer, Layers
+from nandnet.ir.network import Network, Neuron
 from nandnet.learning.data import MAX_LEARNED_INPUTS, Dataset
 from nandnet.learning.hardening import harden
-from nandnet.learning.options import LOW_LABELS, LearnOptions
+from nandnet.learning.options import LOW_LABELS, LearnOptions, exact_rate, given_start, starts_at_random
 from nandnet.learning.result import Learned, Row, describe_classes, epoch_table, indented, show_number
 from nandnet.learning.rule import Rule, Run, Value, run_rule
-from nandnet.network import Network, Neuron
-from nandnet.text import UniqueNames, columns, count, list_names, printable
 
 if TYPE_CHECKING:
     from nandnet.threshold import SingleNeuron
@@ -138,22 +138,26 @@ class LearnedByRule(Learned):
 
 
 def learn_by_rule(data: Dataset, options: LearnOptions) -> LearnedByRule:
-    low_label = LOW_LABELS[options.labels] if options.labels else -(data.classes == ("-1", "1"))
-    rule = Rule(options.exact_rate, low_label, options.fire_at_zero, data.is_binary and not options.floats)
-    generator = np.random.default_rng(options.seed or 0) if options.starts_at_random else None
+    low_label = LOW_LABELS[options["labels"]] if options["labels"] else -(data.classes == ("-1", "1"))
+    rule = Rule(
+        exact_rate(options), low_label, options["fire_at_zero"], data.is_binary and not options["floats"]
+    )
+    generator = np.random.default_rng(options["seed"] or 0) if starts_at_random(options) else None
     runs, obstacles = {}, {}
     for index, output in enumerate(data.outputs):
-        start = options.given_start(len(data.inputs)) if generator is None else _random_start(generator, data)
+        start = (
+            given_start(options, len(data.inputs)) if generator is None else _random_start(generator, data)
+        )
         features, fires = data.rows_for(index)
         # Most runs converge within a few epochs, and so need no answer to whether they can.
-        first_try = options.epochs or (UNKNOWN_EPOCHS if data.circuit is None else INSEPARABLE_EPOCHS)
+        first_try = options["epochs"] or (UNKNOWN_EPOCHS if data.circuit is None else INSEPARABLE_EPOCHS)
         run = run_rule(features, fires, start, rule, first_try)
         if run.errors[-1] and data.circuit is not None:
             from nandnet.threshold import single_neuron
 
             if not (answer := single_neuron(data.circuit, output)):
                 obstacles[output] = answer
-            elif options.epochs is None:
+            elif options["epochs"] is None:
                 epochs = min(SEPARABLE_EPOCHS, MOST_DEFAULT_ROWS // len(fires))
                 run = run_rule(features, fires, start, rule, epochs)
         runs[output] = run

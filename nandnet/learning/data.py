@@ -10,14 +10,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from nandnet.activations import Floats
-from nandnet.circuit import Circuit, Gate, Kind
-from nandnet.errors import LimitError, NandnetError
-from nandnet.network import Network
-from nandnet.ports import output_places
-from nandnet.proof.verify import check_compiled
-from nandnet.pruning import circuit_cone
-from nandnet.simulation.exhaustive import numbered_rows
-from nandnet.simulation.sheet import DONT_CARE
+from nandnet.base.errors import LimitError, NandnetError
+from nandnet.bits.tables import numbered_rows
+from nandnet.ir.circuit import Circuit, Gate, Kind
+from nandnet.ir.network import Network
+from nandnet.ir.ports import output_places
+from nandnet.passes.rewrite import cone
+from nandnet.proof.decision import check_compiled
+from nandnet.reports.sheet import DONT_CARE
 
 MAX_LEARNED_INPUTS = 20
 MOST_MINTERMS = 4096
@@ -52,7 +52,7 @@ class Dataset:
         places = output_places(self.outputs, chosen)
         outputs, circuit = tuple(self.outputs[place] for place in places), self.circuit
         if circuit is not None:
-            circuit = circuit_cone(circuit, places, keep_inputs=True)
+            circuit = cone(circuit, [self.outputs[at] for at in places], keep_inputs=True)
         return replace(self, outputs=outputs, targets=self.targets[:, places], circuit=circuit)
 
     def rows_for(self, output: int) -> tuple[Floats, NDArray[np.bool_]]:

@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from nandnet.activations import Activation, Floats
-from nandnet.errors import NandnetError
-from nandnet.export.layers import Layer, Layers
+from nandnet.base.errors import NandnetError
+from nandnet.base.progress import progress_bar
+from nandnet.base.text import UniqueNames
+from nandnet.ir.layers import Layer, Layers
 from nandnet.learning.data import Dataset
-from nandnet.progress import progress_bar
-from nandnet.simulation.sheet import DONT_CARE
-from nandnet.text import UniqueNames
+from nandnet.reports.sheet import DONT_CARE
 
 BATCH_ROWS = 200
 LOW_LOSS = 0.02

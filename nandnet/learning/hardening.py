@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from nandnet.activations import Floats, step
-from nandnet.errors import NandnetError
-from nandnet.export.layers import Layer, Layers
+from nandnet.base.errors import NandnetError
+from nandnet.base.text import UniqueNames
+from nandnet.ir.layers import Layer, Layers
+from nandnet.ir.network import Network, Neuron
 from nandnet.learning.data import every_row
-from nandnet.network import Network, Neuron
-from nandnet.text import UniqueNames
 
 
 def soften(network: Network, gain: float | None = None) -> Layers:

@@ -6,47 +6,51 @@ import os
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from nandnet.compiler import run_stages
-from nandnet.errors import NandnetError
-from nandnet.files import read_file, read_standard_input
+from nandnet.base.errors import NandnetError
+from nandnet.base.files import read_file, read_standard_input
+from nandnet.base.options import settled
+from nandnet.base.source import Source
+from nandnet.jobs.compiler import asks_to_compile, run_stages
 from nandnet.learning.by_descent import learn_by_descent
 from nandnet.learning.by_rule import learn_by_rule
 from nandnet.learning.data import Dataset, from_arrays, from_circuit
-from nandnet.learning.options import LearnOptions
+from nandnet.learning.options import LearnOptions, check_options, ends_in_steps
 from nandnet.learning.result import Learned, require_network
-from nandnet.loading import Loadable, load_with, log_notes
-from nandnet.options import CompileOptions, ReadOptions, sort_options
-from nandnet.readers import format_of, read
-from nandnet.source import Source
+from nandnet.readers.formats import format_of, read
+from nandnet.readers.loading import Loadable, load_with, log_notes
+from nandnet.readers.options import ReadOptions
 
 Learnable = Loadable | tuple[ArrayLike, ArrayLike]
 
 
-def learn(source: Learnable, *, output: str | Sequence[str] | None = None, **options: Any) -> Learned:
+def learn(
+    source: Learnable, *, output: str | Sequence[str] | None = None, **options: Unpack[LearnOptions]
+) -> Learned:
     """Learn a circuit's truth table, a CSV file of labelled points, or a pair (features, labels).
 
     It runs the perceptron rule, or with `hidden=N` trains a hidden layer by gradient descent. `output` names
-    the outputs to learn. The options are the fields of `LearnOptions` and those of `compile`: with
+    the outputs to learn. The options of `compile` apply too: with
     `optimize` or `basis`, the learned network is then compiled.
     """
-    learning, compiling, reading = sort_options(options, LearnOptions, CompileOptions, ReadOptions)
-    return learn_from(load_dataset(source, reading).only(output), learning, compiling)
+    options = settled(LearnOptions, options)
+    check_options(options)
+    return learn_from(load_dataset(source, options).only(output), options)
 
 
-def learn_from(data: Dataset, options: LearnOptions, compiling: CompileOptions) -> Learned:
-    compiles = compiling != CompileOptions()
+def learn_from(data: Dataset, options: LearnOptions) -> Learned:
+    compiles = asks_to_compile(options)
     if compiles:
-        require_network(data, options.ends_in_steps, "compiled")
-    hidden = options.hidden
+        require_network(data, ends_in_steps(options), "compiled")
+    hidden = options["hidden"]
     learned = learn_by_rule(data, options) if hidden is None else learn_by_descent(data, hidden, options)
     if not compiles or learned.network is None:
         return learned
-    network = run_stages(learned.network, compiling).network.annotated(check=None)
+    network = run_stages(learned.network, options).network.annotated(check=None)
     return replace(learned, network=data.checked(network), is_compiled=True)
 
 
@@ -61,7 +65,7 @@ def load_dataset(source: Learnable, reading: ReadOptions) -> Dataset:
     try:
         circuit = read(file, reading).to_circuit()
     except NandnetError as as_table:
-        if reading.missing_rows_dont_care:  # which says that it is a table
+        if reading["missing_rows_dont_care"]:  # which says that it is a table
             raise
         return _as_points(file, reading, as_table)
     log_notes(circuit)
@@ -70,7 +74,7 @@ def load_dataset(source: Learnable, reading: ReadOptions) -> Dataset:
 
 def _table_file(source: Loadable, reading: ReadOptions) -> Source | None:
     """The source's bytes, if it is a file of cells and so may hold points."""
-    if source == "-" and reading.format and format_of(Source("<stdin>", b""), reading) == "table":
+    if source == "-" and reading["format"] and format_of(Source("<stdin>", b""), reading) == "table":
         return read_standard_input()
     if isinstance(source, str | os.PathLike) and os.path.isfile(source):
         file = read_file(source)
@@ -83,7 +87,7 @@ def _as_points(file: Source, reading: ReadOptions, as_table: NandnetError) -> Da
     from nandnet.readers.grid import OTHER, value_of
 
     try:
-        return read_points(file, reading.outputs)
+        return read_points(file, reading["outputs"])
     except NandnetError as as_points:
         # Where every cell under the header is a truth value, the table's message is the one that helps.
         cells = set(re.findall(r'[^\s,;|"]+', file.text.strip().partition("\n")[2]))

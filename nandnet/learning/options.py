@@ -1,16 +1,18 @@
-"""The options for learning. The command line and Python both use this class."""
+"""The options for learning. None leaves a choice to the method, and 0.1 always means one tenth."""
 
 from __future__ import annotations
 
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
 from fractions import Fraction
 from numbers import Integral
+from typing import Annotated
 
 from nandnet.activations import Activation, activation_named
-from nandnet.errors import NandnetError
-from nandnet.exact import Number, parse_number, simplest
+from nandnet.base.errors import NandnetError
+from nandnet.base.exact import Number, parse_number, simplest
+from nandnet.base.options import Option
+from nandnet.jobs.compiler import CompileOptions
 
 MAX_HIDDEN = 4096
 HIDDEN_ACTIVATIONS = ("sigmoid", "tanh", "relu", "leaky_relu")
@@ -20,83 +22,92 @@ LOW_LABELS = {"0/1": 0, "-1/+1": -1, "-1/1": -1}
 Numeral = str | float | Fraction
 
 
-@dataclass(frozen=True)
-class LearnOptions:
-    """None leaves a choice to the method. A number may be text, and 0.1 always means one tenth."""
+class LearnOptions(CompileOptions, total=False):
+    rate: Annotated[Numeral | None, Option("The learning rate.", "R", "0.1")]
+    epochs: Annotated[int | None, Option("The most passes over the rows.", "N")]
+    start: Annotated[
+        str | Sequence[Numeral] | None,
+        Option(
+            "The first weights and bias. The default is zero, or random with --seed or --hidden.",
+            "zero|random|W,...,B",
+        ),
+    ]
+    seed: Annotated[int | None, Option("For a random start.", "N")]
+    labels: Annotated[str | None, Option("The values of y and of the prediction in the rule.", "0/1|-1/+1")]
+    fire_at_zero: Annotated[bool, Option("Fire at z >= 0. The default is z > 0.", default=False)]
+    floats: Annotated[bool, Option("Run the rule in floating point, even on a truth table.", default=False)]
+    hidden: Annotated[int | None, Option("Train a hidden layer of N neurons by gradient descent.", "N")]
+    activation: Annotated[
+        str | None, Option("For the hidden layer: tanh (default), sigmoid, relu or leaky_relu.", "NAME")
+    ]
+    smooth: Annotated[bool, Option("Do not harden the trained network to steps.", default=False)]
 
-    rate: Numeral | None = None
-    epochs: int | None = None
-    start: str | Sequence[Numeral] | None = None  # "zero", "random", or the weights and then the bias
-    seed: int | None = None
-    labels: str | None = None  # "0/1" or "-1/+1"
-    fire_at_zero: bool = False  # fire at z >= 0, not only at z > 0
-    floats: bool = False  # use floating point even where exact arithmetic is possible
-    hidden: int | None = None
-    activation: str | None = None
-    smooth: bool = False  # do not harden
 
-    def __post_init__(self) -> None:
-        for name, least in (("epochs", 1), ("hidden", 1), ("seed", 0)):
-            value = getattr(self, name)
-            if value is not None and not (isinstance(value, Integral) and int(value) >= least):
-                raise NandnetError(f"--{name} is a whole number from {least} up, not {value!r}")
-        if self.exact_rate < sys.float_info.min:
-            raise NandnetError(f"--rate must be more than 0, not {self.rate}")
-        if self.labels not in (None, *LOW_LABELS):
-            raise NandnetError(f"--labels is 0/1 or -1/+1, not {self.labels!r}")
-        if self.hidden is None:
-            self._check_for_the_rule()
-        else:
-            self._check_for_a_hidden_layer(self.hidden)
+def check_options(options: LearnOptions) -> None:
+    for name, least in (("epochs", 1), ("hidden", 1), ("seed", 0)):
+        value = options.get(name)
+        if value is not None and not (isinstance(value, Integral) and int(value) >= least):
+            raise NandnetError(f"--{name} is a whole number from {least} up, not {value!r}")
+    if exact_rate(options) < sys.float_info.min:
+        raise NandnetError(f"--rate must be more than 0, not {options['rate']}")
+    if options["labels"] not in (None, *LOW_LABELS):
+        raise NandnetError(f"--labels is 0/1 or -1/+1, not {options['labels']!r}")
+    if options["hidden"] is None:
+        _check_for_the_rule(options)
+    else:
+        _check_for_a_hidden_layer(options, options["hidden"])
 
-    def _check_for_the_rule(self) -> None:
-        if self.activation not in (None, "step") or self.smooth:
-            raise NandnetError("the perceptron rule trains one step neuron", hint="add --hidden 4")
-        if self.seed is not None and not self.starts_at_random:
-            raise NandnetError("--seed applies only to --start random")
 
-    def _check_for_a_hidden_layer(self, hidden: int) -> None:
-        if hidden > MAX_HIDDEN:
-            raise NandnetError(f"--hidden is at most {MAX_HIDDEN:,}, not {hidden:,}")
-        if self.labels is not None or self.fire_at_zero:
-            raise NandnetError("--labels and --fire-at-zero belong to the perceptron rule, not to --hidden")
-        if self.start is not None and not self.starts_at_random:
-            reason = "neurons that start alike get the same gradients, and stay alike"
-            raise NandnetError("a hidden layer always starts at random", hint=reason)
-        if self.activation == "step":
-            hint = "train with sigmoid or tanh, which are then hardened to steps"
-            raise NandnetError("a step has slope 0, so gradient descent cannot train it", hint=hint)
-        activation_named(self.activation or "tanh", HIDDEN_ACTIVATIONS)
+def _check_for_the_rule(options: LearnOptions) -> None:
+    if options["activation"] not in (None, "step") or options["smooth"]:
+        raise NandnetError("the perceptron rule trains one step neuron", hint="add --hidden 4")
+    if options["seed"] is not None and not starts_at_random(options):
+        raise NandnetError("--seed applies only to --start random")
 
-    @property
-    def exact_rate(self) -> Number:
-        return Fraction(1, 10) if self.rate is None else _exact(self.rate, "--rate")
 
-    @property
-    def hidden_activation(self) -> Activation:
-        return activation_named(self.activation or "tanh")
+def _check_for_a_hidden_layer(options: LearnOptions, hidden: int) -> None:
+    if hidden > MAX_HIDDEN:
+        raise NandnetError(f"--hidden is at most {MAX_HIDDEN:,}, not {hidden:,}")
+    if options["labels"] is not None or options["fire_at_zero"]:
+        raise NandnetError("--labels and --fire-at-zero belong to the perceptron rule, not to --hidden")
+    if options["start"] is not None and not starts_at_random(options):
+        reason = "neurons that start alike get the same gradients, and stay alike"
+        raise NandnetError("a hidden layer always starts at random", hint=reason)
+    if options["activation"] == "step":
+        hint = "train with sigmoid or tanh, which are then hardened to steps"
+        raise NandnetError("a step has slope 0, so gradient descent cannot train it", hint=hint)
+    activation_named(options["activation"] or "tanh", HIDDEN_ACTIVATIONS)
 
-    @property
-    def ends_in_steps(self) -> bool:
-        return self.hidden is None or (self.hidden_activation.name in HARDENABLE and not self.smooth)
 
-    @property
-    def starts_at_random(self) -> bool:
-        return (
-            self.start == "random"
-            if isinstance(self.start, str)
-            else self.start is None and self.seed is not None
-        )
+def exact_rate(options: LearnOptions) -> Number:
+    return _exact("0.1" if options["rate"] is None else options["rate"], "--rate")
 
-    def given_start(self, input_count: int) -> list[Number]:
-        """The weights and then the bias, where the start is not random."""
-        if self.start is None or (isinstance(self.start, str) and self.start == "zero"):
-            return [0] * (input_count + 1)
-        numerals = self.start.split(",") if isinstance(self.start, str) else self.start
-        if len(numerals) != input_count + 1:
-            wanted = f"zero, random, or {input_count + 1} numbers with commas: the weights and then the bias"
-            raise NandnetError(f"--start is {wanted}; not {self.start}")
-        return [_exact(numeral, "--start") for numeral in numerals]
+
+def hidden_activation(options: LearnOptions) -> Activation:
+    return activation_named(options["activation"] or "tanh")
+
+
+def ends_in_steps(options: LearnOptions) -> bool:
+    return options["hidden"] is None or (
+        hidden_activation(options).name in HARDENABLE and not options["smooth"]
+    )
+
+
+def starts_at_random(options: LearnOptions) -> bool:
+    start = options["start"]
+    return start == "random" if isinstance(start, str) else start is None and options["seed"] is not None
+
+
+def given_start(options: LearnOptions, input_count: int) -> list[Number]:
+    """The weights and then the bias, where the start is not random."""
+    start = options["start"]
+    if start is None or (isinstance(start, str) and start == "zero"):
+        return [0] * (input_count + 1)
+    numerals = start.split(",") if isinstance(start, str) else start
+    if len(numerals) != input_count + 1:
+        wanted = f"zero, random, or {input_count + 1} numbers with commas: the weights and then the bias"
+        raise NandnetError(f"--start is {wanted}; not {options['start']}")
+    return [_exact(numeral, "--start") for numeral in numerals]
 
 
 def _exact(numeral: Numeral, option: str) -> Number:

@@ -10,9 +10,8 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 
 from nandnet.activations import Activation, Floats, softmax, step
-from nandnet.extensions import extension_of
-from nandnet.files import StrPath, write_file
-from nandnet.text import count, printable
+from nandnet.base.files import StrPath, extension_of, write_file
+from nandnet.base.text import count, printable
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -13,15 +13,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nandnet.activations import Floats
-from nandnet.errors import NandnetError, did_you_mean
+from nandnet.base.errors import NandnetError, did_you_mean
+from nandnet.base.source import Position, Source
+from nandnet.base.text import count, list_names
 from nandnet.learning.data import Dataset, default_names
 from nandnet.readers.cells import column_name, dialects
 from nandnet.readers.grid import EITHER, ONE, ZERO, is_markdown_rule, table_text, value_of
 from nandnet.readers.headers import Line, filled_lines, header_lines
 from nandnet.readers.parsing import refuse_undecodable
 from nandnet.readers.table import ROW_NUMBER_HEADINGS
-from nandnet.source import Position, Source
-from nandnet.text import count, list_names
 
 SAMPLE_LINES = 200
 _NUMBER = re.compile(r"[-+−]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+−]?[0-9]+)?")

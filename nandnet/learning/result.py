@@ -13,16 +13,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nandnet.errors import NandnetError
-from nandnet.exact import Number, format_number
-from nandnet.export.layers import Layers
-from nandnet.files import StrPath, write_file
+from nandnet.base.errors import NandnetError
+from nandnet.base.exact import Number, format_number
+from nandnet.base.files import StrPath, write_file
+from nandnet.base.text import assignments, columns, count, printable
+from nandnet.ir.layers import Layers
+from nandnet.ir.network import Network
+from nandnet.ir.verdict import Verdict
 from nandnet.learning.data import Dataset
-from nandnet.listing import network_lines
-from nandnet.network import Network
-from nandnet.proof.verdict import Verdict
-from nandnet.simulation.sheet import DONT_CARE
-from nandnet.text import assignments, columns, count, printable
+from nandnet.reports.listing import network_lines
+from nandnet.reports.sheet import DONT_CARE
 
 MOST_EPOCHS_SHOWN = 20
 MOST_WRONG_ROWS_SHOWN = 16

@@ -17,9 +17,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nandnet.activations import Floats
-from nandnet.errors import NandnetError
-from nandnet.exact import Number, simplest
-from nandnet.progress import progress_bar
+from nandnet.base.errors import NandnetError
+from nandnet.base.exact import Number, simplest
+from nandnet.base.progress import progress_bar
 
 Value = Number | float
 

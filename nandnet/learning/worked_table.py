@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 
+from nandnet.base.text import columns, printable, spreadsheet_text
 from nandnet.learning.result import Row, show_number
-from nandnet.simulation import handout
-from nandnet.text import columns, printable, spreadsheet_text
+from nandnet.reports import handout
 
 
 @dataclass(frozen=True)

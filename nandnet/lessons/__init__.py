@@ -8,15 +8,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from importlib import resources
 from string import Template
-from typing import Any
+from typing import Unpack
 
+from nandnet.base.files import StrPath, extension_of, write_file
+from nandnet.base.text import list_names
 from nandnet.drawing.lettering import visible
 from nandnet.drawing.story import story_of
-from nandnet.extensions import extension_of
-from nandnet.files import StrPath, write_file
+from nandnet.jobs.compiler import CompileOptions
 from nandnet.lessons.content import content_of
-from nandnet.loading import Loadable
-from nandnet.text import list_names
+from nandnet.readers.loading import Loadable
 
 __all__ = ["Lesson", "lesson"]
 
@@ -43,7 +43,11 @@ class Lesson:
 
 
 def lesson(
-    source: Loadable, *, title: str | None = None, output: str | Sequence[str] | None = None, **options: Any
+    source: Loadable,
+    *,
+    title: str | None = None,
+    output: str | Sequence[str] | None = None,
+    **options: Unpack[CompileOptions],
 ) -> Lesson:
     """The lesson page for a source. `output` and `options` are those of `draw`."""
     story = replace(story_of(source, output, options), every_weight=True)

@@ -5,15 +5,15 @@ from __future__ import annotations
 import random
 from typing import Any
 
-from nandnet.circuit import Gate
+from nandnet.base.exact import format_number
 from nandnet.drawing.geometry import Points
 from nandnet.drawing.lettering import FONT_FAMILIES, visible
 from nandnet.drawing.scene import Disc, Label, Outline, Role, Shape, Stroke
 from nandnet.drawing.story import Story
 from nandnet.drawing.style import look
 from nandnet.drawing.tile import View
-from nandnet.exact import format_number
-from nandnet.network import Neuron
+from nandnet.ir.circuit import Gate
+from nandnet.ir.network import Neuron
 
 MOST_TABULATED_INPUTS = 10
 SAMPLED_ROWS = 256

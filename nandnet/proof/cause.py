@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from nandnet.bitprogram import BitProgram
+from nandnet.bits.effort import Effort, OutOfEffort
+from nandnet.bits.program import BitProgram
+from nandnet.bits.sat import Solver
 from nandnet.proof.cones import any_output
-from nandnet.proof.effort import Effort, OutOfEffort
-from nandnet.proof.sat import Solver
 
 MOST_STEPS = 300_000
 CONFLICTS = 100

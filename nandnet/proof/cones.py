@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nandnet.bitprogram import FALSE, BitBuilder, BitProgram, balanced
-from nandnet.proof.effort import Effort
-from nandnet.simulation.evaluator import Evaluator
-from nandnet.simulation.exhaustive import for_every_row, row_bits, word_count
-from nandnet.simulation.numpy_backend import Words
+from nandnet.bits.effort import Effort
+from nandnet.bits.evaluation.evaluator import Evaluator
+from nandnet.bits.evaluation.exhaustive import for_every_row, word_count
+from nandnet.bits.evaluation.numpy_backend import Words
+from nandnet.bits.program import FALSE, BitBuilder, BitProgram, balanced
+from nandnet.bits.tables import row_bits
 
 MOST_INPUTS = 44  # past this, even a tiny cone takes hours
 FREE_INPUTS = 16  # so few rows cost less than setting up another run

@@ -8,13 +8,13 @@ from functools import partial
 from itertools import count
 from typing import NamedTuple
 
-from nandnet.bitprogram import FALSE, BitBuilder, BitProgram
-from nandnet.circuit import Circuit
-from nandnet.network import Network
-from nandnet.proof.patterns import row_at
+from nandnet.bits.program import FALSE, BitBuilder, BitProgram
+from nandnet.bits.tables import first_row
+from nandnet.ir.circuit import Circuit
+from nandnet.ir.network import Network
+from nandnet.passes.encoding import encode
 from nandnet.proof.ports import Pairing
 from nandnet.proof.replay import chosen_rows, signal_values
-from nandnet.simulation.encode import encode
 
 # Gives every signal of one side from its inputs: as literals, or as sets of rows.
 Signals = Callable[[Circuit | Network, Sequence[int]], Sequence[int]]
@@ -55,7 +55,7 @@ class Miter:
         expected, actual = self.outputs(lambda side, inputs: signal_values(side, inputs, every), inputs)
         for wanted, found in zip(expected, actual, strict=True):
             if failing := (wanted.value ^ found.value | found.dont_care) & ~wanted.dont_care:
-                return row_at(inputs, failing)
+                return first_row(inputs, failing)
         return None
 
     def outputs(self, signals_of: Signals, inputs: Sequence[int]) -> tuple[list[Output], list[Output]]:

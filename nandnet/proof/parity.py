@@ -11,10 +11,11 @@ from functools import reduce
 from operator import xor
 from random import Random
 
-from nandnet.bitprogram import AND, FALSE, LEAF, XOR, BitBuilder, BitProgram, Operation
-from nandnet.proof.effort import Effort
-from nandnet.proof.patterns import Patterns, every_row
-from nandnet.proof.window import tables_from
+from nandnet.bits.effort import Effort
+from nandnet.bits.patterns import Patterns
+from nandnet.bits.program import AND, FALSE, LEAF, XOR, BitBuilder, BitProgram, Operation
+from nandnet.bits.tables import input_tables
+from nandnet.bits.window import tables_from
 
 FEWEST_TERMS = 24  # sweeping copes with fewer
 MOST_LEAVES = 20
@@ -100,7 +101,7 @@ def _xor_of_leaves(
 ) -> list[int] | None:
     """The cone's last node as an XOR of literals, if it is one for every value of the leaves."""
     inside = sorted(cone.difference(leaves))
-    for columns, rows in ((_SAMPLE, SAMPLE_ROWS), (every_row(len(leaves)), 1 << len(leaves))):
+    for columns, rows in ((_SAMPLE, SAMPLE_ROWS), (input_tables(len(leaves)), 1 << len(leaves))):
         effort.spend(len(inside) * (0.3 + rows / 100_000))
         ones, tables = (1 << rows) - 1, dict(zip(leaves, columns, strict=False))
         table = tables_from(nodes, tables, inside, ones)[inside[-1]]

@@ -9,11 +9,11 @@ import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from nandnet.circuit import Circuit
-from nandnet.errors import NandnetError
-from nandnet.function import BooleanFunction
-from nandnet.ports import Bus
-from nandnet.text import count, list_names
+from nandnet.base.errors import NandnetError
+from nandnet.base.text import count, list_names
+from nandnet.ir.circuit import Circuit
+from nandnet.ir.function import BooleanFunction
+from nandnet.ir.ports import Bus
 
 BY_POSITION = "rename the ports, or pair them in order with --by-position (by_position=True in Python)"
 

@@ -14,9 +14,9 @@ from collections.abc import Sequence
 from functools import lru_cache, reduce
 from operator import and_, or_, xor
 
-from nandnet.circuit import Circuit, Gate, Kind
-from nandnet.exact import Number
-from nandnet.network import Network
+from nandnet.base.exact import Number
+from nandnet.ir.circuit import Circuit, Gate, Kind
+from nandnet.ir.network import Network
 
 MAX_ROWS = 1 << 16
 MAX_BITS = 1 << 29  # in all the signals of one side

@@ -14,13 +14,14 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from nandnet.bitprogram import FALSE, BitProgram
+from nandnet.bits.effort import Effort, OutOfEffort
+from nandnet.bits.evaluation.evaluator import Evaluator
+from nandnet.bits.patterns import Patterns
+from nandnet.bits.program import FALSE, BitProgram
+from nandnet.bits.tables import first_row, input_tables
+from nandnet.ir.verdict import Method
 from nandnet.proof.cones import any_output, first_failing_row, narrow_cones
-from nandnet.proof.effort import Effort, OutOfEffort
 from nandnet.proof.parity import merge_parities
-from nandnet.proof.patterns import Patterns, every_row, row_at
-from nandnet.proof.verdict import Method
-from nandnet.simulation.evaluator import Evaluator
 
 FEW_INPUTS = 12  # their whole table is one Python int
 PATTERN_ROWS = 2048
@@ -62,7 +63,7 @@ class _Search:
         if not self.finding.open:
             return
         if self.program.input_count <= FEW_INPUTS and not only_sat:
-            words = every_row(self.program.input_count)
+            words = input_tables(self.program.input_count)
             if not self._simulate(words, 1 << len(words), "exhaustive"):
                 self._go_on_with(replace(self.program, outputs=()), "exhaustive")
             return
@@ -96,7 +97,7 @@ class _Search:
         failing = 0
         for word in self.program.run(words, (1 << rows) - 1):
             failing |= word
-        return bool(failing) and self._found(row_at(words, failing), method)
+        return bool(failing) and self._found(first_row(words, failing), method)
 
     def _try_every_row(self) -> bool:
         """Also notes what it would cost to finish this way, which bounds the next sweep."""
@@ -125,7 +126,7 @@ class _Search:
         return PATIENCE * self.effort.steps < self._steps_to_finish
 
     def _sweep(self, patterns: Patterns, conflicts: int) -> bool:
-        from nandnet.proof.sweep import Sweeper
+        from nandnet.bits.sweep import Sweeper
 
         is_thorough = conflicts > FIRST_CONFLICTS
         sweeper = Sweeper(
@@ -135,7 +136,7 @@ class _Search:
 
     def _solve(self, conflicts: int) -> bool:
         """Ask about each output outright. Many hard outputs share a few outputs' worth of conflicts."""
-        from nandnet.proof.sat import Solver
+        from nandnet.bits.sat import Solver
 
         solver = Solver(self.program.nodes, self.effort)
         outputs = list(self.program.outputs)
@@ -167,5 +168,5 @@ class _Search:
             failing = evaluator.run(words)[0]
             self.finding.sampled_rows += 64 * width
             if failing[index := failing.argmax()]:
-                return self._found(row_at(words[:, index].tolist(), int(failing[index])), "sampling")
+                return self._found(first_row(words[:, index].tolist(), int(failing[index])), "sampling")
         return False

@@ -15,17 +15,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from nandnet.circuit import Circuit
-from nandnet.errors import NandnetError
-from nandnet.function import BooleanFunction
-from nandnet.network import Network
-from nandnet.ports import Bus, find_buses
-from nandnet.progress import progress_bar
-from nandnet.proof.patterns import Patterns
+from nandnet.base.errors import NandnetError
+from nandnet.base.progress import progress_bar
+from nandnet.base.text import assignments, count, list_names
+from nandnet.bits.patterns import Patterns
+from nandnet.bits.tables import numbered_rows
+from nandnet.ir.circuit import Circuit
+from nandnet.ir.function import BooleanFunction
+from nandnet.ir.network import Network
+from nandnet.ir.ports import Bus, find_buses
+from nandnet.ir.verdict import Verdict, all_rows
 from nandnet.proof.replay import affordable_rows, signal_values
-from nandnet.proof.verdict import Verdict, all_rows
-from nandnet.simulation.exhaustive import numbered_rows
-from nandnet.text import assignments, count, list_names
 
 MOST_EXHAUSTIVE_INPUTS = 24
 BATCH_ROWS = 1 << 14

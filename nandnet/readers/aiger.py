@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from nandnet.circuit import Circuit, Kind
-from nandnet.errors import NandnetError
-from nandnet.options import ReadOptions
-from nandnet.readers.elaborate import elaborate, refuse_past_gate_limit
-from nandnet.readers.module import Module, Net
+from nandnet.base.errors import NandnetError
+from nandnet.base.source import Position, Source
+from nandnet.base.text import UniqueNames, count
+from nandnet.ir.circuit import Circuit, Kind
+from nandnet.ir.elaborate import elaborate, refuse_past_gate_limit
+from nandnet.ir.module import Module, Net
+from nandnet.readers.options import ReadOptions
 from nandnet.readers.parsing import CUT_SHORT, refuse_undecodable
-from nandnet.source import Position, Source
-from nandnet.text import UniqueNames, count
 
 
 class Header(NamedTuple):
@@ -93,7 +93,7 @@ And = tuple[int, int, int, Position | None]
 def read(source: Source, options: ReadOptions) -> Circuit:
     cursor = _Cursor(source)
     header = _read_header(cursor)
-    refuse_past_gate_limit(header.inputs + header.outputs + header.ands, options.max_gates, source.at(0))
+    refuse_past_gate_limit(header.inputs + header.outputs + header.ands, options["max_gates"], source.at(0))
     if cursor.is_binary:
         inputs = [([2 * variable], cursor.position(0)) for variable in range(1, header.inputs + 1)]
     else:

@@ -6,17 +6,17 @@ import re
 
 import numpy as np
 
-from nandnet.circuit import Circuit, Kind
-from nandnet.errors import LimitError, NandnetError, did_you_mean
-from nandnet.options import ReadOptions
+from nandnet.base.errors import LimitError, NandnetError, did_you_mean
+from nandnet.base.source import Position, Source
+from nandnet.base.text import count
+from nandnet.ir.circuit import Circuit, Kind
+from nandnet.ir.elaborate import elaborate
+from nandnet.ir.module import Module
+from nandnet.passes.rewrite import without_idle_constants
 from nandnet.readers.columns import decision_diagram
-from nandnet.readers.constants import without_idle_constants
 from nandnet.readers.covers import MOST_TABLE_PINS, gates_by_table
-from nandnet.readers.elaborate import elaborate
-from nandnet.readers.module import Module
+from nandnet.readers.options import ReadOptions
 from nandnet.readers.parsing import CUT_SHORT, offset_of, refuse_undecodable, statements
-from nandnet.source import Position, Source
-from nandnet.text import count
 
 KINDS = {
     **{kind.name: kind for kind in (Kind.AND, Kind.NAND, Kind.OR, Kind.NOR, Kind.XOR, Kind.XNOR)},
@@ -40,7 +40,7 @@ def read(source: Source, options: ReadOptions) -> Circuit:
         head, _, rest = statement.partition("(")
         names = rest.replace(",", " ").replace(")", " ").split()
         if statement.type == "GATE":
-            _add_gate(module, head, names, position, options.max_gates)
+            _add_gate(module, head, names, position, options["max_gates"])
         elif statement.type == "PORT":
             add_port = module.add_input if head.strip().upper() == "INPUT" else module.add_output
             add_port(names[0], position)
@@ -48,7 +48,7 @@ def read(source: Source, options: ReadOptions) -> Circuit:
             raise _unreadable(str(statement), position)
     if not module.outputs:
         raise NandnetError("the netlist has no outputs", source.at(0), "declare one with OUTPUT(name)")
-    circuit = elaborate(module, {}, options.max_gates, source.name)
+    circuit = elaborate(module, {}, options["max_gates"], source.name)
     return without_idle_constants(circuit)
 
 

@@ -7,17 +7,17 @@ from collections.abc import Iterator
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from nandnet.circuit import Circuit, Kind
-from nandnet.errors import NandnetError, did_you_mean
-from nandnet.options import ReadOptions
-from nandnet.readers.constants import without_idle_constants
+from nandnet.base.errors import NandnetError, did_you_mean
+from nandnet.base.source import Note, Position, Source
+from nandnet.base.text import count, list_names
+from nandnet.ir.circuit import Circuit, Kind
+from nandnet.ir.elaborate import elaborate
+from nandnet.ir.module import Module, Net, Use
+from nandnet.passes.rewrite import without_idle_constants
 from nandnet.readers.covers import Covers
-from nandnet.readers.elaborate import elaborate
 from nandnet.readers.includes import included_file, real_path
-from nandnet.readers.module import Module, Net, Use
+from nandnet.readers.options import ReadOptions
 from nandnet.readers.parsing import REPLACEMENT, offset_of, refuse_undecodable, statements
-from nandnet.source import Note, Position, Source
-from nandnet.text import count, list_names
 
 COMMANDS = (".model", ".inputs", ".outputs", ".names", ".subckt", ".exdc", ".search", ".end")
 NO_LOGIC = re.compile(
@@ -45,10 +45,10 @@ class _Statement(NamedTuple):
 
 def read(source: Source, options: ReadOptions) -> Circuit:
     models = _read_models(source, options)
-    if options.top is not None and options.top not in models:
+    if options["top"] is not None and options["top"] not in models:
         hint = f"the models are {list_names(models)}"
-        raise NandnetError(f"there is no model called {options.top}", source.at(0), hint)
-    top = models[options.top or next(iter(models))]
+        raise NandnetError(f"there is no model called {options['top']}", source.at(0), hint)
+    top = models[options["top"] or next(iter(models))]
     if not top.ports[1]:
         raise NandnetError("the model has no outputs", top.position, "list them after .outputs")
     modules: dict[str, Module] = {}
@@ -57,9 +57,9 @@ def read(source: Source, options: ReadOptions) -> Circuit:
         if (name := pending.pop()) not in modules:
             modules[name] = _Builder(models[name], models).module
             pending += [use.module for use in modules[name].uses]
-    unused = [] if options.top else [each for each in models.values() if each.name not in modules]
+    unused = [] if options["top"] else [each for each in models.values() if each.name not in modules]
     declares_outputs = any(each.command == ".outputs" for each in top.body)
-    circuit = without_idle_constants(elaborate(modules[top.name], modules, options.max_gates))
+    circuit = without_idle_constants(elaborate(modules[top.name], modules, options["max_gates"]))
     return circuit.annotated(notes=_rivals(top, unused), declares_outputs=declares_outputs)
 
 

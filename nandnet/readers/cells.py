@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from nandnet.text import spreadsheet_text, unquote_name
+from nandnet.base.text import spreadsheet_text, unquote_name
 
 BLANKS, WIDE_BLANKS = " ", "  "
 DIVIDER = "|"

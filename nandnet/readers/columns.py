@@ -7,11 +7,11 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from nandnet.circuit import Kind
+from nandnet.base.source import Position
+from nandnet.ir.circuit import Kind
+from nandnet.ir.elaborate import refuse_past_gate_limit
+from nandnet.ir.module import Module, Net
 from nandnet.readers.covers import canonical_form
-from nandnet.readers.elaborate import refuse_past_gate_limit
-from nandnet.readers.module import Module, Net
-from nandnet.source import Position
 
 MOST_MINTERM_INPUTS = 5  # a wider table is built as a decision diagram
 

@@ -9,9 +9,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from functools import cache, lru_cache
 
-from nandnet.circuit import Kind
-from nandnet.readers.module import Module, Net
-from nandnet.source import Position
+from nandnet.base.source import Position
+from nandnet.ir.circuit import Kind
+from nandnet.ir.module import Module, Net
 
 MOST_TABLE_PINS = 8  # a wider cover is recognised as one gate by its shape alone
 OPPOSITE = {

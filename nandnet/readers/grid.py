@@ -10,11 +10,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nandnet.errors import NandnetError
+from nandnet.base.errors import NandnetError
+from nandnet.base.source import Position, Source
+from nandnet.base.text import count
 from nandnet.readers.cells import BLANKS, DIVIDER, WIDE_BLANKS, Cell, Dialect
 from nandnet.readers.parsing import refuse_undecodable
-from nandnet.source import Position, Source
-from nandnet.text import count
 
 ZERO, ONE, EITHER, EMPTY, OTHER = range(5)
 VALUES = {

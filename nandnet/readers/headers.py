@@ -8,7 +8,9 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from nandnet.errors import NandnetError
+from nandnet.base.errors import NandnetError
+from nandnet.base.source import Source
+from nandnet.base.text import count, list_names
 from nandnet.readers.cells import (
     BLANKS,
     DIVIDER,
@@ -21,8 +23,6 @@ from nandnet.readers.cells import (
 )
 from nandnet.readers.grid import OTHER, Header, is_comment, is_markdown_rule, is_rule, value_of
 from nandnet.readers.parsing import REPLACEMENT, refuse_undecodable
-from nandnet.source import Source
-from nandnet.text import count, list_names
 
 MOST_LINES_ABOVE = 1_000
 _TWO_LINES = re.compile(r"(.*)\n?(.*\n?)")

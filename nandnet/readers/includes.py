@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import os
 
-from nandnet.errors import NandnetError
-from nandnet.files import read_file
-from nandnet.options import ReadOptions
-from nandnet.source import Position, Source
+from nandnet.base.errors import NandnetError
+from nandnet.base.files import read_file
+from nandnet.base.source import Position, Source
+from nandnet.readers.options import ReadOptions
 
 ONE_FILE_ONLY = "other files are not read here, so put everything that the circuit uses in this one"
 
 
 def included_file(name: str, position: Position, options: ReadOptions) -> Source:
     """The file that the text at `position` asks for, looked for beside that text's own file."""
-    if not options.siblings:
+    if not options["siblings"]:
         raise NandnetError(f"{name} is another file", position, ONE_FILE_ONLY)
     if position.source.path is None:
         raise NandnetError(f"{name} cannot be found from text that is not in a file", position)

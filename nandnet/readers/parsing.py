@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from lark import Lark, Token, UnexpectedInput, UnexpectedToken
 
-from nandnet.errors import NandnetError
-from nandnet.source import Source
+from nandnet.base.errors import NandnetError
+from nandnet.base.source import Source
 
 REPLACEMENT = "\ufffd"  # what a byte that is not UTF-8 decodes to
 CUT_SHORT = "the file may have been cut short"

@@ -6,15 +6,15 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from nandnet.circuit import Circuit, Kind
-from nandnet.errors import NandnetError, did_you_mean
-from nandnet.options import ReadOptions
+from nandnet.base.errors import NandnetError, did_you_mean
+from nandnet.base.source import Note, Position, Source
+from nandnet.base.text import UniqueNames, count
+from nandnet.ir.circuit import Circuit, Kind
+from nandnet.ir.elaborate import elaborate, refuse_past_gate_limit
+from nandnet.ir.module import Module, Net
 from nandnet.readers.covers import OPPOSITE, Covers
-from nandnet.readers.elaborate import elaborate, refuse_past_gate_limit
-from nandnet.readers.module import Module, Net
+from nandnet.readers.options import ReadOptions
 from nandnet.readers.parsing import CUT_SHORT, offset_of, refuse_undecodable, statements
-from nandnet.source import Note, Position, Source
-from nandnet.text import UniqueNames, count
 
 # For each `.type`, the output symbols that mean something: 1 is on, 0 is off, and - is don't care.
 TYPES = {"f": "1", "fd": "1-", "fr": "10", "fdr": "10-", "r": "0", "dr": "0-"}
@@ -32,7 +32,7 @@ class Cube(NamedTuple):
 
 
 def read(source: Source, options: ReadOptions) -> Circuit:
-    table = _Table(source, options.max_gates)
+    table = _Table(source, options["max_gates"])
     meaningful = TYPES[table.type]
     module = Module(position=source.at(0))
     inputs = table.port_names(".ilb", ".i", "x", taken=())
@@ -58,7 +58,7 @@ def read(source: Source, options: ReadOptions) -> Circuit:
             "if espresso wrote this line, the outputs marked 0 are complemented; they are read as written"
         )
         table.notes.append(Note(message, source.at(hidden.start()), is_doubt=True))
-    return elaborate(module, {}, options.max_gates, source.name).annotated(notes=tuple(table.notes))
+    return elaborate(module, {}, options["max_gates"], source.name).annotated(notes=tuple(table.notes))
 
 
 def _add_output(module: Module, name: str, terms: dict[str, list[Net]], position: Position) -> None:

@@ -8,11 +8,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from nandnet.circuit import Circuit
-from nandnet.function import BooleanFunction
-from nandnet.lowering import without_wires
-from nandnet.source import Source
-from nandnet.text import printable
+from nandnet.base.source import Source
+from nandnet.base.text import printable
+from nandnet.ir.circuit import Circuit
+from nandnet.ir.function import BooleanFunction
+from nandnet.passes.rewrite import without_wires
 
 # For each format, the nearest name that it allows.
 SPELLINGS: dict[str, Callable[[str], str]] = {

@@ -8,10 +8,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from nandnet.errors import NandnetError
+from nandnet.base.errors import NandnetError
+from nandnet.base.source import Source
 from nandnet.readers.grid import ONE, Grid, table_text
 from nandnet.readers.headers import header_with
-from nandnet.source import Source
 
 
 def read_rows(source: Source, inputs: Sequence[str]) -> NDArray[np.uint8]:

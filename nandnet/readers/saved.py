@@ -7,14 +7,14 @@ from collections import Counter
 from fractions import Fraction
 from typing import Any
 
-from nandnet.errors import LimitError, NandnetError
-from nandnet.exact import Number, parse_number
-from nandnet.limits import TOO_MANY_DIGITS, fits_one_neuron
-from nandnet.network import Network, Neuron
-from nandnet.options import ReadOptions
-from nandnet.readers.elaborate import refuse_past_gate_limit
+from nandnet.base.errors import LimitError, NandnetError
+from nandnet.base.exact import Number, parse_number
+from nandnet.base.limits import TOO_MANY_DIGITS, fits_one_neuron
+from nandnet.base.source import Position, Source
+from nandnet.ir.elaborate import refuse_past_gate_limit
+from nandnet.ir.network import Network, Neuron
+from nandnet.readers.options import ReadOptions
 from nandnet.readers.parsing import REPLACEMENT, refuse_undecodable
-from nandnet.source import Position, Source
 
 FORMAT = "nandnet"
 VERSION = 1
@@ -33,7 +33,7 @@ def read(source: Source, options: ReadOptions) -> Network:
     inputs, neurons, outputs = (
         reader.field(document, key, list, "the network") for key in ("inputs", "neurons", "outputs")
     )
-    refuse_past_gate_limit(len(neurons), options.max_gates, source.at(0))
+    refuse_past_gate_limit(len(neurons), options["max_gates"], source.at(0))
     ascending = reader.field({"ascending": []} | document, "ascending", list, "the network")
     return reader.network(inputs, neurons, outputs, ascending)
 

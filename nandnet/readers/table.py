@@ -9,17 +9,17 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from nandnet.circuit import Circuit
-from nandnet.errors import LimitError, NandnetError, did_you_mean
-from nandnet.limits import MAX_TABLE_INPUTS
-from nandnet.options import ReadOptions
+from nandnet.base.errors import LimitError, NandnetError, did_you_mean
+from nandnet.base.limits import MAX_TABLE_INPUTS
+from nandnet.base.source import Note, Position, Source
+from nandnet.base.text import assignments, count, list_names, quote_name
+from nandnet.ir.circuit import Circuit
+from nandnet.ir.elaborate import elaborate
+from nandnet.ir.module import Module
 from nandnet.readers.columns import add_columns
-from nandnet.readers.elaborate import elaborate
 from nandnet.readers.grid import EITHER, EMPTY, ONE, ZERO, Grid, table_text, value_of
 from nandnet.readers.headers import truth_table_header
-from nandnet.readers.module import Module
-from nandnet.source import Note, Position, Source
-from nandnet.text import assignments, count, list_names, quote_name
+from nandnet.readers.options import ReadOptions
 
 MAX_CELLS = 1 << 28  # of the outputs, once each x among the inputs is expanded
 MOST_CELLS_CHECKED = 32  # for how they are spelled, which is slow to look up
@@ -32,7 +32,7 @@ SAYS_ZERO, SAYS_ONE = 1 << ZERO, 1 << ONE
 def read(source: Source, options: ReadOptions) -> Circuit:
     text = table_text(source)
     grid = Grid(source, text, truth_table_header(source, text))
-    columns = _columns_of_bits(grid, options.outputs)
+    columns = _columns_of_bits(grid, options["outputs"])
     hint = (
         "a cell is 0 or 1, T or F, TRUE or FALSE, or x or - for either; --outputs leaves out columns of text"
     )
@@ -42,7 +42,7 @@ def read(source: Source, options: ReadOptions) -> Circuit:
     _refuse_inputs_as_values(grid, inputs, outputs)
     said = _expand(grid, inputs, outputs)
     _refuse_conflicts(grid, inputs, outputs, said)
-    if not options.missing_rows_dont_care:
+    if not options["missing_rows_dont_care"]:
         _refuse_missing_rows(grid, inputs, said)
     _refuse_shared_names(grid, inputs, outputs)
 
@@ -50,8 +50,8 @@ def read(source: Source, options: ReadOptions) -> Circuit:
     for column in inputs:
         module.add_input(grid.header.names[column], _heading(grid, column))
     ports = [(grid.header.names[column], _heading(grid, column)) for column in outputs]
-    add_columns(module, ports, said & SAYS_ONE != 0, said & (SAYS_ZERO | SAYS_ONE) == 0, options.max_gates)
-    circuit = elaborate(module, {}, options.max_gates, source.path.stem if source.path else "")
+    add_columns(module, ports, said & SAYS_ONE != 0, said & (SAYS_ZERO | SAYS_ONE) == 0, options["max_gates"])
+    circuit = elaborate(module, {}, options["max_gates"], source.path.stem if source.path else "")
     return circuit.annotated(notes=tuple(notes))
 
 
@@ -103,7 +103,7 @@ def _roles(
     divider = gaps[0] if divider is None and len(gaps) == 1 else divider
     if divider is not None and divider <= columns[0]:
         divider = None
-    if chosen := options.outputs:
+    if chosen := options["outputs"]:
         column_of = {names[column]: column for column in columns}
         for name in (chosen := [chosen] if isinstance(chosen, str) else chosen):
             if name not in column_of:
@@ -114,7 +114,7 @@ def _roles(
     if divider is None:
         _refuse_map(grid, columns)
         width = _input_count(grid, columns)
-        notes += _check_guess(grid, columns[:width], columns[width:], options.missing_rows_dont_care)
+        notes += _check_guess(grid, columns[:width], columns[width:], options["missing_rows_dont_care"])
     else:
         width = sum(at < divider for at in columns)
     if width == len(columns):

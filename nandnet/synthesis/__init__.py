@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from nandnet.circuit import Circuit
-from nandnet.lowering import lower
-from nandnet.nand import NandGraph
+from nandnet.ir.circuit import Circuit
+from nandnet.ir.nand import NandGraph
+from nandnet.ir.objective import Objective
+from nandnet.passes.lowering import lower
 from nandnet.synthesis.naming import with_names_of
 from nandnet.synthesis.specification import Specification
 
 TABLED_INPUTS = 3
 
 
-def fewest_nands(circuit: Circuit, effort: int) -> NandGraph:
+def best_nands(circuit: Circuit, objective: Objective) -> NandGraph:
     """The smallest graph found at effort 1 or 2. It is `lower(circuit)` unless it is smaller or shallower."""
     lowered = lower(circuit)
     if lowered.gate_count == 0:
@@ -24,7 +25,7 @@ def fewest_nands(circuit: Circuit, effort: int) -> NandGraph:
     else:
         from nandnet.synthesis.search import searched_circuit
 
-        found = searched_circuit(specification, lowered, effort)
-    if (found.gate_count, found.depth) < (lowered.gate_count, lowered.depth):
+        found = searched_circuit(specification, lowered, objective.effort)
+    if objective.rank(found.gate_count, found.depth) < objective.rank(lowered.gate_count, lowered.depth):
         return with_names_of(lowered, found)
     return lowered

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from nandnet.bitprogram import FALSE, TRUE
+from nandnet.bits.program import FALSE, TRUE
 from nandnet.synthesis.tables import all_rows
 
 MAX_GROWTH = 1.3  # a variable is moved no further once the diagram has grown this much

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 from functools import cache, reduce
 from operator import and_
 
-from nandnet.bitprogram import FALSE, TRUE, balanced
-from nandnet.nand import NandBuilder
+from nandnet.bits.program import FALSE, TRUE, balanced
+from nandnet.passes.nand_builder import NandBuilder
 from nandnet.synthesis.bdd import Diagram
 
 

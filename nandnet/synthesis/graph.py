@@ -13,8 +13,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from nandnet.bitprogram import TRUE
-from nandnet.nand import LOW, NandBuilder, NandGraph
+from nandnet.bits.program import TRUE
+from nandnet.ir.nand import LOW, NandGraph
+from nandnet.passes.nand_builder import NandBuilder
 
 Literals = NDArray[np.int32]
 

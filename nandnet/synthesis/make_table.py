@@ -12,8 +12,8 @@ from typing import Any
 import numba
 import numpy as np
 
-from nandnet.files import write_file
-from nandnet.nand import NandBuilder
+from nandnet.base.files import write_file
+from nandnet.passes.nand_builder import NandBuilder
 from nandnet.synthesis.annealer.run import Phase, anneal
 from nandnet.synthesis.graph import Graph
 from nandnet.synthesis.naming import signal_tables

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from nandnet.function import BlockPath
-from nandnet.nand import LOW, NandGraph
-from nandnet.simulation.encode import encode
+from nandnet.ir.function import BlockPath
+from nandnet.ir.nand import LOW, NandGraph
+from nandnet.passes.encoding import encode
 from nandnet.synthesis.tables import all_rows, input_tables
 
 MAX_TABLE_INPUTS = 12
@@ -46,7 +46,7 @@ def _functions(*graphs: NandGraph) -> list[Sequence[int]]:
     count = len(graphs[0].inputs)
     if count <= MAX_TABLE_INPUTS:
         return [signal_tables(graph) for graph in graphs]
-    from nandnet.proof.sweep import sweeping_builder
+    from nandnet.bits.sweep import sweeping_builder
 
     sweeper = sweeping_builder(count, SAT_STEPS)
     return [encode(graph, sweeper, sweeper.inputs) for graph in graphs]

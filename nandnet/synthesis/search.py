@@ -13,8 +13,8 @@ from itertools import count
 from threading import Event
 from typing import NamedTuple
 
-from nandnet.nand import NandGraph
-from nandnet.progress import progress_bar
+from nandnet.base.progress import progress_bar
+from nandnet.ir.nand import NandGraph
 from nandnet.synthesis.annealer.run import MAX_GATES, Phase, anneal, reordered
 from nandnet.synthesis.graph import Graph
 from nandnet.synthesis.parts import joined, split

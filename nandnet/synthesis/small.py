@@ -11,7 +11,8 @@ from functools import cache
 from itertools import combinations, permutations, product
 from pathlib import Path
 
-from nandnet.nand import NandBuilder, NandGraph
+from nandnet.ir.nand import NandGraph
+from nandnet.passes.nand_builder import NandBuilder
 from nandnet.synthesis.specification import Specification
 
 INPUTS = (0xAA, 0xCC, 0xF0)

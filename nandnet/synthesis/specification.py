@@ -7,9 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
-from nandnet.bitprogram import TRUE, BitBuilder, BitProgram
-from nandnet.circuit import Circuit
-from nandnet.simulation.encode import dont_care_literals, encode
+from nandnet.bits.program import TRUE, BitBuilder, BitProgram
+from nandnet.ir.circuit import Circuit
+from nandnet.passes.encoding import dont_care_literals, encode
 from nandnet.synthesis.tables import all_rows, input_tables
 
 MAX_TABLE_BITS = 1 << 27  # in all the truth tables together
@@ -43,7 +43,7 @@ class Specification:
     @cached_property
     def tables(self) -> list[int] | None:
         """The truth table of each output of the program, or None if they would be too large."""
-        from nandnet.simulation.evaluator import Evaluator
+        from nandnet.bits.evaluation.evaluator import Evaluator
 
         count = self.program.input_count
         if count > MAX_TABLE_INPUTS or len(self.program.outputs) << count > MAX_TABLE_BITS:

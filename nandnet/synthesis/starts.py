@@ -7,8 +7,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 
-from nandnet.bitprogram import FALSE, TRUE, XOR, BitProgram, balanced
-from nandnet.nand import NandBuilder, NandGraph
+from nandnet.bits.program import FALSE, TRUE, XOR, BitProgram, balanced
+from nandnet.ir.nand import NandGraph
+from nandnet.passes.nand_builder import NandBuilder
 from nandnet.synthesis.bdd import Diagram, TooLarge
 from nandnet.synthesis.factoring import factored, irredundant_cover
 from nandnet.synthesis.specification import Specification

@@ -1,13 +1,11 @@
-"""Truth tables as Python ints. Bit r is the value on row r, where input k has the value of bit k of r."""
+"""Truth tables in the searches' order, where input k has the value of bit k of the row's number."""
 
 from __future__ import annotations
 
-from nandnet.proof.patterns import every_row
+from nandnet.bits import tables
 
-
-def all_rows(input_count: int) -> int:
-    return (1 << (1 << input_count)) - 1
+all_rows = tables.full_table
 
 
 def input_tables(input_count: int) -> tuple[int, ...]:
-    return every_row(input_count)[::-1]
+    return tables.input_tables(input_count)[::-1]

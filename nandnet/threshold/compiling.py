@@ -10,12 +10,13 @@ from numbers import Integral
 import numpy as np
 from numpy.typing import NDArray
 
-from nandnet.bitprogram import BitBuilder
-from nandnet.circuit import Circuit
-from nandnet.errors import NandnetError
-from nandnet.network import Network
-from nandnet.progress import progress_bar
-from nandnet.proof.sweep import sweeping_builder
+from nandnet.base.errors import NandnetError
+from nandnet.base.progress import progress_bar
+from nandnet.bits.program import BitBuilder
+from nandnet.bits.sweep import sweeping_builder
+from nandnet.ir.circuit import Circuit
+from nandnet.ir.network import Network
+from nandnet.ir.objective import Objective
 from nandnet.threshold import fitting
 from nandnet.threshold.decomposition import FREE, Decomposer, TooLarge
 from nandnet.threshold.draft import Bounds, Draft, at_least
@@ -50,15 +51,14 @@ HARD_FACTOR = 15
 SWEEP_STEPS_PER_NEURON, MOST_SWEEP_STEPS = 8, 300_000
 
 
-def threshold_network(
-    circuit: Circuit, effort: int, max_fanin: int | None = None, max_weight: int | None = None
-) -> Network:
+def threshold_network(circuit: Circuit, objective: Objective) -> Network:
     """Few neurons for a circuit, with even weights and odd biases, so that no sum is ever 0.
 
     `max_weight` bounds the size of each weight on an edge, and not the bias, which is at most one more than
     the total size of its neuron's weights. Each effort includes the work of those below it.
     """
-    fanin, weight = _bound(max_fanin, DEFAULT_FANIN, "fan-in"), _bound(max_weight, DEFAULT_WEIGHT, "weight")
+    fanin = _bound(objective.max_fanin, DEFAULT_FANIN, "fan-in")
+    weight, effort = _bound(objective.max_weight, DEFAULT_WEIGHT, "weight"), objective.effort
     job = _Job(circuit, Bounds(fanin, min(weight, LARGEST_WEIGHT) // 2), effort > 0)
     plain = job.translated(circuit, BitBuilder)
     results = [job.finished(plain)]
@@ -111,9 +111,9 @@ class _Job:
         if may_restructure and _smallest(starts) > MOST_INTERPRETED:
             starts[0] = self.translated(self.circuit, sweeping_builder)
             if _smallest(starts) >= FEWEST_RESTRUCTURED:
-                from nandnet.synthesis import fewest_nands
+                from nandnet.synthesis import best_nands
 
-                starts.append(self.translated(fewest_nands(self.circuit, 1).to_circuit(), BitBuilder))
+                starts.append(self.translated(best_nands(self.circuit, Objective()).to_circuit(), BitBuilder))
         return [draft for draft in starts if draft.size <= HOPELESS * _smallest(starts)]
 
     def searched(self, starts: list[Draft], effort: int) -> Draft:

@@ -6,7 +6,7 @@ from array import array
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from nandnet.function import BlockPath
+from nandnet.ir.function import BlockPath
 
 END = -1  # in `Unit.packed`, the source that marks the bias
 RANK_GAP = 1024  # room between levels, so that a new edge seldom moves many ranks

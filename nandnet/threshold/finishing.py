@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from nandnet.circuit import Circuit, Gate
-from nandnet.network import Network, Neuron
-from nandnet.proof.sweep import sweeping_builder
-from nandnet.simulation.encode import encode
-from nandnet.text import UniqueNames
+from nandnet.base.text import UniqueNames
+from nandnet.bits.sweep import sweeping_builder
+from nandnet.ir.circuit import Circuit, Gate
+from nandnet.ir.network import Network, Neuron
+from nandnet.passes.encoding import encode
 from nandnet.threshold.draft import Draft, Unit, unit
 
 

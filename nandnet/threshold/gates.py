@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter, deque
 from collections.abc import Callable, Sequence
 
-from nandnet.function import BlockPath
+from nandnet.ir.function import BlockPath
 from nandnet.threshold.draft import Draft, Unit, at_least
 
 MOST_COUNTED = 15  # wider counters save little, and are hard to prove

@@ -7,7 +7,7 @@ from typing import Any
 
 from numba.extending import overload, register_jitable
 
-from nandnet.jit import cached_jit
+from nandnet.base.jit import cached_jit
 from nandnet.threshold import fitting
 
 # As loops, the two row operations need no temporary arrays and become vector instructions.

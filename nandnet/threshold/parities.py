@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from nandnet.bitprogram import XOR, Operation
+from nandnet.bits.program import XOR, Operation
 
 MOST_LEAVES = 4
 MOST_CUTS = 8

@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nandnet.errors import CheckError
-from nandnet.simulation.exhaustive import numbered_rows
+from nandnet.base.errors import CheckError
+from nandnet.bits.tables import numbered_rows
 
 Column = NDArray[np.uint8]  # for each row 0, 1, or 2 for a don't-care; the first input is the high bit
 Integers = NDArray[np.int64]

@@ -5,17 +5,16 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Unpack
 
-from nandnet.circuit import Circuit
-from nandnet.errors import LimitError, NandnetError
-from nandnet.listing import network_lines
-from nandnet.loading import Loadable, load
-from nandnet.network import Network, Neuron
-from nandnet.ports import output_places
-from nandnet.pruning import circuit_cone
-from nandnet.simulation.exhaustive import row_bits
-from nandnet.text import UniqueNames, assignments, columns, list_names, quote_name
+from nandnet.base.errors import LimitError, NandnetError
+from nandnet.base.text import UniqueNames, assignments, columns, list_names, quote_name
+from nandnet.bits.tables import row_bits
+from nandnet.ir.network import Network, Neuron
+from nandnet.passes.rewrite import cone
+from nandnet.readers.loading import Loadable, load
+from nandnet.readers.options import ReadOptions
+from nandnet.reports.listing import network_lines
 from nandnet.threshold.separation import Clash, separate
 
 MAX_NEURON_INPUTS = 20
@@ -93,37 +92,33 @@ def _inequality(rows: Sequence[Row], fires: int, thresholds: bool) -> tuple[str,
     return " + ".join([*terms, times(len(rows), "bias")]), f"{relation} 0"
 
 
-def single_neuron(source: Loadable, output: str | None = None, **reading: Any) -> SingleNeuron:
+def single_neuron(
+    source: Loadable, output: str | None = None, **options: Unpack[ReadOptions]
+) -> SingleNeuron:
     """Decide whether one neuron can compute an output, which may read up to 20 inputs.
 
     `output` may be left out where there is only one. Don't-care rows may come out either way.
-    "Smallest" means the least sum of the weights' sizes. `reading` takes the options of `load`.
+    "Smallest" means the least sum of the weights' sizes.
     """
-    circuit = load(source, **reading).to_circuit()
-    cone = circuit_cone(circuit, [_output_index(circuit, output)], keep_inputs=False)
-    (output,) = cone.outputs
-    if len(cone.inputs) > MAX_NEURON_INPUTS:
+    circuit = load(source, **options).to_circuit()
+    if output is None and len(circuit.outputs) != 1:
+        message = f"a neuron has one output, and this source has {len(circuit.outputs):,}"
+        raise NandnetError(message, hint=f"choose one of {list_names(circuit.outputs)}")
+    output = circuit.outputs[0] if output is None else output
+    part = cone(circuit, output)
+    if len(part.inputs) > MAX_NEURON_INPUTS:
         raise LimitError(
-            f"{output} reads {len(cone.inputs):,} inputs; the limit for one neuron is {MAX_NEURON_INPUTS}",
+            f"{output} reads {len(part.inputs):,} inputs; the limit for one neuron is {MAX_NEURON_INPUTS}",
             hint="`nandnet compile --basis threshold` looks for few neurons in a circuit of any size",
         )
-    answer = separate(cone.truth_table().values[:, 0])
+    answer = separate(part.truth_table().values[:, 0])
     if isinstance(answer, Clash):
         firing, silent = (
-            tuple(dict(zip(cone.inputs, row_bits(row, len(cone.inputs)), strict=True)) for row in rows)
+            tuple(dict(zip(part.inputs, row_bits(row, len(part.inputs)), strict=True)) for row in rows)
             for rows in answer
         )
         return SingleNeuron(output, None, firing, silent)
-    weights = zip(cone.inputs, answer.weights, strict=True)
+    weights = zip(part.inputs, answer.weights, strict=True)
     edges = tuple((circuit.inputs.index(name), weight) for name, weight in weights if weight)
     neuron = Neuron(UniqueNames(circuit.inputs).claim(output), answer.bias, edges)
     return SingleNeuron(output, Network(circuit.inputs, (output,), (len(circuit.inputs),), (neuron,)))
-
-
-def _output_index(circuit: Circuit, output: str | None) -> int:
-    if output is not None:
-        return output_places(circuit.outputs, output)[0]
-    if len(circuit.outputs) != 1:
-        message = f"a neuron has one output, and this source has {len(circuit.outputs):,}"
-        raise NandnetError(message, hint=f"choose one of {list_names(circuit.outputs)}")
-    return 0

@@ -7,11 +7,11 @@ from collections.abc import Callable, Iterable
 from math import gcd
 from typing import NamedTuple
 
-from nandnet.bitprogram import AND, LEAF, XOR, BitBuilder
-from nandnet.circuit import Circuit, Gate, Kind
-from nandnet.exact import scale_to_integers
-from nandnet.function import BlockPath
-from nandnet.simulation.encode import encode
+from nandnet.base.exact import scale_to_integers
+from nandnet.bits.program import AND, LEAF, XOR, BitBuilder
+from nandnet.ir.circuit import Circuit, Gate
+from nandnet.ir.function import BlockPath
+from nandnet.passes.encoding import encode_gate
 from nandnet.threshold.gates import GateBuilder
 from nandnet.threshold.parities import hidden_parities
 
@@ -34,8 +34,13 @@ def translate(circuit: Circuit, builder: GateBuilder, new_logic: Callable[[int],
     first = len(circuit.inputs)
     steps = {s: step for s, gate in enumerate(circuit.gates, first) if (step := _whole_step(gate, builder))}
     logic = new_logic(first + len(steps))
-    encoded = encode(_cut_at(circuit, list(steps)), logic, logic.inputs)
-    literals = encoded[:first] + encoded[first + len(steps) :]
+    literals, stand_ins = (
+        logic.inputs[:first],
+        iter(logic.inputs[first:]),
+    )  # a neuron that stays is an input here
+    for signal, gate in enumerate(circuit.gates, first):
+        operands = [literals[operand] for operand in gate.operands]
+        literals.append(next(stand_ins) if signal in steps else encode_gate(logic, gate, operands))
     gates = {node: Wide(kind, [a, b], []) for node, (kind, a, b) in enumerate(logic.nodes) if kind != LEAF}
     for node, (signal, step) in enumerate(steps.items(), first + 1):
         gates[node] = Wide(LEAF, [literals[s] for s in circuit.gates[signal - first].operands], [], step)
@@ -150,19 +155,6 @@ def _whole_step(gate: Gate, builder: GateBuilder) -> Step | None:
         return None
     reach = sum(map(abs, weights)) + 1
     return weights, max(-reach, min(bias, reach))
-
-
-def _cut_at(circuit: Circuit, signals: list[int]) -> Circuit:
-    """The gates of the circuit, where each of these signals is a wire from a new input."""
-    first, added = len(circuit.inputs), len(signals)
-    if not added:
-        return circuit
-    gates = [
-        g._replace(operands=tuple([s + added * (s >= first) for s in g.operands])) for g in circuit.gates
-    ]
-    for new_input, signal in enumerate(signals, first):
-        gates[signal - first] = Gate(Kind.WIRE, (new_input,))
-    return Circuit(tuple(map(str, range(first + added))), (), (), tuple(gates))
 
 
 def _blocks(circuit: Circuit, literals: list[int]) -> dict[int, BlockPath]:

@@ -7,10 +7,9 @@ import inspect
 from pathlib import Path
 from typing import Any
 
-from nandnet.errors import NandnetError
-from nandnet.extensions import extension_of
-from nandnet.files import StrPath
-from nandnet.function import BooleanFunction
+from nandnet.base.errors import NandnetError
+from nandnet.base.files import StrPath, extension_of
+from nandnet.ir.function import BooleanFunction
 
 WRITERS = {
     ".json": "saved",

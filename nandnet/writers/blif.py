@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
 
-from nandnet.circuit import Kind
-from nandnet.files import write_file
-from nandnet.function import BooleanFunction
+from nandnet.base.files import write_file
+from nandnet.ir.circuit import Kind
+from nandnet.ir.function import BooleanFunction
 from nandnet.readers.port_notes import SPELLINGS
 from nandnet.writers.netlist import Dialect, Netlist, wrapped
 

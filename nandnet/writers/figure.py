@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from nandnet.drawing import draw, own_view
-from nandnet.function import BooleanFunction
+from nandnet.ir.function import BooleanFunction
 
 
 def write(function: BooleanFunction, path: Path, view: str | None = None, **options: Any) -> None:

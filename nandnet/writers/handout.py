@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from nandnet.function import BooleanFunction
+from nandnet.ir.function import BooleanFunction
 
 
 def write(function: BooleanFunction, path: Path) -> None:

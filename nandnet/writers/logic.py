@@ -7,14 +7,14 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
-from nandnet.circuit import Circuit
-from nandnet.errors import NandnetError
-from nandnet.files import write_file
-from nandnet.function import BooleanFunction
-from nandnet.listing import circuit_lines, network_lines
-from nandnet.network import Network
+from nandnet.base.errors import NandnetError
+from nandnet.base.files import write_file
+from nandnet.base.text import quote_name
+from nandnet.ir.circuit import Circuit
+from nandnet.ir.function import BooleanFunction
+from nandnet.ir.network import Network
 from nandnet.readers.port_notes import bus_notes
-from nandnet.text import quote_name
+from nandnet.reports.listing import circuit_lines, network_lines
 
 
 def write(function: BooleanFunction, path: Path) -> None:

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
-from nandnet.bitprogram import AND
-from nandnet.circuit import Gate, Kind, Perceptron
-from nandnet.function import BooleanFunction
+from nandnet.base.text import UniqueNames
+from nandnet.bits.program import AND
+from nandnet.bits.weighted_sum import perceptron_program
+from nandnet.ir.circuit import Gate, Kind, Perceptron
+from nandnet.ir.function import BooleanFunction
 from nandnet.readers.port_notes import bus_notes, port_note
-from nandnet.text import UniqueNames
-from nandnet.weighted_sum import perceptron_program
 
 UNNEGATED = {Kind.NAND: Kind.AND, Kind.NOR: Kind.OR, Kind.XNOR: Kind.XOR}
 

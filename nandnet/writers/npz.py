@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from nandnet.export.layers import dense_layers
+from nandnet.export.dense import dense_layers
 from nandnet.export.scaling import scale
-from nandnet.function import BooleanFunction
+from nandnet.ir.function import BooleanFunction
 
 
 def write(function: BooleanFunction, path: Path, activation: str = "step", gain: float | None = None) -> None:

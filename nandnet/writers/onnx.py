@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from nandnet.errors import import_extra
+from nandnet.base.errors import import_extra
+from nandnet.base.files import write_file
 from nandnet.export.scaling import scale
-from nandnet.files import write_file
-from nandnet.function import BooleanFunction
+from nandnet.ir.function import BooleanFunction
 
 
 def require_onnx() -> None:

@@ -6,13 +6,13 @@ import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from nandnet.errors import LimitError, NandnetError
-from nandnet.exact import decimal_places, format_number, scale_to_integers
-from nandnet.files import write_file
-from nandnet.function import BooleanFunction
-from nandnet.limits import TOO_MANY_DIGITS, fits_one_neuron
-from nandnet.network import Network, Neuron
-from nandnet.perceptrons import merge_parallel_edges
+from nandnet.base.errors import LimitError, NandnetError
+from nandnet.base.exact import decimal_places, format_number, scale_to_integers
+from nandnet.base.files import write_file
+from nandnet.base.limits import TOO_MANY_DIGITS, fits_one_neuron
+from nandnet.ir.function import BooleanFunction
+from nandnet.ir.network import Network, Neuron
+from nandnet.passes.perceptrons import merge_parallel_edges
 from nandnet.readers.saved import FORMAT, VERSION
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False)

@@ -11,10 +11,10 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
-from nandnet.circuit import Kind
-from nandnet.files import write_file
-from nandnet.function import BooleanFunction
-from nandnet.ports import whole_buses
+from nandnet.base.files import write_file
+from nandnet.ir.circuit import Kind
+from nandnet.ir.function import BooleanFunction
+from nandnet.ir.ports import whole_buses
 from nandnet.readers.port_notes import SPELLINGS
 from nandnet.readers.verilog.words import KEYWORDS, LATER_KEYWORDS, PLAIN_NAME
 from nandnet.writers.netlist import Dialect, Netlist, wrapped

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from nandnet.proof.verdict import Verdict
+from nandnet.ir.verdict import Verdict
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals and a shell")
 
@@ -16,9 +16,9 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals 
 INTERRUPTED_PROOFS = """
 import signal, time
 from itertools import combinations
-from nandnet.bitprogram import BitBuilder, balanced
-from nandnet.proof.effort import Effort
-from nandnet.proof.sat import Solver
+from nandnet.bits.program import BitBuilder, balanced
+from nandnet.bits.effort import Effort
+from nandnet.bits.sat import Solver
 
 signal.signal(signal.SIGINT, signal.default_int_handler)
 logic = BitBuilder(15 * 14)  # 15 pigeons in 14 holes, which no solver settles
@@ -60,7 +60,7 @@ def double(x):
 @pytest.fixture
 def compiles_anew(tmp_path, monkeypatch, caplog):
     """Runs a function through a cache in tmp_path, and says whether it had to be compiled."""
-    from nandnet.jit import cached_jit
+    from nandnet.base.jit import cached_jit
 
     def run():
         caplog.clear()
@@ -109,7 +109,7 @@ def raising(error):
     "error", [KeyError("k"), EOFError(), RecursionError(), SystemExit(1), SystemExit("no")]
 )
 def test_an_unexpected_exception_is_a_fault_and_not_a_difference(cli, monkeypatch, error):
-    monkeypatch.setattr("nandnet.compiler.check_compiled", raising(error))
+    monkeypatch.setattr("nandnet.jobs.compiler.check_compiled", raising(error))
     status, out, err = cli("compile", "and")
     assert (status, out) == (2, "")
     assert "a fault in nandnet" in err
@@ -157,7 +157,7 @@ def test_closed_and_full_streams(tmp_path, line, status, message):
 def test_a_network_that_was_only_sampled_is_written_with_status_3(cli, monkeypatch, line):
     with monkeypatch.context() as patch:
         sampled = Verdict("undecided", "sampling", "only sampled")
-        patch.setattr("nandnet.compiler.check_compiled", lambda *_: sampled)
+        patch.setattr("nandnet.jobs.compiler.check_compiled", lambda *_: sampled)
         status, _, err = cli(*line.split())
     assert (status, err.count("not proved")) == (3, 1)
     assert Path(line.split()[-1]).stat().st_size

@@ -11,11 +11,11 @@ from PIL import Image, ImageColor
 
 import nandnet
 from nandnet import LimitError, NandnetError, Network, Neuron
+from nandnet.base.exact import parse_number
 from nandnet.drawing import notebook_svg, rendering
 from nandnet.drawing.lettering import typeset_names, typeset_number
 from nandnet.drawing.scene import Label, Role
 from nandnet.drawing.style import look
-from nandnet.exact import parse_number
 from tests.support import naive
 from tests.support.judges import program
 

@@ -13,7 +13,7 @@ from nandnet.drawing.geometry import curve_through
 from nandnet.drawing.scene import Disc, Label, Role, Scene, Stroke
 from nandnet.drawing.story import story_of
 from nandnet.drawing.tile import View
-from nandnet.examples import example_names
+from nandnet.readers.examples import example_names
 from tests.support.figures import flattened, flaws, wires_by_contact
 from tests.support.generate import random_circuit, random_network
 

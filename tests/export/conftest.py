@@ -5,7 +5,7 @@ import pytest
 
 import nandnet
 from nandnet import Network, Neuron
-from nandnet.examples import example_names
+from nandnet.readers.examples import example_names
 from tests.support import naive
 from tests.support.generate import random_network
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import nandnet
 from nandnet import LimitError, NandnetError, Network, Neuron
-from nandnet.export.layers import dense_weight_count
+from nandnet.export.dense import dense_weight_count
 from nandnet.export.scaling import SIGMOID_ERROR, scale, whole_numbers
 from tests.support import naive
 

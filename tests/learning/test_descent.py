@@ -6,7 +6,7 @@ import pytest
 import nandnet
 from nandnet import NandnetError
 from nandnet.activations import ACTIVATIONS, sigmoid
-from nandnet.export import Layer, Layers
+from nandnet.ir.layers import Layer, Layers
 from nandnet.learning import harden, learn, soften
 from nandnet.learning.descent import Parameters, backpropagate
 from tests.support import naive

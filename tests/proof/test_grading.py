@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import nandnet
-from nandnet.proof import grading
+from nandnet.jobs import marking as grading
 
 SUBMISSIONS = {
     "ada.logic": "n = a nand b; sum = (a nand n) nand (b nand n); carry = ~n",

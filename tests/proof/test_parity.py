@@ -7,11 +7,11 @@ from functools import reduce
 import pytest
 
 import nandnet
-from nandnet.bitprogram import FALSE, BitBuilder, balanced
-from nandnet.proof.effort import Effort
+from nandnet.bits.effort import Effort
+from nandnet.bits.patterns import Patterns
+from nandnet.bits.program import FALSE, BitBuilder, balanced
+from nandnet.bits.weighted_sum import perceptron_program
 from nandnet.proof.parity import merge_parities
-from nandnet.proof.patterns import Patterns
-from nandnet.weighted_sum import perceptron_program
 
 
 def chain(width, term="x{0}"):

@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 import nandnet
-from nandnet import weighted_sum
-from nandnet.bitprogram import BitBuilder, BitProgram
-from nandnet.circuit import Kind
+from nandnet.bits import weighted_sum
+from nandnet.bits.program import BitBuilder, BitProgram
+from nandnet.ir.circuit import Kind
+from nandnet.passes import encoding as encode
 from nandnet.proof import replay
-from nandnet.simulation import encode
 from tests.support import naive
 from tests.support.generate import random_circuit, random_network
 
@@ -32,12 +32,12 @@ def test_it_imports_only_the_data_types():
 
 
 def xor_gates_as_or(patch):
-    real = encode._encode_gate
+    real = encode.encode_gate
 
     def faulty(builder, gate, operands):
         return real(builder, gate._replace(kind=Kind.OR) if gate.kind is Kind.XOR else gate, operands)
 
-    patch.setattr(encode, "_encode_gate", faulty)
+    patch.setattr(encode, "encode_gate", faulty)
 
 
 def ties_fire(patch):

@@ -8,12 +8,13 @@ import pytest
 
 import nandnet
 from nandnet import NandnetError, verify
-from nandnet.circuit import Gate, Kind
-from nandnet.proof import search, sweep
-from nandnet.proof.effort import Effort
+from nandnet.bits import sweep
+from nandnet.bits.effort import Effort
+from nandnet.ir.circuit import Gate, Kind
+from nandnet.proof import search
+from nandnet.proof.decision import decide
 from nandnet.proof.miter import Miter
 from nandnet.proof.ports import pair_as_they_stand
-from nandnet.proof.verify import decide
 from tests.support import judges, naive
 from tests.support.generate import random_circuit, random_network
 

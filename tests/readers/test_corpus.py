@@ -7,8 +7,8 @@ from dataclasses import replace
 import pytest
 
 import nandnet
-from nandnet.circuit import Gate, Kind
-from nandnet.errors import NandnetError
+from nandnet.base.errors import NandnetError
+from nandnet.ir.circuit import Gate, Kind
 from tests.support.judges import abc_finds_equivalent, blif_from_saved_weights, program
 from tests.support.netlists import yosys_to_blif
 

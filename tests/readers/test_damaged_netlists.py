@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from nandnet.errors import NandnetError
+from nandnet.base.errors import NandnetError
 from tests.readers.verilog.test_structural import DESIGNS
 from tests.support import naive
 from tests.support.netlists import read_text, refusal

@@ -7,9 +7,9 @@ import pytest
 
 import nandnet
 from nandnet import LimitError, NandnetError
-from nandnet.circuit import Kind
-from nandnet.listing import network_lines
+from nandnet.ir.circuit import Kind
 from nandnet.readers.logic import scanner
+from nandnet.reports.listing import network_lines
 from tests.support import naive
 from tests.support.generate import random_circuit, random_network
 

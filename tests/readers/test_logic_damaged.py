@@ -5,10 +5,11 @@ import random
 import pytest
 
 from nandnet import NandnetError
-from nandnet.options import ReadOptions
+from nandnet.base.options import settled
+from nandnet.base.source import Source
 from nandnet.readers import logic, table
+from nandnet.readers.options import ReadOptions
 from nandnet.readers.rows import read_rows
-from nandnet.source import Source
 from tests.readers.test_logic import FULL_ADDER
 from tests.readers.test_spellings import READINGS, REFUSALS, cases
 from tests.readers.test_table import FORMS
@@ -22,9 +23,9 @@ PROGRAMS = [
 FORMULAS = [text for text, _ in cases(READINGS) + cases(REFUSALS)]
 TABLES = [form for form in FORMS.values() if isinstance(form, str)]
 READERS = {
-    "programs": (PROGRAMS, lambda source: str(logic.read(source, ReadOptions()))),
-    "formulas": (FORMULAS, lambda source: str(logic.read(source, ReadOptions()))),
-    "tables": (TABLES, lambda source: str(table.read(source, ReadOptions()))),
+    "programs": (PROGRAMS, lambda source: str(logic.read(source, settled(ReadOptions, {})))),
+    "formulas": (FORMULAS, lambda source: str(logic.read(source, settled(ReadOptions, {})))),
+    "tables": (TABLES, lambda source: str(table.read(source, settled(ReadOptions, {})))),
     "rows": (TABLES, lambda source: read_rows(source, ["A", "B"])),
 }
 

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from nandnet.errors import NandnetError
+from nandnet.base.errors import NandnetError
 from tests.support import naive
 from tests.support.netlists import read_text, refusal
 

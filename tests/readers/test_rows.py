@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from nandnet import NandnetError
+from nandnet.base.source import Source
 from nandnet.readers.rows import read_rows
-from nandnet.source import Source
 
 
 def read(text, inputs=("a", "b")):

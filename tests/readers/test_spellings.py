@@ -8,9 +8,10 @@ import pytest
 
 import nandnet
 from nandnet import NandnetError
-from nandnet.options import ReadOptions
+from nandnet.base.options import settled
+from nandnet.base.source import Source
 from nandnet.readers import logic
-from nandnet.source import Source
+from nandnet.readers.options import ReadOptions
 from tests.support import naive
 
 with Path(__file__).with_name("spellings.tsv").open(encoding="utf-8", newline="") as file:
@@ -165,7 +166,7 @@ def cases(table):
 
 
 def read(text):
-    return logic.read(Source.from_text(text), ReadOptions())
+    return logic.read(Source.from_text(text), settled(ReadOptions, {}))
 
 
 def reading(circuit):

@@ -7,7 +7,7 @@ import pytest
 
 import nandnet
 from nandnet import Circuit, LimitError, NandnetError
-from nandnet.circuit import Gate, Kind
+from nandnet.ir.circuit import Gate, Kind
 from tests.support import naive
 from tests.support.generate import random_circuit
 

@@ -8,11 +8,11 @@ import pytest
 
 import nandnet
 from nandnet import NandnetError
-from nandnet.simulation import llvm, native_backend
-from nandnet.simulation.encode import to_program
-from nandnet.simulation.evaluator import COSTS, Evaluator
-from nandnet.simulation.exhaustive import for_every_row
-from nandnet.simulation.rows import evaluate_rows
+from nandnet.bits.evaluation import llvm, native_backend
+from nandnet.bits.evaluation.evaluator import COSTS, Evaluator
+from nandnet.bits.evaluation.exhaustive import for_every_row
+from nandnet.bits.evaluation.rows import evaluate_rows
+from nandnet.passes.encoding import to_program
 from tests.support import naive
 from tests.support.generate import random_circuit, random_network
 

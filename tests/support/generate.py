@@ -4,7 +4,7 @@ import random
 from fractions import Fraction
 
 from nandnet import Circuit, Network, Neuron
-from nandnet.circuit import Gate, Kind
+from nandnet.ir.circuit import Gate, Kind
 
 WIDE_KINDS = [Kind.AND, Kind.NAND, Kind.OR, Kind.NOR, Kind.XOR, Kind.XNOR]
 FIXED_WIDTHS = {Kind.NOT: 1, Kind.WIRE: 1, Kind.MUX: 3, Kind.ZERO: 0, Kind.ONE: 0}

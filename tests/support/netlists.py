@@ -5,16 +5,17 @@ from itertools import groupby
 
 import pytest
 
-from nandnet.errors import NandnetError
-from nandnet.options import ReadOptions
-from nandnet.readers import read
-from nandnet.source import Source
+from nandnet.base.errors import NandnetError
+from nandnet.base.options import settled
+from nandnet.base.source import Source
+from nandnet.readers.formats import read
+from nandnet.readers.options import ReadOptions
 from tests.support.judges import program
 
 
 def read_text(text, format, **options):
     source = Source("t", text if isinstance(text, bytes) else text.encode())
-    return read(source, ReadOptions(format, **options))
+    return read(source, settled(ReadOptions, {"format": format, **options}))
 
 
 def refusal(text, format, **options):

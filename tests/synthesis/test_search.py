@@ -11,7 +11,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import nandnet
-from nandnet.synthesis import fewest_nands, search
+from nandnet.ir.objective import Objective
+from nandnet.synthesis import best_nands, search
 from nandnet.synthesis.annealer.run import Phase, anneal, reordered
 from nandnet.synthesis.graph import Graph
 from nandnet.synthesis.parts import joined, split
@@ -72,7 +73,7 @@ def test_parity_is_a_shallow_tree_of_xors(from_table, inputs):
         from_table(inputs, lambda *row: [sum(row) % 2]),
         nandnet.load(" ^ ".join("abcdefgh"[:inputs])),
     ):
-        graph = fewest_nands(circuit, 1)
+        graph = best_nands(circuit, Objective())
         assert graph.gate_count == 4 * (inputs - 1)
         assert graph.depth <= 3 * (inputs - 1).bit_length()
 
@@ -82,7 +83,7 @@ def test_dont_cares_make_the_seven_segment_decoder_smaller(from_table):
         from_table(4, lambda *row, rest=rest: [*SEGMENTS.split(), *[rest * 7] * 6][number(row)])
         for rest in "-0"
     )
-    graph = fewest_nands(free, 1)
+    graph = best_nands(free, Objective())
     assert agrees_where_it_matters(free, graph)
     assert graph.gate_count <= 20 < size(blank)
 
@@ -90,7 +91,7 @@ def test_dont_cares_make_the_seven_segment_decoder_smaller(from_table):
 @pytest.mark.parametrize("seed", range(6))
 def test_random_circuits_keep_their_ports_and_function(seed):
     circuit = random_circuit(seed, inputs=6, gates=14, outputs=5)
-    graph = fewest_nands(circuit, 1)
+    graph = best_nands(circuit, Objective())
     assert (graph.inputs, graph.outputs) == (circuit.inputs, circuit.outputs)
     assert naive.table(graph) == naive.table(circuit)
     assert graph.gate_count <= nandnet.lower(circuit).gate_count
@@ -101,7 +102,7 @@ def test_constant_repeated_and_passed_through_outputs_survive():
         "inputs a, b, c, d, unused; outputs zero, one, wire, y, again\n"
         "zero = a & b & ~(a | c); one = a | ~(a & d); wire = c & (c | d); y = a&b | a&c | a&d; again = y"
     )
-    graph = fewest_nands(circuit, 1)
+    graph = best_nands(circuit, Objective())
     assert naive.table(graph) == naive.table(circuit)
     assert graph.gate_count < nandnet.lower(circuit).gate_count
 
@@ -120,7 +121,7 @@ def test_a_hot_walk_keeps_the_function(inputs, seed):
 def test_a_difference_on_one_row_in_a_billion_is_not_optimised_away():
     wide = " & ".join(f"x{k}" for k in range(30))
     circuit = nandnet.load(f"y = (a & b) ^ ({wide}); z = a & b")
-    assert nandnet.verify(circuit, fewest_nands(circuit, 1)).status == "equivalent"
+    assert nandnet.verify(circuit, best_nands(circuit, Objective())).status == "equivalent"
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -154,7 +155,7 @@ def test_a_graph_too_large_to_search_whole_is_searched_in_parts(monkeypatch):
     monkeypatch.setattr(search, "MAX_GATES", 40)
     monkeypatch.setattr(search, "PART_GATES", 15)
     circuit = random_circuit(1, inputs=8, gates=60, outputs=10)
-    graph = fewest_nands(circuit, 1)
+    graph = best_nands(circuit, Objective())
     assert graph.gate_count < nandnet.lower(circuit).gate_count
     assert naive.table(graph) == naive.table(circuit)
 
@@ -165,7 +166,7 @@ def test_surviving_signals_keep_their_names_and_blocks(bits):
     lines += ["def add(x, y, z) -> (s, c) {", "s = x ^ y ^ z", "c = x&y | x&z | y&z", "}"]
     lines += [f"s{k}, c{k + 1} = add(a{k}, b{k}, c{k})" for k in range(bits)]
     circuit = nandnet.load("\n".join(lines))
-    graph, lowered = fewest_nands(circuit, 1), nandnet.lower(circuit)
+    graph, lowered = best_nands(circuit, Objective()), nandnet.lower(circuit)
     assert graph.gate_count == 9 * bits
     assert set(graph.gate_blocks) == set(lowered.gate_blocks)
     named = set(filter(None, graph.gate_names))
@@ -179,12 +180,10 @@ def test_surviving_signals_keep_their_names_and_blocks(bits):
 
 def test_the_result_is_the_same_on_one_thread_and_in_another_process(monkeypatch):
     source = "mux:10"
-    expected = fewest_nands(nandnet.load(source), 1)
+    expected = best_nands(nandnet.load(source), Objective())
     monkeypatch.setattr(search, "ThreadPoolExecutor", lambda _: ThreadPoolExecutor(1))
-    assert fewest_nands(nandnet.load(source), 1) == expected
-    script = (
-        f"import nandnet.synthesis as s, nandnet; print(s.fewest_nands(nandnet.load({source!r}), 1).left)"
-    )
+    assert best_nands(nandnet.load(source), Objective()) == expected
+    script = f"import nandnet; print(nandnet.stages({source!r}).nands.left)"
     other = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert other.stdout.strip() == str(expected.left)
     assert other.stderr == "", "the compiled annealer should have come from the cache"
@@ -202,7 +201,7 @@ def test_ctrl_c_stops_every_walk(monkeypatch):
     monkeypatch.setattr(search, "anneal", interrupted)
     threads = threading.active_count()
     with pytest.raises(KeyboardInterrupt):
-        fewest_nands(nandnet.example("multiplier:4"), 2)
+        best_nands(nandnet.example("multiplier:4"), Objective(effort=2))
     assert not finished
     assert threading.active_count() <= threads + 1
 

@@ -9,7 +9,8 @@ from itertools import combinations_with_replacement
 import pytest
 
 import nandnet
-from nandnet.synthesis import fewest_nands
+from nandnet.ir.objective import Objective
+from nandnet.synthesis import best_nands
 from nandnet.synthesis.small import INPUTS, tabled_circuit, wiring
 from tests.support import naive
 
@@ -55,7 +56,7 @@ def test_every_function_of_three_inputs_is_at_its_minimum(from_table):
     sizes = Counter()
     for table in range(1, 255):
         circuit = from_table(3, lambda a, b, c, table=table: [table >> 4 * a + 2 * b + c & 1])
-        graph = fewest_nands(circuit, 1)
+        graph = best_nands(circuit, Objective())
         assert naive.table(graph) == naive.table(circuit)
         sizes[graph.gate_count] += 1
     assert [sizes[gates] for gates in range(11)] == [3, 6, 12, 25, 43, 48, 53, 36, 22, 5, 1]
@@ -83,7 +84,7 @@ def test_any_outputs_with_dont_cares(seed, from_table):
     rng = random.Random(seed)
     outputs, values = rng.choice([1, 2, 3, 4, 7, 20]), rng.choice(["01", "01-", "01--"])
     circuit = from_table(rng.randint(1, 3), lambda *_: rng.choices(values, k=outputs))
-    graph = fewest_nands(circuit, 1)
+    graph = best_nands(circuit, Objective())
     assert graph.gate_count <= nandnet.lower(circuit).gate_count
     for wanted, found in zip(naive.columns(circuit).values(), naive.columns(graph).values(), strict=True):
         assert all(want in ("-", have) for want, have in zip(wanted, found, strict=True))
@@ -91,13 +92,13 @@ def test_any_outputs_with_dont_cares(seed, from_table):
 
 def test_dont_cares_are_used(from_table):
     xor_unless_both = from_table(2, lambda a, b: ["-" if a and b else a ^ b])
-    assert fewest_nands(xor_unless_both, 1).gate_count == 3
+    assert best_nands(xor_unless_both, Objective()).gate_count == 3
 
 
 @pytest.mark.parametrize("name", ["half_adder", "full_adder", "xor", "mux"])
 def test_a_circuit_that_cannot_be_bettered_keeps_its_shape_and_names(name):
     circuit = nandnet.example(name)
-    assert fewest_nands(circuit, 1) == nandnet.lower(circuit)
+    assert best_nands(circuit, Objective()) == nandnet.lower(circuit)
 
 
 def test_three_inputs_never_load_numba():

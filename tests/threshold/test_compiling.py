@@ -5,6 +5,7 @@ import pytest
 
 import nandnet
 from nandnet import NandnetError
+from nandnet.ir.objective import Objective
 from nandnet.threshold import threshold_network
 from tests.support import naive
 from tests.support.generate import random_circuit, random_network
@@ -79,7 +80,10 @@ def test_an_adder_takes_at_most_two_neurons_a_bit(bits):
 def test_random_sources_are_compiled_within_their_bounds(seed):
     source = random_network(seed) if seed % 3 == 0 else random_circuit(seed, inputs=6, gates=30, outputs=5)
     fanin, weight = random.Random(seed).choice([(2, 2), (2, 99), (3, 2), (3, 5), (4, 4), (6, 9), (64, 4096)])
-    quick, searched = (threshold_network(source.to_circuit(), effort, fanin, weight) for effort in (0, 1))
+    quick, searched = (
+        threshold_network(source.to_circuit(), Objective("threshold", effort, fanin, weight))
+        for effort in (0, 1)
+    )
     assert_sound(quick, source, fanin, weight)
     assert_sound(searched, source, fanin, weight)
     assert len(searched.neurons) <= len(quick.neurons)

@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 
 import nandnet
 from nandnet import Circuit, NandnetError, Network, Neuron
-from nandnet.circuit import Gate, Kind
+from nandnet.base.text import RESERVED_WORDS, quote_name
+from nandnet.ir.circuit import Gate, Kind
 from nandnet.readers.logic.symbols import STATEMENT_WORDS, SYMBOLS
-from nandnet.text import RESERVED_WORDS, quote_name
 from tests.support import naive
 from tests.support.generate import random_circuit, random_network
 

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import nandnet
-from nandnet.circuit import Gate, Kind
-from nandnet.examples import example_names
+from nandnet.ir.circuit import Gate, Kind
+from nandnet.readers.examples import example_names
 from tests.support import naive
 from tests.support.generate import random_circuit, random_network
 from tests.support.judges import abc_finds_equivalent, blif_from_saved_weights

@@ -10,17 +10,17 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from nandnet.circuit import Circuit
-from nandnet.function import BlockPath
-from nandnet.options import ReadOptions
-from nandnet.readers.elaborate import elaborate
+from nandnet.base.source import Note, Source
+from nandnet.ir.circuit import Circuit
+from nandnet.ir.elaborate import elaborate
+from nandnet.ir.function import BlockPath
 from nandnet.readers.logic.gates import Scope
 from nandnet.readers.logic.outline import Outline
 from nandnet.readers.logic.scanner import scan_text
 from nandnet.readers.logic.syntax import Block, parse
 from nandnet.readers.logic.tokens import Scan
 from nandnet.readers.logic.words import respell
-from nandnet.source import Note, Source
+from nandnet.readers.options import ReadOptions
 
 
 def read(source: Source, options: ReadOptions) -> Circuit:
@@ -29,20 +29,22 @@ def read(source: Source, options: ReadOptions) -> Circuit:
     if respell(scan, outlines):
         outlines = _outlines(scan)
     blocks = {name: outline.block for name, outline in outlines.items() if name is not None and outline.block}
-    scopes = {name: Scope(scan, outline, blocks, options.max_gates) for name, outline in outlines.items()}
-    top = scopes[options.top if options.top in blocks else None]
+    scopes = {name: Scope(scan, outline, blocks, options["max_gates"]) for name, outline in outlines.items()}
+    top = scopes[options["top"] if options["top"] in blocks else None]
     if not top.outline.statements and len(blocks) == 1:
         top = scopes[next(iter(blocks))]
     title = source.path.stem if source.path else "" if source.name.startswith("<") else source.name
-    circuit = elaborate(top.module, {name: scopes[name].module for name in blocks}, options.max_gates, title)
+    circuit = elaborate(
+        top.module, {name: scopes[name].module for name in blocks}, options["max_gates"], title
+    )
     if not circuit.outputs:
         hint = "use a block, as in s, c = half_adder(a, b), or choose one with --top"
         raise scan.error(
             "there is no expression to read", 0, hint if blocks else "write one, such as y = a & b"
         )
     circuit = circuit.annotated(declares_outputs=bool(top.outline.outputs))
-    if blocks and options.top and options.top not in blocks:
-        note = Note(f"--top is passed over, since no block is called {options.top}", source.at(0))
+    if blocks and options["top"] and options["top"] not in blocks:
+        note = Note(f"--top is passed over, since no block is called {options['top']}", source.at(0))
         circuit = circuit.annotated(notes=(note,))
     if top.outline.inputs is None or not top.outline.outputs:
         from nandnet.readers.logic.slips import refuse_slips

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 
-from nandnet.circuit import Kind, Perceptron
-from nandnet.errors import did_you_mean
+from nandnet.base.errors import did_you_mean
+from nandnet.base.source import Position
+from nandnet.base.text import UniqueNames, count, list_names
+from nandnet.ir.circuit import Kind, Perceptron
+from nandnet.ir.module import Module, Net, Use
 from nandnet.readers.logic.outline import Outline
 from nandnet.readers.logic.products import natural_order, spellings_from
 from nandnet.readers.logic.symbols import ARITHMETIC_NODES, GATES
 from nandnet.readers.logic.syntax import Block, Definition, DontCare, Expression, Node, first_token
 from nandnet.readers.logic.tokens import Line, Scan, Token
-from nandnet.readers.module import Module, Net, Use
-from nandnet.source import Position
-from nandnet.text import UniqueNames, count, list_names
 
 _Plan = tuple[list[Expression], Perceptron | None]  # a node's operands, and its numbers if it is a step
 

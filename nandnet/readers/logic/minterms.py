@@ -6,8 +6,8 @@ import re
 import unicodedata
 from typing import TYPE_CHECKING
 
-from nandnet.limits import MAX_NUMBER_DIGITS
-from nandnet.readers.elaborate import PINS_PER_GATE, refuse_past_gate_limit
+from nandnet.base.limits import MAX_NUMBER_DIGITS
+from nandnet.ir.elaborate import PINS_PER_GATE, refuse_past_gate_limit
 from nandnet.readers.logic.tokens import Scan, Token
 
 if TYPE_CHECKING:

@@ -10,11 +10,11 @@ import re
 from collections.abc import Container, Iterator
 from functools import cache, lru_cache
 
-from nandnet.circuit import Kind, Perceptron
-from nandnet.exact import Number, parse_number
+from nandnet.base.exact import Number, parse_number
+from nandnet.base.text import RESERVED_WORDS
+from nandnet.ir.circuit import Kind, Perceptron
 from nandnet.readers.logic.symbols import WIDE_GATES
 from nandnet.readers.logic.tokens import Line, Scan, Token
-from nandnet.text import RESERVED_WORDS
 
 _NAME = r"(?:[A-Za-z][A-Za-z0-9_]*+(?:\[[0-9]+\])*+|`[ -\[\]-_a-~]+`)"
 _NUMBER = r"[0-9]{1,30}(?:\.[0-9]{1,30})?"

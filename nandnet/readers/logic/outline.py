@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from nandnet.function import BlockPath
+from nandnet.ir.function import BlockPath
 from nandnet.readers.logic.syntax import Block, Declaration, Definition, Membership, Statement
 from nandnet.readers.logic.tokens import Scan, Token
 

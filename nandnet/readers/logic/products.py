@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterable, Mapping
 
-from nandnet.errors import NandnetError
+from nandnet.base.errors import NandnetError
+from nandnet.base.text import quote_name
 from nandnet.readers.logic.outline import Outline
 from nandnet.readers.logic.tokens import Scan, Token
-from nandnet.text import quote_name
 
 TEXTBOOK_LETTERS = [set(each) for run in ("abcde", "pqr", "wxyz") for each in (run, run.upper())]
 CARRIES = ("Cin", "Cout", "cin", "cout")

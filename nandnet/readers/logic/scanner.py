@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 import unicodedata
 
-from nandnet.errors import NandnetError
+from nandnet.base.errors import NandnetError
+from nandnet.base.source import Source
+from nandnet.base.text import RESERVED_WORDS, unquote_name
 from nandnet.readers.logic.symbols import (
     ARITHMETIC,
     CARETS,
@@ -19,8 +21,6 @@ from nandnet.readers.logic.symbols import (
 )
 from nandnet.readers.logic.tokens import ENDS_OPERAND, STARTS_OPERAND, Scan, Token
 from nandnet.readers.parsing import refuse_undecodable
-from nandnet.source import Source
-from nandnet.text import RESERVED_WORDS, unquote_name
 
 _QUOTED = r"`(?:[^`\n]|``)*+`"
 _NEXT = re.compile(

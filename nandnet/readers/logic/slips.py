@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from nandnet.circuit import Circuit
+from nandnet.ir.circuit import Circuit
 from nandnet.readers.logic.gates import Scope
 from nandnet.readers.logic.products import declaration
 from nandnet.readers.logic.syntax import Definition

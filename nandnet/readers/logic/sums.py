@@ -5,10 +5,10 @@ from __future__ import annotations
 import math
 from fractions import Fraction
 
-from nandnet.circuit import Perceptron
-from nandnet.errors import LimitError
-from nandnet.exact import Number, parse_number, simplest
-from nandnet.limits import TOO_MANY_DIGITS, fits_one_neuron
+from nandnet.base.errors import LimitError
+from nandnet.base.exact import Number, parse_number, simplest
+from nandnet.base.limits import TOO_MANY_DIGITS, fits_one_neuron
+from nandnet.ir.circuit import Perceptron
 from nandnet.readers.logic.symbols import ARITHMETIC_NODES, COMPARISONS
 from nandnet.readers.logic.syntax import Expression, Node, first_token
 from nandnet.readers.logic.tokens import Scan, Token

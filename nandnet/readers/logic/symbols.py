@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from nandnet.circuit import Kind
+from nandnet.ir.circuit import Kind
 
 # (terminal of the grammar, meaning): spellings. Words are in lower case here, and match in any case.
 _SPELLINGS = {

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from lark import UnexpectedToken
 
-from nandnet.errors import NandnetError
+from nandnet.base.errors import NandnetError
 from nandnet.readers.logic.symbols import ASSOCIATIVE, BINDING, COMPARISONS
 from nandnet.readers.logic.tokens import ENDS_OPERAND, Line, Scan, Token
 from nandnet.readers.parsing import parser

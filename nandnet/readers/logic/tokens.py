@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from nandnet.circuit import Kind, Perceptron
-from nandnet.errors import NandnetError
-from nandnet.source import Source
+from nandnet.base.errors import NandnetError
+from nandnet.base.source import Source
+from nandnet.ir.circuit import Kind, Perceptron
 
 ENDS_OPERAND = frozenset({"WORD", "NUMBER", "MINTERMS", "PRIME", "_CLOSE"})
 STARTS_OPERAND = frozenset({"WORD", "NUMBER", "MINTERMS", "PREFIX", "CALL", "OPEN"})

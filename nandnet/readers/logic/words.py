@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from itertools import pairwise
 
-from nandnet.errors import NandnetError, did_you_mean
+from nandnet.base.errors import NandnetError, did_you_mean
 from nandnet.readers.logic.outline import Outline
 from nandnet.readers.logic.products import Words, declaration
 from nandnet.readers.logic.symbols import WIDE_GATES

@@ -9,21 +9,21 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from nandnet.circuit import Circuit
-from nandnet.errors import NandnetError, install_hint
-from nandnet.options import ReadOptions
-from nandnet.readers.constants import without_idle_constants
-from nandnet.readers.elaborate import elaborate
-from nandnet.readers.module import Module
+from nandnet.base.errors import NandnetError, install_hint
+from nandnet.base.source import Note, Source
+from nandnet.ir.circuit import Circuit
+from nandnet.ir.elaborate import elaborate
+from nandnet.ir.module import Module
+from nandnet.passes.rewrite import without_idle_constants
+from nandnet.readers.options import ReadOptions
 from nandnet.readers.verilog.constructs import NeedsYosys
 from nandnet.readers.verilog.library import Definition, Library
 from nandnet.readers.verilog.structure import Design
 from nandnet.readers.verilog.syntax import BadSyntax
-from nandnet.source import Note, Source
 
 
 def read(source: Source, options: ReadOptions) -> Circuit:
-    design = Design(Library(source, options), options.max_gates)
+    design = Design(Library(source, options), options["max_gates"])
     top = design.library.top()
     try:
         modules = design.modules_under(top)
@@ -32,7 +32,7 @@ def read(source: Source, options: ReadOptions) -> Circuit:
         module, modules, ascending = _with_yosys(design, top, reason)
     if not module.outputs:
         raise NandnetError(f"the module {top.name} has no outputs", top.position)
-    circuit = without_idle_constants(design.unknowns.settle(elaborate(module, modules, options.max_gates)))
+    circuit = without_idle_constants(design.unknowns.settle(elaborate(module, modules, options["max_gates"])))
     return circuit.annotated(ascending=ascending, notes=design.library.all_notes())
 
 

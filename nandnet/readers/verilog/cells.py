@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections import Counter
 from typing import Any
 
-from nandnet.circuit import Kind
-from nandnet.errors import NandnetError
+from nandnet.base.errors import NandnetError
+from nandnet.base.source import Position
+from nandnet.base.text import UniqueNames
+from nandnet.ir.circuit import Kind
+from nandnet.ir.module import Module, Net, Use
 from nandnet.readers.covers import OPPOSITE
-from nandnet.readers.module import Module, Net, Use
 from nandnet.readers.verilog.constructs import NO_STATE, TWO_VALUES
 from nandnet.readers.verilog.tree import Node
 from nandnet.readers.verilog.unknowns import Unknowns
 from nandnet.readers.verilog.yosys import Handover
 from nandnet.readers.verilog.yosys_child import TOP
-from nandnet.source import Position
-from nandnet.text import UniqueNames
 
 # The gate of each cell, and its pins in the order of our operands.
 GATES = {

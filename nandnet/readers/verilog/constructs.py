@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from nandnet.errors import NandnetError
+from nandnet.base.errors import NandnetError
+from nandnet.base.source import Position
 from nandnet.readers.parsing import REPLACEMENT, refuse_undecodable
 from nandnet.readers.verilog.library import Definition
 from nandnet.readers.verilog.words import (
@@ -16,7 +17,6 @@ from nandnet.readers.verilog.words import (
     WordFinder,
     unescaped,
 )
-from nandnet.source import Position
 
 NO_STATE = "a network has no state: make the stored value an input, and its next value an output"
 TWO_VALUES = "in a network every signal has one driver, and is 0 or 1"

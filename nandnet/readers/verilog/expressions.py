@@ -10,17 +10,17 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from nandnet.circuit import Kind
-from nandnet.errors import NandnetError
+from nandnet.base.errors import NandnetError
+from nandnet.base.source import Position
+from nandnet.ir.circuit import Kind
+from nandnet.ir.elaborate import refuse_past_gate_limit
+from nandnet.ir.module import Module, Net
 from nandnet.readers.covers import OPPOSITE
-from nandnet.readers.elaborate import refuse_past_gate_limit
-from nandnet.readers.module import Module, Net
 from nandnet.readers.verilog.constructs import NeedsYosys
 from nandnet.readers.verilog.numbers import INTEGER_WIDTH, width_and_bits
 from nandnet.readers.verilog.scope import Scope, constant
 from nandnet.readers.verilog.syntax import SIGNALS, Expression, Form, Locate
 from nandnet.readers.verilog.unknowns import Unknowns
-from nandnet.source import Position
 
 BITS_PER_GATE = 4  # a gate's result and its operands, in the count of the bits that expressions handle
 NEGATED = (Kind.NAND, Kind.NOR, Kind.XNOR)

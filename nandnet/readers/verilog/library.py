@@ -7,15 +7,15 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from nandnet.errors import NandnetError, did_you_mean
-from nandnet.files import read_file
-from nandnet.options import ReadOptions
+from nandnet.base.errors import NandnetError, did_you_mean
+from nandnet.base.files import read_file
+from nandnet.base.source import Note, Position, Source
+from nandnet.base.text import list_names
 from nandnet.readers.includes import ONE_FILE_ONLY
+from nandnet.readers.options import ReadOptions
 from nandnet.readers.parsing import refuse_undecodable
 from nandnet.readers.verilog.preprocess import Macro, Text, preprocess
 from nandnet.readers.verilog.words import KEYWORDS, NAME, STRING, WordFinder, unescaped
-from nandnet.source import Note, Position, Source
-from nandnet.text import list_names
 
 _BOUNDARY = WordFinder("module", "endmodule", "macromodule", "primitive", "endprimitive")
 _HEAD = re.compile(rf"\w+\s+({NAME})")
@@ -87,7 +87,7 @@ class Library:
 
     def top(self) -> Definition:
         """The module that `--top` names, or else the one that no other uses, testbenches aside."""
-        name = self._options.top
+        name = self._options["top"]
         if name is not None:
             if name not in self._definitions:
                 hint = f"the modules are {list_names(self._definitions)}"
@@ -138,7 +138,7 @@ class Library:
         hint = did_you_mean(name, [*self._definitions, *gates], cutoff=0.75)
         if re.search(r"dff|flip|flop|latch", name, re.IGNORECASE):
             hint = "its name suggests a flip-flop or a latch, and a network has no state"
-        where = "define it in this file, or in one beside it" if self._options.siblings else ONE_FILE_ONLY
+        where = "define it in this file, or in one beside it" if self._options["siblings"] else ONE_FILE_ONLY
         raise NandnetError(
             f"the module {name} is not defined", position, f"{hint}\n{where}" if hint else where
         )
@@ -146,7 +146,7 @@ class Library:
     @cached_property
     def _siblings(self) -> list[Source]:
         path = self._source.path
-        if path is None or not self._options.siblings:
+        if path is None or not self._options["siblings"]:
             return []
         others = [other for other in sorted(path.parent.glob("*")) if other.suffix.lower() in (".v", ".sv")]
         readable = [other for other in others if os.path.isfile(other) and os.access(other, os.R_OK)]

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from nandnet.errors import LimitError, NandnetError
-from nandnet.limits import MAX_NUMBER_DIGITS
+from nandnet.base.errors import LimitError, NandnetError
+from nandnet.base.limits import MAX_NUMBER_DIGITS
+from nandnet.base.source import Position
 from nandnet.readers.verilog.constructs import TWO_VALUES, NeedsYosys
-from nandnet.source import Position
 
 INTEGER_WIDTH = 32
 BITS_PER_DIGIT = {"b": 1, "o": 3, "h": 4}

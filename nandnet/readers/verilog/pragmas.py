@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from nandnet.base.source import Note, Source
 from nandnet.readers.verilog.words import STRING
-from nandnet.source import Note, Source
 
 _TOOL = r"(?:synopsys|synthesis|pragma|cadence|exemplar)\s+"
 _CASE_PRAGMA = re.compile(rf"(?:(?://|/\*)\s*{_TOOL}|\(\*)[\w\s,=]{{0,100}}?\b(full_case|parallel_case)\b")

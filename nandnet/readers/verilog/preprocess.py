@@ -7,12 +7,12 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from nandnet.errors import LimitError, NandnetError, did_you_mean
-from nandnet.options import ReadOptions
+from nandnet.base.errors import LimitError, NandnetError, did_you_mean
+from nandnet.base.source import Note, Position, Source
 from nandnet.readers.includes import included_file, real_path
+from nandnet.readers.options import ReadOptions
 from nandnet.readers.verilog.pragmas import doubts_in
 from nandnet.readers.verilog.words import PLAIN_NAME, STRING
-from nandnet.source import Note, Position, Source
 
 MAX_NESTING = 64  # of macros and includes
 # Expanding may make this many characters, and so many more for each one in the files.

@@ -6,10 +6,10 @@ import re
 
 from lark import Token
 
-from nandnet.circuit import Kind
-from nandnet.errors import NandnetError
+from nandnet.base.errors import NandnetError
+from nandnet.ir.circuit import Kind
+from nandnet.ir.module import Module
 from nandnet.readers.covers import Covers, table_of
-from nandnet.readers.module import Module
 from nandnet.readers.parsing import offset_of
 from nandnet.readers.verilog.constructs import NO_STATE
 from nandnet.readers.verilog.scope import Scope

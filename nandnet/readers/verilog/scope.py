@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from lark import Token
 
-from nandnet.errors import LimitError, NandnetError
-from nandnet.readers.elaborate import refuse_past_gate_limit
+from nandnet.base.errors import LimitError, NandnetError
+from nandnet.base.source import Position
+from nandnet.ir.elaborate import refuse_past_gate_limit
 from nandnet.readers.parsing import offset_of
 from nandnet.readers.verilog.constructs import NeedsYosys, first_behavioural_word
 from nandnet.readers.verilog.library import Definition
@@ -23,7 +24,6 @@ from nandnet.readers.verilog.syntax import (
     parse_module,
 )
 from nandnet.readers.verilog.words import KEYWORDS, NAME, unescaped
-from nandnet.source import Position
 
 _PLAIN_VECTOR = re.compile(r"(\w+)(?:\[([0-9]{1,9}):([0-9]{1,9})\])?")
 

@@ -9,9 +9,11 @@ from typing import Any
 
 from lark import Token
 
-from nandnet.circuit import Kind
-from nandnet.errors import NandnetError, did_you_mean
-from nandnet.readers.module import Module, Net, Use
+from nandnet.base.errors import NandnetError, did_you_mean
+from nandnet.base.source import Note, Position
+from nandnet.base.text import count, list_names
+from nandnet.ir.circuit import Kind
+from nandnet.ir.module import Module, Net, Use
 from nandnet.readers.parsing import offset_of
 from nandnet.readers.verilog.constructs import NeedsYosys, read_once
 from nandnet.readers.verilog.expressions import (
@@ -42,8 +44,6 @@ from nandnet.readers.verilog.syntax import (
 )
 from nandnet.readers.verilog.unknowns import Unknowns
 from nandnet.readers.verilog.words import KEYWORDS, PLAIN_NAME, unescaped
-from nandnet.source import Note, Position
-from nandnet.text import count, list_names
 
 WIDE_GATES = {kind.value: kind for kind in (Kind.AND, Kind.NAND, Kind.OR, Kind.NOR, Kind.XOR, Kind.XNOR)}
 BUFFERS = {"not": Kind.NOT, "buf": Kind.WIRE}  # their last pin is the input, and all the others are outputs

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 
 from lark import Token, Transformer, UnexpectedInput, UnexpectedToken
 
-from nandnet.circuit import Kind
-from nandnet.errors import NandnetError
+from nandnet.base.errors import NandnetError
+from nandnet.base.source import Position
+from nandnet.ir.circuit import Kind
 from nandnet.readers.parsing import offset_of, parser
 from nandnet.readers.verilog.words import KEYWORDS
-from nandnet.source import Position
 
 Locate = Callable[[int], Position]  # from an offset in the text that was parsed
 

@@ -10,12 +10,12 @@ from bisect import bisect_left
 from collections.abc import Collection
 from dataclasses import replace
 
-from nandnet.bitprogram import BitBuilder, BitProgram
-from nandnet.circuit import Circuit, Gate, Kind
-from nandnet.errors import NandnetError
-from nandnet.readers.module import Module, Net
-from nandnet.source import Position
-from nandnet.text import assignments
+from nandnet.base.errors import NandnetError
+from nandnet.base.source import Position
+from nandnet.base.text import assignments
+from nandnet.bits.program import BitBuilder, BitProgram
+from nandnet.ir.circuit import Circuit, Gate, Kind
+from nandnet.ir.module import Module, Net
 
 LATCH_HINT = "a network has no state: assign the signal on every path, with an else or a default"
 MOST_SHOWN_INPUTS = 16
@@ -102,7 +102,7 @@ def _with_dont_cares(circuit: Circuit, unknown: Collection[int]) -> Circuit:
 
 
 def _dont_care_program(circuit: Circuit) -> BitProgram:
-    from nandnet.simulation.encode import dont_care_literals, encode
+    from nandnet.passes.encoding import dont_care_literals, encode
 
     builder = BitBuilder(len(circuit.inputs))
     return builder.finish(dont_care_literals(circuit, encode(circuit, builder, builder.inputs)))
@@ -110,7 +110,7 @@ def _dont_care_program(circuit: Circuit) -> BitProgram:
 
 def _unknown_row(circuit: Circuit) -> tuple[bool, list[int] | None]:
     """Whether it is proved that no row has a don't-care, and a row that has one, if any was found."""
-    from nandnet.proof.effort import Effort
+    from nandnet.bits.effort import Effort
     from nandnet.proof.search import search
 
     finding = search(_dont_care_program(circuit), Effort(MOST_STEPS))

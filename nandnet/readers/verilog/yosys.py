@@ -16,8 +16,9 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from nandnet.errors import LimitError, NandnetError
-from nandnet.readers.elaborate import refuse_past_gate_limit
+from nandnet.base.errors import LimitError, NandnetError
+from nandnet.base.source import Note, Position
+from nandnet.ir.elaborate import refuse_past_gate_limit
 from nandnet.readers.verilog import yosys_child
 from nandnet.readers.verilog.constructs import (
     first_behavioural_word,
@@ -27,7 +28,6 @@ from nandnet.readers.verilog.constructs import (
 from nandnet.readers.verilog.library import Definition, Library
 from nandnet.readers.verilog.tree import Node, parse_tree
 from nandnet.readers.verilog.words import STRING, WordFinder
-from nandnet.source import Note, Position
 
 MAX_SECONDS = 60
 FRAME = '`file_push "design.v"\n{}`file_pop\n'  # as Yosys's own preprocessor would leave the text

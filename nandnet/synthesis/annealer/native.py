@@ -10,8 +10,8 @@ from typing import Any, TypeVar, get_args
 
 import numba
 
-from nandnet.errors import NandnetError
-from nandnet.jit import cached_jit
+from nandnet.base.errors import NandnetError
+from nandnet.base.jit import cached_jit
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

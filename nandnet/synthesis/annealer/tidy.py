@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from nandnet.bitprogram import FALSE, TRUE
+from nandnet.bits.program import FALSE, TRUE
 from nandnet.synthesis.annealer.native import kernel
 from nandnet.synthesis.annealer.state import NONE, Window, Workspace
 

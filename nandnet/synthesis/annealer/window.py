@@ -6,7 +6,7 @@ hold random rows and counterexamples. A window that holds the *whole* graph may 
 
 from __future__ import annotations
 
-from nandnet.bitprogram import TRUE
+from nandnet.bits.program import TRUE
 from nandnet.synthesis.annealer.native import kernel
 from nandnet.synthesis.annealer.rows import ROW_BITS
 from nandnet.synthesis.annealer.state import (

@@ -3,7 +3,7 @@
 import pytest
 
 import nandnet
-from nandnet.errors import LimitError, NandnetError
+from nandnet.base.errors import LimitError, NandnetError
 from tests.support import naive
 from tests.support.netlists import read_text, refusal
 

@@ -1,0 +1,1 @@
+"""What any part may need: errors, positions, files, wording, exact numbers, limits, options and progress."""

@@ -1,0 +1,1 @@
+"""Running a BitProgram on many rows. `evaluator` chooses among three back ends."""

@@ -1,0 +1,145 @@
+"""SAT sweeping: rebuild a miter from its inputs up, merging each node that is proved equal to an earlier one.
+
+Simulation proposes the pairs. Once their operands are merged, most are settled by a small window and
+the rest by an easy SAT question, however deep in the circuit they lie.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable
+from heapq import nsmallest
+
+from nandnet.bits.effort import Effort
+from nandnet.bits.patterns import Patterns
+from nandnet.bits.program import FALSE, BitBuilder, BitProgram, Operation
+from nandnet.bits.sat import Solver
+from nandnet.bits.window import equal_in_window
+
+WINDOWS_TRIED = 2
+NEAREST_CONSIDERED = 64
+SUPPORT_BITS = 2048  # inputs beyond this many share bits, which only blurs a hint
+TRUSTED_ROWS = 24  # two nodes that are 1 on fewer simulated rows than this often agree by chance
+STEPS_PER_NODE = 4
+STEPS_PER_WINDOW = 40
+STEPS_PER_SIMULATED_NODE = 1
+
+
+class Sweeper(BitBuilder):
+    """A builder that shares equal functions, and not only equal operations.
+
+    A SAT question gets so many `conflicts`, and none is asked once `may_solve` says no. Unless the sweep
+    is thorough, unlikely pairs are not asked either. Rows that tell two nodes apart join the patterns.
+    """
+
+    def __init__(
+        self,
+        input_count: int,
+        patterns: Patterns,
+        effort: Effort,
+        conflicts: int,
+        is_thorough: bool,
+        may_solve: Callable[[], bool],
+    ) -> None:
+        super().__init__(input_count)
+        self._patterns, self._effort = patterns, effort
+        self._conflicts, self._is_thorough, self._may_solve = conflicts, is_thorough, may_solve
+        self._levels = [0] * len(self.nodes)
+        self._supports = [0, *(1 << index % SUPPORT_BITS for index in range(input_count))]
+        self._start_afresh()
+
+    def sweep(self, program: BitProgram) -> BitProgram:
+        """An equal program, with fewer nodes."""
+        return self.finish(self.embed(program, self.inputs))
+
+    def _start_afresh(self) -> None:
+        """Sort the nodes into classes by their values on the patterns, each negated so that it starts with 0.
+
+        The solver is new too, since its cost for each row that it finds grows with all that it has seen.
+        """
+        self._solver = Solver(self.nodes, self._effort, for_easy_questions=not self._is_thorough)
+        self._patterns.absorb_rows()
+        self._ones = self._patterns.ones
+        self._values = self.program(()).node_values(self._patterns.words, self._ones)
+        self._classes: defaultdict[int, list[int]] = defaultdict(list)
+        for node, value in enumerate(self._values):
+            self._classes[value ^ self._ones if value & 1 else value].append(2 * node + (value & 1))
+        self._effort.spend(STEPS_PER_SIMULATED_NODE * len(self.nodes))
+        self._wasted_steps = 0.0
+
+    def _add(self, operation: Operation) -> int:
+        literal = super()._add(operation)
+        is_xor, a, b = operation
+        ones, values = self._ones, self._values
+        x = values[a >> 1] ^ ones if a & 1 else values[a >> 1]
+        y = values[b >> 1] ^ ones if b & 1 else values[b >> 1]
+        value = x ^ y if is_xor else x & y
+        values.append(value)
+        self._levels.append(1 + max(self._levels[a >> 1], self._levels[b >> 1]))
+        self._supports.append(self._supports[a >> 1] | self._supports[b >> 1])
+        self._effort.spend(STEPS_PER_NODE)
+
+        negated = value & 1
+        signature = value ^ ones if negated else value
+        members = self._classes[signature]
+        twin = self._twin(literal ^ negated, members, signature) if members else None
+        if twin is not None:
+            for each in (self.nodes, values, self._levels, self._supports):
+                each.pop()
+            self._solver.forget(literal >> 1)
+            return twin ^ negated
+        members.append(literal ^ negated)
+        if self._wasted_steps > 4 * STEPS_PER_SIMULATED_NODE * len(self.nodes) + 1000:
+            self._start_afresh()
+        return literal
+
+    def _twin(self, literal: int, members: list[int], signature: int) -> int | None:
+        """A member of the class that is proved equal to the literal."""
+        levels, supports = self._levels, self._supports
+        level, support = levels[-1], supports[-1]
+        nearest = members
+        if len(members) > 1:
+            alike = [other for other in members if supports[other >> 1] == support] or members
+            nearest = nsmallest(
+                WINDOWS_TRIED, alike[-NEAREST_CONSIDERED:], key=lambda other: abs(levels[other >> 1] - level)
+            )
+        self._effort.steps += STEPS_PER_WINDOW * len(nearest) + len(members) / 20
+        if signature == 0 and nearest[0] != FALSE:
+            nearest = [FALSE, *nearest]
+        for other in nearest:
+            if equal_in_window(self.nodes, levels, literal, other):
+                return other
+        if not self._may_solve():
+            return None
+        is_likely = self._is_thorough or signature.bit_count() >= TRUSTED_ROWS
+        for other in nearest[: 1 + (signature == 0)]:
+            if (is_likely or supports[other >> 1] == support) and self._equal_by_sat(literal, other):
+                return other
+        return None
+
+    def _equal_by_sat(self, x: int, y: int) -> bool:
+        for difference in ((x, y ^ 1), (x ^ 1, y)):
+            before = self._effort.steps
+            can_differ = self._solver.can_all_hold(difference, self._conflicts)
+            if can_differ:
+                self._patterns.add_row(self._solver.row())
+                self._wasted_steps += self._effort.steps - before
+            if can_differ is not False:
+                return False
+        return True
+
+
+def sweeping_builder(input_count: int, sat_steps: float = 500_000) -> BitBuilder:
+    """A builder that gives signals one literal where a little effort proves them equal.
+
+    After `sat_steps`, only signals that match within a small window are found equal.
+    """
+    effort, patterns = Effort(), Patterns(input_count, rows=1024)
+    return Sweeper(
+        input_count,
+        patterns,
+        effort,
+        conflicts=100,
+        is_thorough=False,
+        may_solve=lambda: effort.steps < sat_steps,
+    )

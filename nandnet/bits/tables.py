@@ -1,0 +1,41 @@
+"""Every row of a truth table, in one order: row r spells r in binary, with the first input as the high bit.
+
+A *table* is a Python int whose bit r is a function's value on row r.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+
+def full_table(input_count: int) -> int:
+    """The table of the constant 1."""
+    return (1 << (1 << input_count)) - 1
+
+
+@cache
+def input_tables(input_count: int) -> tuple[int, ...]:
+    """The first input is 1 on the second half of the rows, and the others repeat in both halves."""
+    if input_count == 0:
+        return ()
+    half = 1 << input_count - 1
+    return ((1 << half) - 1 << half, *(table | table << half for table in input_tables(input_count - 1)))
+
+
+def first_row(tables: Sequence[int], chosen: int) -> list[int]:
+    """Each table's value on the first of the rows whose bit is set in `chosen`."""
+    lowest = chosen & -chosen
+    return [int(bool(table & lowest)) for table in tables]
+
+
+def row_bits(row: int, input_count: int) -> list[int]:
+    return [row >> bit & 1 for bit in reversed(range(input_count))]
+
+
+def numbered_rows(numbers: ArrayLike, input_count: int) -> NDArray[np.int64]:
+    """`row_bits` for many rows at once, with shape (rows, inputs)."""
+    return np.asarray(numbers, np.int64)[:, None] >> np.arange(input_count)[::-1] & 1

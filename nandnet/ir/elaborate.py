@@ -1,0 +1,261 @@
+"""From modules to a Circuit: block expansion, ordering, loops and missing drivers, for every reader."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from nandnet.base.errors import LimitError, NandnetError, did_you_mean
+from nandnet.base.limits import MAX_BLOCK_DEPTH
+from nandnet.base.source import Position
+from nandnet.base.text import UniqueNames, list_names
+from nandnet.ir.circuit import Circuit, Gate, Instance, Kind
+from nandnet.ir.function import BlockPath
+from nandnet.ir.module import Driver, Module, Net, Use
+
+UNDRIVEN = -1  # in place of the signal of a net that depends on one which nothing drives
+PINS_PER_GATE = 16
+
+
+class Inner(NamedTuple):
+    """A net that is private to one instance."""
+
+    path: BlockPath
+    net: Net
+
+
+FlatNet = Net | Inner
+
+
+def elaborate(top: Module, modules: Mapping[str, Module], max_gates: int, title: str = "") -> Circuit:
+    """The circuit of `top`, whose instances are looked up in `modules`."""
+    refuse_past_gate_limit(_expanded_size(top, modules), max_gates, top.position)
+    flat = _Expansion(top, modules)
+    ordering = _Ordering(top.inputs, flat.drivers, flat.blocks)
+    output_signals = [ordering.driven_signal(net, position) for _, net, position in top.outputs]
+    signal_of: dict[str, int] = {}
+    for (name, _, position), signal in zip(top.outputs, output_signals, strict=True):
+        if signal_of.setdefault(name, signal) != signal:
+            raise NandnetError(f"two different outputs are called {name}", position, "rename one of the two")
+    dont_cares = {name: ordering.driven_signal(net, top.position) for name, net in top.dont_cares.items()}
+    outputs = tuple([name for name, _, _ in top.outputs])
+    return Circuit(
+        tuple(top.inputs),
+        outputs,
+        tuple(output_signals),
+        tuple(ordering.gates),
+        tuple(map(dont_cares.get, outputs)) if dont_cares else (),
+        tuple(flat.instances),
+        title or top.name,
+    )
+
+
+def refuse_past_gate_limit(size: int, max_gates: int, position: Position | None) -> None:
+    if size > max_gates:
+        message = f"the circuit has more than {max_gates:,} gates and ports"
+        raise LimitError(message, position, "--max-gates raises the limit")
+
+
+def _expanded_size(top: Module, modules: Mapping[str, Module]) -> int:
+    """Counted without expanding, since blocks that double at each level would never finish."""
+    measured: dict[Module, tuple[int, int]] = {}  # size, and levels of blocks
+    checked: set[tuple[str | None, ...]] = set()  # a module and the ports that an instance of it joins
+    chain = [(top, iter(top.uses))]
+    while chain:
+        module, uses = chain[-1]
+        for use in uses:
+            if (shape := (use.module, *use.inputs, None, *use.outputs)) in checked:
+                continue
+            inner = _module_of(use, modules)
+            if inner in measured:
+                checked.add(shape)
+                continue
+            if any(inner is outer for outer, _ in chain):
+                names = " -> ".join(outer.name for outer, _ in chain if outer.name)
+                raise NandnetError(f"{inner.name} uses itself: {names} -> {inner.name}", use.position)
+            _refuse_deep(len(chain), use.position)
+            chain.append((inner, iter(inner.uses)))
+            break
+        else:
+            inside = [measured[modules[use.module]] for use in module.uses]
+            levels = max((levels + 1 for _, levels in inside), default=0)
+            _refuse_deep(levels, module.position)
+            own = len(module.drivers) if module is top else _size_of_copy(module)
+            measured[module] = own + sum(size for size, _ in inside), levels
+            chain.pop()
+    return measured[top][0]
+
+
+def _size_of_copy(module: Module) -> int:
+    """A copy costs memory for its pins too, so very wide gates and instances count as several gates."""
+    pins = sum(len(driver.operands) for driver in module.drivers.values())
+    pins += len(module.inputs) + len(module.outputs)
+    return max(len(module.drivers), pins // PINS_PER_GATE, 0 if module.uses else 1)
+
+
+def _refuse_deep(levels: int, position: Position | None) -> None:
+    if levels > MAX_BLOCK_DEPTH:
+        raise LimitError(f"blocks are nested more than {MAX_BLOCK_DEPTH} deep", position)
+
+
+def _module_of(use: Use, modules: Mapping[str, Module]) -> Module:
+    if use.module not in modules:
+        raise NandnetError(f"{use.module} is not defined", use.position, did_you_mean(use.module, modules))
+    module = modules[use.module]
+    outputs = [name for name, _, _ in module.outputs]
+    for role, bound, ports in (("input", use.inputs, module.inputs), ("output", use.outputs, outputs)):
+        if unknown := bound.keys() - ports:
+            hint = f"its {role}s are {list_names(ports)}"
+            raise NandnetError(f"{use.module} has no {role} {min(unknown)}", use.position, hint)
+    return module
+
+
+class _Expansion:
+    """The drivers of every instance in one mapping. A port's net is the outer net that it is joined to."""
+
+    def __init__(self, top: Module, modules: Mapping[str, Module]) -> None:
+        self.drivers: dict[FlatNet, Driver] = dict(top.drivers.items())
+        self.blocks: dict[FlatNet, BlockPath] = {}
+        self.instances: list[Instance] = []
+        pending = self._instances_in(top, (), {})
+        while pending:
+            use, path, inputs, outputs = pending.pop()
+            module = modules[use.module]
+            self.instances.append(Instance(path, module.name))
+            joined = self._join_ports(module, path, inputs, outputs)
+            for net, (kind, operands, position, perceptron) in module.drivers.items():
+                flat = [_outer(operand, path, joined) for operand in operands]
+                self._drive(_outer(net, path, joined), path, Driver(kind, flat, position, perceptron))
+            pending += self._instances_in(module, path, joined)
+
+    def _drive(self, net: FlatNet, path: BlockPath, driver: Driver) -> None:
+        self.drivers[net] = driver
+        self.blocks[net] = path
+
+    def _join_ports(
+        self, module: Module, path: BlockPath, inputs: Mapping[str, FlatNet], outputs: Mapping[str, FlatNet]
+    ) -> dict[Net, FlatNet]:
+        joined: dict[Net, FlatNet] = dict(inputs.items())
+        unjoined = dict(outputs)  # a port may be listed twice
+        for name, net, position in module.outputs:
+            if (outer := unjoined.pop(name, None)) is None:
+                continue
+            if net in joined:  # an input, or another output's net, goes straight through
+                self._drive(outer, path, Driver(Kind.WIRE, [joined[net]], position))
+            else:
+                joined[net] = outer
+        return joined
+
+    @staticmethod
+    def _instances_in(
+        module: Module, path: BlockPath, joined: Mapping[Net, FlatNet]
+    ) -> list[tuple[Use, BlockPath, Mapping[str, FlatNet], Mapping[str, FlatNet]]]:
+        """In reverse, so that popping them gives the author's order."""
+        if not module.uses:
+            return []
+
+        def outside(ports: Mapping[str, Net]) -> Mapping[str, FlatNet]:
+            return {port: _outer(net, path, joined) for port, net in ports.items()} if path else ports
+
+        names = UniqueNames()
+        authors = [use.name and names.claim(use.name) for use in module.uses]
+        return [
+            (
+                use,
+                (*path, name or names.numbered(f"{use.module}_")),
+                outside(use.inputs),
+                outside(use.outputs),
+            )
+            for use, name in zip(module.uses, authors, strict=True)
+        ][::-1]
+
+
+def _outer(net: Net, path: BlockPath, joined: Mapping[Net, FlatNet]) -> FlatNet:
+    if net in joined:
+        return joined[net]
+    return Inner(path, net) if path else net
+
+
+def _name_of(net: FlatNet) -> str | None:
+    if isinstance(net, Inner):
+        return ".".join((*net.path, net.net)) if isinstance(net.net, str) else None
+    return net if isinstance(net, str) else None
+
+
+class _Ordering:
+    """Numbers the gates so that each comes after its operands, keeping the author's order where it can.
+
+    A gate that depends on an undriven net is left out. That is an error only if an output needs it.
+    """
+
+    def __init__(
+        self, inputs: Sequence[str], drivers: Mapping[FlatNet, Driver], blocks: Mapping[FlatNet, BlockPath]
+    ) -> None:
+        self._drivers, self._blocks, self._input_count = drivers, blocks, len(inputs)
+        self._signals: dict[FlatNet, int] = {name: signal for signal, name in enumerate(inputs)}
+        self.gates: list[Gate] = []
+        for net, driver in drivers.items():
+            if net not in self._signals:
+                try:
+                    self._place(net, driver)
+                except KeyError:  # it reads a net that is defined further down
+                    self._place_after_operands(net)
+
+    def _place(self, net: FlatNet, driver: Driver) -> None:
+        operands = tuple(map(self._signals.__getitem__, driver.operands))
+        if UNDRIVEN in operands:
+            self._signals[net] = UNDRIVEN
+            return
+        self._signals[net] = self._input_count + len(self.gates)
+        block = self._blocks.get(net, ())
+        self.gates.append(
+            Gate(driver.kind, operands, _name_of(net), block, driver.position, driver.perceptron)
+        )
+
+    def _place_after_operands(self, start: FlatNet) -> None:
+        waiting = {start: iter(self._drivers[start].operands)}  # each net waits for the one after it
+        while waiting:
+            net = next(reversed(waiting))
+            for operand in waiting[net]:
+                if operand in self._signals:
+                    continue
+                if operand in waiting:
+                    nets = list(waiting)
+                    raise self._loop_error(nets[nets.index(operand) :])
+                if operand in self._drivers:
+                    waiting[operand] = iter(self._drivers[operand].operands)
+                    break
+                self._signals[operand] = UNDRIVEN
+            else:
+                waiting.popitem()
+                self._place(net, self._drivers[net])
+
+    def _loop_error(self, loop: list[FlatNet]) -> NandnetError:
+        named = [net for net in loop if _name_of(net)] or loop
+        names = list_names(_name_of(net) or "an unnamed gate" for net in named)
+        hint = "a signal cannot depend on itself: feedback stores state, and a network has none"
+        return NandnetError(f"loop through {names}", self._drivers[named[0]].position, hint)
+
+    def driven_signal(self, net: FlatNet, position: Position | None) -> int:
+        if (signal := self._signals.get(net, UNDRIVEN)) != UNDRIVEN:
+            return signal
+        while net in self._drivers:
+            driver = self._drivers[net]
+            position = driver.position or position
+            net = next(operand for operand in driver.operands if self._signals[operand] == UNDRIVEN)
+        name = _name_of(net) or "a net"
+        driven = [other for other, at in self._signals.items() if isinstance(other, str) and at != UNDRIVEN]
+        others = [other for other in driven[:5000] if other.partition("[")[0] != name.partition("[")[0]]
+        hint = did_you_mean(name, others, cutoff=0.75) or "define it, or declare it as an input"
+        message = f"{name} is undriven: it is not an input, and is not defined"
+        raise NandnetError(message, _at_mention(name, position), hint)
+
+
+def _at_mention(name: str, position: Position | None) -> Position | None:
+    """Move a statement's position along its line, to the name itself."""
+    if position is None:
+        return None
+    rest = position.line_text[position.column - 1 :]
+    mention = re.search(rf"(?<!\w){re.escape(name)}(?!\w)", rest)
+    return position.source.at(position.offset + mention.start()) if mention else position

@@ -1,0 +1,174 @@
+"""What circuits, NAND graphs and networks have in common: ports, and a value for every row.
+
+The convenience methods here look their features up by name, so that no value imports what is built on it.
+"""
+
+from __future__ import annotations
+
+import dataclasses
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Self, cast
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from nandnet.base.errors import NandnetError, did_you_mean
+from nandnet.base.features import feature
+from nandnet.base.files import StrPath
+from nandnet.base.text import list_names
+from nandnet.bits.evaluation.evaluator import Evaluator
+from nandnet.bits.evaluation.rows import evaluate_rows
+from nandnet.ir.ports import Bus, whole_buses
+
+if TYPE_CHECKING:
+    from nandnet.ir.circuit import Circuit
+    from nandnet.reports.table import TruthTable
+
+# The block instances that hold a gate, outermost first. Empty at the top level.
+BlockPath = tuple[str, ...]
+
+
+@dataclasses.dataclass(frozen=True, repr=False)
+class BooleanFunction:
+    """Ordered ports around numbered signals.
+
+    Signals 0 to len(inputs) - 1 are the inputs. Each later signal is a gate or a neuron, and reads
+    only signals before it. Output k is called `outputs[k]` and reads `output_signals[k]`.
+    `ascending` names the buses whose lowest index is the high bit, as in Verilog's `[0:3]`.
+    """
+
+    inputs: tuple[str, ...]
+    outputs: tuple[str, ...]
+    output_signals: tuple[int, ...]
+    ascending: frozenset[str] = dataclasses.field(default=frozenset(), kw_only=True)
+
+    def _settle(self, **fields: Any) -> None:
+        """For `__post_init__`: store the fields in their checked form, then check the ports."""
+        ports = {name: tuple(getattr(self, name)) for name in ("inputs", "outputs", "output_signals")}
+        vars(self).update(fields | ports, ascending=frozenset(self.ascending))
+        if not all(isinstance(name, str) for name in self.inputs + self.outputs):
+            raise NandnetError("the name of every port must be text")
+        refuse_repeats(self.inputs, "inputs")
+        if len(self.outputs) != len(self.output_signals):
+            raise NandnetError("there must be one output signal for each output")
+        signals = earlier_signals(self.output_signals, len(self.names), "an output")
+        vars(self).update(output_signals=signals)
+        refuse_repeats([name for name, _ in {*zip(self.outputs, signals, strict=True)}], "different outputs")
+
+    def annotated(self, **fields: Any) -> Self:
+        """A copy with other notes, bus directions or verdict. Unlike `replace`, it checks no gate again."""
+        copy = object.__new__(type(self))
+        vars(copy).update(BooleanFunction.__getstate__(self) | fields)
+        return copy
+
+    @property
+    def names(self) -> Sequence[str | None]:
+        """The name of each signal, or None where it has none."""
+        raise NotImplementedError
+
+    @cached_property
+    def input_buses(self) -> dict[str, Bus]:
+        return whole_buses(self.inputs, self.ascending)
+
+    @cached_property
+    def output_buses(self) -> dict[str, Bus]:
+        return whole_buses(self.outputs, self.ascending)
+
+    @property
+    def sources(self) -> Sequence[Sequence[int]]:
+        """The signals that each gate or neuron reads."""
+        raise NotImplementedError
+
+    @cached_property
+    def levels(self) -> tuple[int, ...]:
+        """For each signal, the most gates or neurons on any path that ends in it."""
+        return tuple(longest_paths(len(self.inputs), self.sources))
+
+    @property
+    def depth(self) -> int:
+        """The most gates or neurons on any path to an output."""
+        return max((self.levels[signal] for signal in self.output_signals), default=0)
+
+    def to_circuit(self) -> Circuit:
+        raise NotImplementedError
+
+    def __call__(self, row: Mapping[str, int] | None = None, /, **values: int) -> dict[str, int]:
+        """The outputs for one row: `f(a=1, b=0)`, or `f({"a[3]": 1})` for other names."""
+        bits = self.evaluator.program.run(self.row_bits(row, values))
+        return dict(zip(self.outputs, bits, strict=True))
+
+    def evaluate(self, rows: ArrayLike) -> NDArray[np.uint8]:
+        """The outputs for a 0/1 array of shape (rows, inputs), with shape (rows, outputs)."""
+        return evaluate_rows(self.evaluator, rows)
+
+    def evaluate_packed(self, words: ArrayLike) -> NDArray[np.uint64]:
+        """The outputs for uint64 words of shape (inputs, n), with shape (outputs, n): 64 rows to a word."""
+        return self.evaluator.run(words)
+
+    def truth_table(self) -> TruthTable:
+        """Every row, with the first input as the high bit."""
+        return cast("TruthTable", feature("truth_table")(self))
+
+    def save(self, path: StrPath, **options: Any) -> None:
+        """Write a file in the format that its extension names."""
+        feature("save")(self, path, **options)
+
+    @cached_property
+    def evaluator(self) -> Evaluator:
+        return Evaluator(feature("to_program")(self))
+
+    def row_bits(self, row: Mapping[str, int] | None, more: Mapping[str, int]) -> list[int]:
+        """One checked bit for each input, in order."""
+        if not isinstance(row, Mapping | None):
+            raise NandnetError("a row maps input names to 0 or 1", hint="use evaluate() for arrays")
+        values = {**row, **more} if row else more
+        if unknown := sorted(map(str, values.keys() - self.inputs)):
+            hint = did_you_mean(unknown[0], self.inputs) or f"the inputs are {list_names(self.inputs)}"
+            raise NandnetError(f"there is no input {unknown[0]}", hint=hint)
+        if len(values) < len(self.inputs):
+            missing = (name for name in self.inputs if name not in values)
+            raise NandnetError(f"no value was given for {list_names(missing)}")
+        for name, value in values.items():
+            if not isinstance(value, int | float | np.number | np.bool_) or value not in (0, 1):
+                raise NandnetError(f"{name} must be 0 or 1, not {value!r}")
+        return [int(values[name]) for name in self.inputs]
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The fields alone: caches are large, and native code cannot travel."""
+        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+
+    def __str__(self) -> str:
+        return "\n".join(feature("source_lines")(self))
+
+    def _repr_svg_(self) -> str | None:
+        return cast("str | None", feature("notebook_svg")(self))
+
+
+def longest_paths(input_count: int, sources: Iterable[Iterable[int]]) -> list[int]:
+    """For each node, inputs first, the most nodes after the inputs on any path that ends in it."""
+    levels = [0] * input_count
+    for operands in sources:
+        deepest = 0
+        for operand in operands:
+            if levels[operand] > deepest:
+                deepest = levels[operand]
+        levels.append(deepest + 1)
+    return levels
+
+
+def earlier_signals(signals: Iterable[Any], reader: int, who: str) -> tuple[int, ...]:
+    """The signals as plain ints, each of which must come before the signal `reader`."""
+    signals = tuple(signals)
+    for signal in signals:
+        if not isinstance(signal, int | np.integer) or not 0 <= signal < reader:
+            hint = f"it may read the signals 0 to {reader - 1}: the inputs, then what stands before it"
+            raise NandnetError(f"{who} cannot read signal {signal!r}", hint=hint)
+    return tuple(map(int, signals))
+
+
+def refuse_repeats(names: Sequence[str], what: str) -> None:
+    if len(set(names)) < len(names):
+        [(name, _)] = Counter(names).most_common(1)
+        raise NandnetError(f"two {what} are called {name}", hint="give them different names")

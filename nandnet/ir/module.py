@@ -1,0 +1,96 @@
+"""A netlist as a reader finds it: named nets, in any order, with blocks not yet expanded."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from nandnet.base.errors import NandnetError
+from nandnet.base.source import Position
+from nandnet.ir.circuit import Kind, Perceptron
+
+Net = str | int  # the author's name, or a number from Module.unnamed()
+
+
+class Driver(NamedTuple):
+    """A gate whose operands are still nets: a module's, or after expansion any instance's."""
+
+    kind: Kind
+    operands: Sequence[Any]
+    position: Position | None
+    perceptron: Perceptron | None = None
+
+
+class Use(NamedTuple):
+    """An instance of another module. Both mappings go from its port names to our nets."""
+
+    module: str
+    name: str | None
+    inputs: Mapping[str, Net]
+    outputs: Mapping[str, Net]
+    position: Position | None
+
+
+class Module:
+    """Collects ports, gates and instances, and refuses a net with two drivers at once."""
+
+    def __init__(self, name: str = "", position: Position | None = None) -> None:
+        self.name, self.position = name, position
+        self.inputs: list[str] = []
+        self.outputs: list[tuple[str, Net, Position | None]] = []
+        self.drivers: dict[Net, Driver] = {}
+        self.uses: list[Use] = []
+        self.dont_cares: dict[str, Net] = {}  # for an output, the net that is 1 where it may be anything
+        self._driven_outside: dict[Net, tuple[str, Position | None]] = {}
+        self._unnamed_count = 0
+
+    def unnamed(self) -> int:
+        self._unnamed_count += 1
+        return self._unnamed_count
+
+    def add_input(self, name: str, position: Position | None = None) -> None:
+        self._claim(name, position)
+        self._driven_outside[name] = ("is an input", position)
+        self.inputs.append(name)
+
+    def add_output(self, name: str, position: Position | None = None, net: Net | None = None) -> None:
+        """An output port. It reads the net of its own name, unless another is given."""
+        self.outputs.append((name, name if net is None else net, position))
+
+    def add_gate(
+        self,
+        kind: Kind,
+        operands: Sequence[Net],
+        position: Position | None = None,
+        target: Net | None = None,
+        perceptron: Perceptron | None = None,
+    ) -> Net:
+        """Drive `target`, or a new unnamed net, and return it."""
+        if target is None:
+            target = self.unnamed()
+        elif target in self.drivers or target in self._driven_outside:
+            self._claim(target, position)
+        self.drivers[target] = Driver(kind, operands, position, perceptron)
+        return target
+
+    def add_use(self, use: Use) -> None:
+        for net in use.outputs.values():
+            self._claim(net, use.position)
+            self._driven_outside[net] = (f"is driven by {use.module}", use.position)
+        self.uses.append(use)
+
+    def is_driven(self, net: Net) -> bool:
+        return net in self.drivers or net in self._driven_outside
+
+    def _claim(self, net: Net, position: Position | None) -> None:
+        if net in self.drivers:
+            role, earlier = "is defined", self.drivers[net].position
+        elif net in self._driven_outside:
+            role, earlier = self._driven_outside[net]
+        else:
+            return
+        where = f" on line {earlier.line}" if earlier else ""
+        hint = "a signal has one driver: rename one of the two"
+        if role == "is an input":
+            hint = "an input is driven from outside: rename one of the two, or look for swapped pins"
+        raise NandnetError(f"{net} is driven twice: it already {role}{where}", position, hint)

@@ -1,0 +1,171 @@
+"""A network of perceptrons with exact weights."""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, cast
+
+from nandnet.base.errors import NandnetError, import_extra
+from nandnet.base.exact import Number, exact_number
+from nandnet.base.features import feature
+from nandnet.base.source import Note
+from nandnet.base.text import count
+from nandnet.ir.circuit import Circuit, Gate, Kind, Perceptron
+from nandnet.ir.function import BlockPath, BooleanFunction, earlier_signals, refuse_repeats
+from nandnet.ir.packing import pack, unpack
+from nandnet.ir.verdict import Verdict
+
+if TYPE_CHECKING:
+    import networkx
+
+    from nandnet.export.torch_module import NetworkModule
+    from nandnet.ir.layers import Layers
+    from nandnet.reports.trace import Trace
+
+NAND_WEIGHT = -2
+NAND_BIAS = 3
+
+
+class Neuron(NamedTuple):
+    """Fires when its bias plus the weights of its active sources is more than 0.
+
+    An edge is a (source signal, weight) pair. A source may have several until edges are merged.
+    """
+
+    name: str
+    bias: Number
+    edges: tuple[tuple[int, Number], ...]
+    block: BlockPath = ()
+
+    @property
+    def nand_pins(self) -> tuple[int, ...] | None:
+        """The two pins of the NAND that this neuron spells, none for the constant 1, else None."""
+        if self.bias == NAND_BIAS:
+            match self.edges:
+                case ((a, weight_a), (b, weight_b)) if weight_a == weight_b == NAND_WEIGHT:
+                    return a, b
+                case ((a, weight),) if weight == 2 * NAND_WEIGHT:
+                    return a, a
+                case ():
+                    return ()
+        return None
+
+
+@dataclass(frozen=True, repr=False)
+class Network(BooleanFunction):
+    """Neuron k drives signal `len(inputs) + k`. Names are unique across inputs and neurons.
+
+    Weights may be given as any kind of number, and are held as ints and Fractions. `check` is the verdict
+    against the source, on a network that comes straight from the compiler. No changed copy has it.
+    """
+
+    neurons: tuple[Neuron, ...]
+    check: Verdict | None = field(default=None, init=False, compare=False)
+    notes: ClassVar[tuple[Note, ...]] = ()  # as a Circuit has; a saved network leaves nothing in doubt
+
+    def __post_init__(self) -> None:
+        signals = itertools.count(len(self.inputs))
+        self._settle(neurons=tuple(map(_exact_neuron, self.neurons, signals)))
+        refuse_repeats(self.names, "signals")
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return self.inputs + tuple([neuron.name for neuron in self.neurons])
+
+    @property
+    def sources(self) -> list[list[int]]:
+        return [[source for source, _ in neuron.edges] for neuron in self.neurons]
+
+    @property
+    def edge_count(self) -> int:
+        return sum(len(neuron.edges) for neuron in self.neurons)
+
+    @cached_property
+    def is_nand_only(self) -> bool:
+        return all(neuron.nand_pins is not None for neuron in self.neurons)
+
+    def weights(self, neuron: Neuron) -> dict[str, Number]:
+        """The neuron's total weight on each source, by name."""
+        totals: dict[str, Number] = {}
+        for source, weight in neuron.edges:
+            name = self.names[source]
+            totals[name] = totals.get(name, 0) + weight
+        return totals
+
+    def trace(self, row: Mapping[str, int] | None = None, /, **values: int) -> Trace:
+        """Each neuron's arithmetic on one row."""
+        return cast("Trace", feature("trace")(self, self.row_bits(row, values)))
+
+    def to_circuit(self) -> Circuit:
+        """The same function as gates: a NAND where a neuron spells one, else a STEP."""
+        gates = tuple(map(_as_gate, self.neurons))
+        return Circuit(self.inputs, self.outputs, self.output_signals, gates, ascending=self.ascending)
+
+    def to_networkx(self) -> networkx.DiGraph[str]:
+        """Nodes are names, with `kind`, `layer`, `outputs` and, on neurons, `bias`. Edges have `weight`."""
+        import networkx
+
+        graph: Any = networkx.DiGraph()
+        for name in self.inputs:
+            graph.add_node(name, kind="input", layer=0, outputs=[])
+        for neuron, layer in zip(self.neurons, self.levels[len(self.inputs) :], strict=True):
+            graph.add_node(neuron.name, kind="neuron", layer=layer, outputs=[], bias=neuron.bias)
+            for source, weight in self.weights(neuron).items():
+                graph.add_edge(source, neuron.name, weight=weight)
+        for output, signal in zip(self.outputs, self.output_signals, strict=True):
+            graph.nodes[self.names[signal]]["outputs"].append(output)
+        return graph
+
+    def layers(self, activation: str = "step", gain: float | None = None) -> Layers:
+        """A strict multilayer perceptron: float32 (weights, bias) pairs, with weights of shape (out, in).
+
+        Each layer is `x = activation(x @ weights.T + bias)`, with "step", "relu" or "sigmoid". The
+        sigmoid's gain is one at which rounding the outputs is proved right, unless another is given.
+        """
+        return cast("Layers", feature("dense_layers")(feature("scale")(self, activation, gain)))
+
+    def to_torch(self, activation: str = "step", gain: float | None = None) -> NetworkModule:
+        """An `nn.Module` with a parameter for each edge. With "sigmoid" or "relu" it can be trained."""
+        import_extra("torch", "torch", "to_torch()")
+        return cast("NetworkModule", feature("NetworkModule")(feature("scale")(self, activation, gain)))
+
+    def __getstate__(self) -> dict[str, Any]:
+        return super().__getstate__() | {"neurons": pack(self.neurons, len(self.inputs))}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(
+            state, neurons=tuple(map(Neuron._make, unpack(state["neurons"], len(state["inputs"]))))
+        )
+
+    def __repr__(self) -> str:
+        ports = f"{count(len(self.inputs), 'input')}, {count(len(self.outputs), 'output')}"
+        return f"<Network: {ports}, {count(len(self.neurons), 'neuron')}, depth {self.depth}>"
+
+
+def _exact_neuron(neuron: Neuron, signal: int) -> Neuron:
+    name, bias, edges, block = neuron
+    if type(neuron) is Neuron and type(bias) is int and type(edges) is tuple and type(name) is str:
+        for edge in edges:
+            source, weight = edge
+            if not (type(source) is type(weight) is int and 0 <= source < signal and type(edge) is tuple):
+                break
+        else:
+            return neuron  # as nearly all are
+    if not isinstance(name, str):
+        raise NandnetError(f"the name of a neuron must be text, not {name!r}")
+    edges = tuple(edges)
+    sources = earlier_signals((source for source, _ in edges), signal, f"the neuron {name}")
+    weights = [exact_number(weight) for _, weight in edges]
+    return Neuron(name, exact_number(bias), tuple(zip(sources, weights, strict=True)), tuple(block))
+
+
+def _as_gate(neuron: Neuron) -> Gate:
+    pins = neuron.nand_pins
+    if pins is not None:
+        return Gate(Kind.NAND if pins else Kind.ONE, pins, neuron.name, neuron.block)
+    sources = tuple([source for source, _ in neuron.edges])
+    perceptron = Perceptron(tuple([weight for _, weight in neuron.edges]), neuron.bias)
+    return Gate(Kind.STEP, sources, neuron.name, neuron.block, perceptron=perceptron)

@@ -1,0 +1,83 @@
+"""The answer to "do these two compute the same function?", with how it was reached."""
+
+from __future__ import annotations
+
+import html
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+from nandnet.base.text import assignments, list_names, printable
+
+Status = Literal["equivalent", "different", "undecided"]
+Method = Literal["structure", "exhaustive", "sat", "sampling"]
+
+
+def all_rows(input_count: int) -> str:
+    if input_count < 2:
+        return "both rows" if input_count else "the only row"
+    return f"all {1 << input_count:,} rows" if input_count <= 24 else f"all 2^{input_count} rows"
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    """True only when the two are proved equivalent.
+
+    `explanation` says in words what `method` names. For a difference, `counterexample` is a row,
+    `expected` and `actual` are the two sides' outputs on it (None for a don't-care), and the inputs in
+    `inputs_that_matter` are enough to cause it, whatever the others are.
+    """
+
+    status: Status
+    method: Method
+    explanation: str
+    counterexample: dict[str, int] | None = None
+    expected: dict[str, int | None] | None = None
+    actual: dict[str, int | None] | None = None
+    inputs_that_matter: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    def __bool__(self) -> bool:
+        return self.status == "equivalent"
+
+    @property
+    def wrong_outputs(self) -> list[str]:
+        expected, actual = self.expected or {}, self.actual or {}
+        return [name for name, value in expected.items() if value is not None and actual[name] != value]
+
+    @property
+    def failure(self) -> str | None:
+        """The counterexample in one line."""
+        if self.counterexample is None or self.expected is None or self.actual is None:
+            return None
+        expected, actual = (
+            {name: side[name] for name in self.wrong_outputs} for side in (self.expected, self.actual)
+        )
+        return f"at {assignments(self.counterexample)}: expected {_values(expected)}, got {_values(actual)}"
+
+    def as_dict(self) -> dict[str, Any]:
+        return asdict(self)
+
+    def __str__(self) -> str:
+        lines = [f"{self.status}: {self.explanation}"]
+        if self.counterexample is not None:
+            lines.append(f"  row       {assignments(self.counterexample)}")
+            lines.append(f"  expected  {_values(self.expected or {})}")
+            lines.append(f"  actual    {_values(self.actual or {})}")
+            lines.append(f"  wrong     {list_names(self.wrong_outputs)}")
+            if len(self.inputs_that_matter) < len(self.counterexample):
+                cause = assignments({name: self.counterexample[name] for name in self.inputs_that_matter})
+                lines.append(
+                    f"  cause     {cause + ', whatever the other inputs are' if cause else 'every row'}"
+                )
+        return "\n".join([*lines, *(f"note: {printable(note)}" for note in self.notes)])
+
+    def __repr__(self) -> str:
+        return f"<Verdict {self.status}: {self.explanation}>"
+
+    def _repr_html_(self) -> str:
+        status, _, rest = html.escape(str(self)).partition(":")
+        return f"<pre><strong>{status}</strong>:{rest}</pre>"
+
+
+def _values(outputs: dict[str, int | None]) -> str:
+    return assignments({name: "-" if value is None else value for name, value in outputs.items()})

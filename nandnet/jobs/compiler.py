@@ -1,0 +1,133 @@
+"""The way through: Circuit -> NandGraph -> perceptrons -> merged Network, checked against the source."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated, Literal, Unpack
+
+from nandnet.base.errors import CheckError, NandnetError
+from nandnet.base.options import Option, declared, settled
+from nandnet.ir.circuit import Circuit
+from nandnet.ir.nand import NandGraph
+from nandnet.ir.network import Network
+from nandnet.ir.objective import Basis, Objective
+from nandnet.ir.verdict import Verdict
+from nandnet.jobs.unproved import warn_if_unproved
+from nandnet.passes.lowering import keep_nands, lower
+from nandnet.passes.perceptrons import merge_parallel_edges, nands_to_perceptrons, steps_to_perceptrons
+from nandnet.passes.rewrite import without_wires
+from nandnet.proof.decision import check_compiled
+from nandnet.readers.loading import Loadable, load_with
+from nandnet.readers.options import ReadOptions
+
+_compiling = partial(Option, heading="Compiling")
+
+
+class CompileOptions(ReadOptions, total=False):
+    optimize: Annotated[
+        Literal[0, 1, 2] | None,
+        _compiling(
+            "0 translates gate by gate, 1 searches briefly for fewer neurons, 2 searches hard. "
+            "The default is 1, but a network or a source of NANDs alone is kept as written.",
+            short="-O",
+        ),
+    ]
+    basis: Annotated[Basis | None, _compiling("NAND neurons only, or any integer weights.")]
+    max_fanin: Annotated[int | None, _compiling("The most inputs of a threshold neuron.", "N")]
+    max_weight: Annotated[int | None, _compiling("The largest weight of a threshold neuron.", "N")]
+
+
+@dataclass(frozen=True)
+class Stages:
+    """Every value that one compile passes through. Each can be printed, evaluated and drawn."""
+
+    circuit: Circuit
+    nands: NandGraph | None  # None where the neurons do not come from NANDs
+    perceptrons: Network  # parallel edges are still apart
+    network: Network
+    effort: int | None  # None where the source was kept as written
+
+    @property
+    def check(self) -> Verdict:
+        assert self.network.check is not None
+        return self.network.check
+
+
+def compile(source: Loadable, **options: Unpack[CompileOptions]) -> Network:
+    """Compile an expression, a file, a built-in or a circuit to a checked network of perceptrons.
+
+    With neither `optimize` nor `basis`, a network, or a source written wholly in NANDs or in `step`,
+    is kept as written. Anything else gets `optimize=1` in the NAND basis. The options of `load` apply too.
+    """
+    return stages(source, **options).network
+
+
+def stages(source: Loadable, **options: Unpack[CompileOptions]) -> Stages:
+    """Like `compile`, with the same options, but keeps every stage."""
+    options = settled(CompileOptions, options)
+    return run_stages(load_with(source, options), options)
+
+
+def run_stages(source: Circuit | Network, options: CompileOptions) -> Stages:
+    circuit = source.to_circuit()
+    objective = objective_for(source, options)
+    graph = _searched(circuit, objective) if objective else _as_written(source, options)
+    nands, perceptrons = (
+        (graph, nands_to_perceptrons(graph)) if isinstance(graph, NandGraph) else (None, graph)
+    )
+    network = _checked(merge_parallel_edges(perceptrons), source)
+    return Stages(circuit, nands, perceptrons, network, objective.effort if objective else None)
+
+
+def asks_to_compile(options: CompileOptions) -> bool:
+    """Whether any option for compiling was given."""
+    own = declared(CompileOptions).keys() - declared(ReadOptions).keys()
+    return any(options.get(name) != declared(CompileOptions)[name][1].default for name in own)
+
+
+def objective_for(source: Circuit | Network, options: CompileOptions) -> Objective | None:
+    """What to search for, or None where the source is a network already, in all but notation."""
+    basis, effort = options["basis"], options["optimize"]
+    if basis != "threshold" and (options["max_fanin"], options["max_weight"]) != (None, None):
+        raise NandnetError(
+            "bounds on fan-in and weight apply to the threshold basis only", hint="add --basis threshold"
+        )
+    if effort is None and (isinstance(source, Network) or not source.dont_cares):
+        if basis != "threshold" and source.is_nand_only:
+            return None
+        if basis is None and (isinstance(source, Network) or source.is_step_only):
+            return None
+    return Objective(
+        basis or "nand", 1 if effort is None else effort, options["max_fanin"], options["max_weight"]
+    )
+
+
+def _as_written(source: Circuit | Network, options: CompileOptions) -> NandGraph | Network:
+    if isinstance(source, Network):
+        return source if options["basis"] is None else keep_nands(source.to_circuit())
+    return keep_nands(source) if source.is_nand_only else steps_to_perceptrons(without_wires(source))
+
+
+def _searched(circuit: Circuit, objective: Objective) -> NandGraph | Network:
+    """The searches are imported late, since they are slow to load."""
+    if objective.basis == "threshold":
+        from nandnet.threshold import threshold_network
+
+        return threshold_network(circuit, objective)
+    if objective.effort == 0:
+        return lower(circuit)
+    from nandnet.synthesis import best_nands
+
+    return best_nands(circuit, objective)
+
+
+def _checked(network: Network, source: Circuit | Network) -> Network:
+    check = check_compiled(source, network)
+    if check.status == "different":
+        raise CheckError(
+            "the compiled network differs from its source, so nothing was written",
+            hint=f"this is a fault in nandnet; please report it with the source\n{check}",
+        )
+    warn_if_unproved(check)
+    return network.annotated(ascending=source.ascending, check=check)

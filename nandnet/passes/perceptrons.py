@@ -1,0 +1,67 @@
+"""From NAND gates to perceptrons.
+
+A perceptron with weights (-2, -2) and bias 3 is a NAND gate:
+
+    a b   -2a - 2b + 3   fires?
+    0 0         3          1
+    0 1         1          1
+    1 0         1          1
+    1 1        -1          0
+
+So every circuit of NANDs is already a neural network, and only the notation has to change.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from nandnet.base.exact import Number, simplest
+from nandnet.base.text import UniqueNames
+from nandnet.ir.circuit import Circuit
+from nandnet.ir.function import BooleanFunction
+from nandnet.ir.nand import LOW, NandGraph
+from nandnet.ir.network import NAND_BIAS, NAND_WEIGHT, Network, Neuron
+
+
+def nands_to_perceptrons(graph: NandGraph) -> Network:
+    """Rewrite each NAND as the perceptron above. A NOT gets two parallel edges from one source."""
+    names = signal_names(graph)[len(graph.inputs) :]
+    neurons = []
+    for name, a, b, block in zip(names, graph.left, graph.right, graph.gate_blocks, strict=True):
+        edges = () if a == LOW else ((a, NAND_WEIGHT), (b, NAND_WEIGHT))
+        neurons.append(Neuron(name, NAND_BIAS, edges, block))
+    return Network(
+        graph.inputs, graph.outputs, graph.output_signals, tuple(neurons), ascending=graph.ascending
+    )
+
+
+def merge_parallel_edges(network: Network) -> Network:
+    """Add up the edges that join the same two neurons: -2x - 2x is -4x."""
+    neurons = []
+    for neuron in network.neurons:
+        if len(dict(neuron.edges)) < len(neuron.edges):
+            totals: dict[int, Number] = {}
+            for source, weight in neuron.edges:
+                totals[source] = simplest(totals.get(source, 0) + weight)
+            neuron = Neuron(neuron.name, neuron.bias, tuple(totals.items()), neuron.block)
+        neurons.append(neuron)
+    return replace(network, neurons=tuple(neurons))
+
+
+def steps_to_perceptrons(circuit: Circuit) -> Network:
+    """The network that a circuit of `step` gates and no wires spells."""
+    names = signal_names(circuit)[len(circuit.inputs) :]
+    neurons = []
+    for name, gate in zip(names, circuit.gates, strict=True):
+        assert gate.perceptron is not None
+        edges = tuple(zip(gate.operands, gate.perceptron.weights, strict=True))
+        neurons.append(Neuron(name, gate.perceptron.bias, edges, gate.block))
+    return Network(circuit.inputs, circuit.outputs, circuit.output_signals, tuple(neurons))
+
+
+def signal_names(function: BooleanFunction) -> list[str]:
+    """A different name for every signal: the author's where there is one, else n1, n2, ..."""
+    authors = UniqueNames()
+    names = [name and authors.claim(name) for name in function.names]
+    fresh = UniqueNames([*filter(None, names), *function.outputs])
+    return [name or fresh.numbered("n") for name in names]

@@ -1,0 +1,90 @@
+"""From a miter to a verdict: a proof, a counterexample, or an honest "undecided"."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from nandnet.base.errors import CheckError
+from nandnet.base.progress import progress_bar
+from nandnet.base.text import assignments, count
+from nandnet.bits.effort import Effort
+from nandnet.bits.program import BitProgram
+from nandnet.ir.circuit import Circuit
+from nandnet.ir.network import Network
+from nandnet.ir.verdict import Method, Verdict, all_rows
+from nandnet.proof.miter import Miter
+from nandnet.proof.ports import pair_as_they_stand
+from nandnet.proof.search import Finding, search
+
+# What a compile may spend on its check: about twenty seconds, and more for a large circuit.
+CHECK_STEPS = 20e6
+CHECK_STEPS_PER_OPERATION = 200
+
+OUR_FAULT = "this is a fault in nandnet; please report it"
+
+HOW_PROVED: dict[Method, str] = {
+    "structure": "by shared structure",
+    "exhaustive": "by trying every row",
+    "sat": "by SAT sweeping",
+}
+HOW_FOUND: dict[Method, str] = {
+    "exhaustive": "trying every row",
+    "sampling": "simulating random rows",
+    "sat": "the SAT solver",
+}
+
+
+def check_compiled(source: Circuit | Network, result: Network) -> Verdict:
+    """The compiler's own check. Its effort is counted in steps, so the verdict is the same on every run."""
+    miter = Miter(source, result, pair_as_they_stand(source, result))
+    differences = miter.differences()
+    most_steps = CHECK_STEPS + CHECK_STEPS_PER_OPERATION * len(differences.operations)
+    with progress_bar("Proving the result", most_steps) as report:
+        return decide(miter, differences, Effort(most_steps, report=report))
+
+
+def decide(miter: Miter, differences: BitProgram, effort: Effort, only_sat: bool = False) -> Verdict:
+    finding = search(differences, effort, only_sat)
+    notes = miter.pairing.notes
+    if finding.row is not None:
+        return _difference(miter, differences, finding.row, finding.method, effort.deadline)
+    if (row := miter.replay_many()) is not None:
+        where = assignments(dict(zip(miter.pairing.inputs, row, strict=True)))
+        raise CheckError(f"the prover missed a difference at {where}", hint=OUR_FAULT)
+    if finding.open:
+        return Verdict("undecided", "sampling", _undecided(finding, len(differences.outputs)), notes=notes)
+    parts = [
+        f"{count(number, 'output')} {HOW_PROVED[method]}" for method, number in finding.proved_by.items()
+    ]
+    how = f": {', '.join(parts)}" if len(parts) > 1 else f" {HOW_PROVED[finding.method]}"
+    return Verdict(
+        "equivalent", finding.method, f"proved for {all_rows(differences.input_count)}{how}", notes=notes
+    )
+
+
+def _undecided(finding: Finding, output_count: int) -> str:
+    which = f"{finding.open:,} of {count(output_count, 'output')}"
+    return f"the effort ran out, so {which} could only be sampled: {finding.sampled_rows:,} random rows agree"
+
+
+def _difference(
+    miter: Miter, differences: BitProgram, row: list[int], method: Method, deadline: float
+) -> Verdict:
+    from nandnet.proof.cause import inputs_that_matter
+
+    names = miter.pairing.inputs
+    expected, actual = miter.replay(row)
+    verdict = Verdict(
+        "different",
+        method,
+        f"found by {HOW_FOUND[method]}, and replayed on both sides",
+        dict(zip(names, row, strict=True)),
+        expected,
+        actual,
+        notes=miter.pairing.notes,
+    )
+    if not verdict.wrong_outputs:
+        raise CheckError("the prover's counterexample is not one", hint=OUR_FAULT)
+    return replace(
+        verdict, inputs_that_matter=tuple(names[at] for at in inputs_that_matter(differences, row, deadline))
+    )

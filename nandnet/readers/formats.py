@@ -1,0 +1,64 @@
+"""Finding the format of a source, and calling its reader."""
+
+from __future__ import annotations
+
+import gc
+import importlib
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from nandnet.base.errors import NandnetError
+from nandnet.base.source import Source
+from nandnet.ir.circuit import Circuit
+from nandnet.ir.network import Network
+from nandnet.readers.options import EXTENSIONS, FORMATS, ReadOptions
+from nandnet.readers.port_notes import with_port_notes
+
+# Two cells side by side, on a line with no equation. A .txt file with no such line holds equations.
+_TABLE_ROW = r"(?im)^(?![^\n]*=)[^\n#]*?\b([01tfhl]|true|false)[ \t,;|\"]+([01tfhl]|true|false)\b"
+
+
+def read(source: Source, options: ReadOptions) -> Circuit | Network:
+    format = format_of(source, options)
+    if options["outputs"] and format != "table":
+        message = f"--outputs names the output columns of a truth table, and {source.name} is not one"
+        raise NandnetError(message, hint="draw, lesson, neuron and learn choose an output with --output")
+    module = importlib.import_module(f"{__package__}.{FORMATS[format].module}")
+    with _collector_paused():
+        result: Circuit | Network = module.read(source, options)
+    return with_port_notes(result, source, format) if isinstance(result, Circuit) else result
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A netlist is millions of tuples with no cycles, which the collector would scan again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def format_of(source: Source, options: ReadOptions) -> str:
+    """The format that was asked for, or else the one that the magic word or the extension gives."""
+    known = ", ".join(FORMATS)
+    if options["format"] is not None:
+        asked = options["format"].lower().removeprefix(".")
+        if (name := EXTENSIONS.get(f".{asked}", asked)) not in FORMATS:
+            raise NandnetError(
+                f"there is no format called {options['format']}", hint=f"the formats are {known}"
+            )
+        return name
+    if re.match(rb"a[ai]g \d+ \d", source.data):
+        return "aiger"
+    if source.path is None:
+        return "json" if re.match(r'\s*\{\s*"', source.text) else "logic"
+    if source.path.suffix.lower() not in EXTENSIONS:
+        hint = f"name it with --format: {known}"
+        raise NandnetError(f"the name of {source.name} does not say which format it has", hint=hint)
+    if source.path.suffix.lower() == ".txt" and "=" in source.text and not re.search(_TABLE_ROW, source.text):
+        return "logic"
+    return EXTENSIONS[source.path.suffix.lower()]

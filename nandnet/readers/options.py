@@ -1,0 +1,41 @@
+"""The formats that can be read, and the options for reading."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Annotated, NamedTuple, TypedDict
+
+from nandnet.base.limits import MAX_GATES
+from nandnet.base.options import Option
+
+
+class Format(NamedTuple):
+    module: str
+    extensions: tuple[str, ...]
+
+
+FORMATS = {
+    "logic": Format("logic", (".logic",)),
+    "bench": Format("bench", (".bench",)),
+    "aiger": Format("aiger", (".aig", ".aag")),
+    "table": Format("table", (".csv", ".tsv", ".md", ".txt")),
+    "pla": Format("pla", (".pla",)),
+    "blif": Format("blif", (".blif",)),
+    "verilog": Format("verilog", (".v", ".sv")),
+    "json": Format("saved", (".json",)),
+}
+EXTENSIONS = {extension: name for name, format in FORMATS.items() for extension in format.extensions}
+
+_reading = partial(Option, heading="Reading a source")
+
+
+class ReadOptions(TypedDict, total=False):
+    format: Annotated[str | None, _reading(f"Read the source as {', '.join(FORMATS)}.", "NAME")]
+    top: Annotated[str | None, _reading("The module or model to read.", "NAME")]
+    outputs: Annotated[Sequence[str], _reading("The output columns of a truth table.", "A,B", ())]
+    missing_rows_dont_care: Annotated[
+        bool, _reading("Rows that a truth table lacks may be anything.", default=False)
+    ]
+    max_gates: Annotated[int, _reading("Refuse a larger circuit.", "N", MAX_GATES)]
+    siblings: Annotated[bool, _reading(None, default=True)]  # whether it may use the files beside it

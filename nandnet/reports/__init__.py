@@ -1,0 +1,1 @@
+"""Values as text: listings, truth tables and traces, for the terminal or a handout."""

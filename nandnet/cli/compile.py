@@ -20,7 +20,7 @@ from nandnet.readers.loading import load_with
 from nandnet.reports.listing import circuit_lines, network_lines
 from nandnet.writers import WRITERS
 
-MOST_LISTED_GATES = 5_000  # past this, even working out the names for a listing is a waste
+MAX_LISTED_GATES = 5_000  # past this, even working out the names for a listing is a waste
 EXPORT_OPTIONS = {"activation": ("npz", "onnx"), "gain": ("npz", "onnx"), "dense": ("onnx",)}
 
 
@@ -85,7 +85,7 @@ def _export_options(writer: str | None, **options: Any) -> dict[str, Any]:
 
 def _report(stages: Stages, show_stages: bool, whole: bool, thresholds: bool) -> None:
     circuit, network = stages.circuit, stages.network
-    is_listed = whole or max(len(circuit.gates), len(network.neurons)) <= MOST_LISTED_GATES
+    is_listed = whole or max(len(circuit.gates), len(network.neurons)) <= MAX_LISTED_GATES
 
     def section(heading: str, lines: Any) -> None:
         print_section(heading, lines if is_listed else ["(--all lists them)"], whole)

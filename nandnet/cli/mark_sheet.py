@@ -14,7 +14,7 @@ from nandnet.reports import handout
 
 FIELDS = ("file", "status", "gates", "nand_only", "failing_rows", "total_rows", "message", "notes")
 HEADER = ("file", "mark", "gates", "NAND only", "detail")
-MOST_ROWS_WRITTEN = 1 << 1000  # a larger total has more digits than any gradebook can hold
+MAX_ROWS_WRITTEN = 1 << 1000  # a larger total has more digits than any gradebook can hold
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class MarkSheet(handout.Handout):
 
 def _record(mark: Mark) -> dict[str, object]:
     record = {name: getattr(mark, name) for name in FIELDS}
-    if (mark.total_rows or 0) > MOST_ROWS_WRITTEN:
+    if (mark.total_rows or 0) > MAX_ROWS_WRITTEN:
         record |= {"failing_rows": None, "total_rows": None}
     return record
 

@@ -17,7 +17,7 @@ from nandnet.base.files import StrPath
 from nandnet.base.text import printable
 from nandnet.writers import writer_of
 
-MOST_LISTED = 40
+MAX_LISTED = 40
 
 
 class Exit(IntEnum):
@@ -37,7 +37,7 @@ def print_section(heading: str, lines: Iterable[str], whole: bool = False) -> No
     """A heading and its indented lines, of which a long listing shows only the first."""
     print(heading)
     remaining = iter(lines)
-    for line in islice(remaining, None if whole else MOST_LISTED):
+    for line in islice(remaining, None if whole else MAX_LISTED):
         print(f"  {line if whole or len(line) < 400 else line[:400] + ' ...'}")
     if next(remaining, None) is not None:
         print("  ... (--all shows the rest)")

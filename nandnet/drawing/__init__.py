@@ -13,9 +13,9 @@ from typing import Literal, Unpack, overload
 
 from nandnet.base.errors import LimitError, NandnetError, did_you_mean
 from nandnet.drawing.figure import Figure, Slides, figure_of
-from nandnet.drawing.notation import is_plain
 from nandnet.drawing.story import story_of
-from nandnet.drawing.tile import View
+from nandnet.drawing.views.notation import is_plain
+from nandnet.drawing.views.tile import View
 from nandnet.ir.circuit import Circuit
 from nandnet.ir.function import BooleanFunction
 from nandnet.ir.network import Network

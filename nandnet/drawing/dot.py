@@ -13,13 +13,13 @@ import graphviz
 
 from nandnet.base.exact import format_number
 from nandnet.base.text import UniqueNames
-from nandnet.drawing.canvas import literal
 from nandnet.drawing.geometry import Point
 from nandnet.drawing.lettering import FONT_FAMILIES, visible
-from nandnet.drawing.notation import bundles_of
+from nandnet.drawing.painters.canvas import literal
+from nandnet.drawing.painters.style import look
 from nandnet.drawing.scene import Disc, Label, Outline, Role, Scene
-from nandnet.drawing.style import look
-from nandnet.drawing.tile import View
+from nandnet.drawing.views.notation import bundles_of
+from nandnet.drawing.views.tile import View
 from nandnet.ir.circuit import Circuit, Gate, Kind
 from nandnet.ir.function import BlockPath
 from nandnet.ir.network import Network, Neuron

@@ -9,12 +9,12 @@ from pathlib import Path
 from nandnet.base.errors import NandnetError
 from nandnet.base.files import StrPath, extension_of, write_file
 from nandnet.base.text import assignments, count, list_names
-from nandnet.drawing import rendering
 from nandnet.drawing.dot import to_dot
 from nandnet.drawing.lettering import visible
+from nandnet.drawing.painters import rendering
 from nandnet.drawing.scene import Scene
 from nandnet.drawing.story import Story
-from nandnet.drawing.tile import View
+from nandnet.drawing.views.tile import View
 from nandnet.ir.circuit import Circuit
 from nandnet.ir.network import Network
 

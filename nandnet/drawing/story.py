@@ -12,10 +12,10 @@ from nandnet.base.errors import LimitError, NandnetError
 from nandnet.base.limits import MAX_DRAWN_NEURONS
 from nandnet.base.options import settled
 from nandnet.base.text import count
-from nandnet.drawing.layout import circuit_page, network_page
-from nandnet.drawing.page import Page
 from nandnet.drawing.scene import Scene
-from nandnet.drawing.tile import Row, View
+from nandnet.drawing.views.composition import circuit_page, network_page
+from nandnet.drawing.views.page import Page
+from nandnet.drawing.views.tile import Row, View
 from nandnet.ir.circuit import Circuit, Kind
 from nandnet.ir.function import BlockPath, BooleanFunction
 from nandnet.ir.nand import NandGraph
@@ -29,9 +29,9 @@ from nandnet.readers.loading import Loadable, load_with
 MAX_DRAWN_WIRES = 5 * MAX_DRAWN_NEURONS  # edges and ports
 
 # A search seldom shrinks a circuit by more than this, unless it has so few inputs that it may be a table.
-MOST_SHRINKAGE = {"nand": 2, "threshold": 8}
-MOST_TABLE_INPUTS = 12
-MOST_REPEATED = 12  # gates; a larger circuit shows any repeated term only once, not just ~a
+MAX_SHRINKAGE = {"nand": 2, "threshold": 8}
+MAX_TABLE_INPUTS = 12
+MAX_REPEATED = 12  # gates; a larger circuit shows any repeated term only once, not just ~a
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Story:
             circuit = rewrite(replace(circuit, dont_cares=()), keep=range(len(circuit.inputs)))
         self._check_size(circuit.gate_count, "gate")
         circuit = without_wires(circuit)
-        circuit = without_repeats(circuit, set(Kind) if len(circuit.gates) > MOST_REPEATED else {Kind.NOT})
+        circuit = without_repeats(circuit, set(Kind) if len(circuit.gates) > MAX_REPEATED else {Kind.NOT})
         self._check_wires(circuit, sum(len(gate.operands) for gate in circuit.gates))
         return circuit
 
@@ -114,8 +114,8 @@ class Story:
             options = {**options, "optimize": 0}
         if options["optimize"] == 0 and basis == "nand":
             self._check_size(lower(circuit).gate_count, "neuron")
-        elif len(circuit.inputs) > MOST_TABLE_INPUTS:
-            self._check_size(lower(circuit).gate_count, "NAND gate", MOST_SHRINKAGE[basis])
+        elif len(circuit.inputs) > MAX_TABLE_INPUTS:
+            self._check_size(lower(circuit).gate_count, "NAND gate", MAX_SHRINKAGE[basis])
         return options
 
     def _check_size(self, size: int, noun: str, allowance: int = 1) -> None:

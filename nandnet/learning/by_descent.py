@@ -15,7 +15,7 @@ from nandnet.learning.options import LearnOptions, ends_in_steps, exact_rate, hi
 from nandnet.learning.result import Learned, Row, describe_classes, epoch_table
 
 DEFAULT_STEPS = 5_000
-FEWEST_DEFAULT_EPOCHS = 20
+MIN_DEFAULT_EPOCHS = 20
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -78,7 +78,7 @@ def learn_by_descent(data: Dataset, hidden: int, options: LearnOptions) -> Learn
         hidden,
         hidden_activation(options),
         float(exact_rate(options)),
-        options["epochs"] or max(DEFAULT_STEPS // batches, FEWEST_DEFAULT_EPOCHS),
+        options["epochs"] or max(DEFAULT_STEPS // batches, MIN_DEFAULT_EPOCHS),
         options["seed"] or 0,
         survives_hardening if hardens else None,
     )

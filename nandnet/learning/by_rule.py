@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 # The default epochs: where the rule must converge in the end, where it cannot, and where nobody knows.
 SEPARABLE_EPOCHS, INSEPARABLE_EPOCHS, UNKNOWN_EPOCHS = 10_000, 10, 100
-MOST_DEFAULT_ROWS = 1 << 24  # shown in all, so that a large table gets fewer epochs
+MAX_DEFAULT_ROWS = 1 << 24  # shown in all, so that a large table gets fewer epochs
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -158,7 +158,7 @@ def learn_by_rule(data: Dataset, options: LearnOptions) -> LearnedByRule:
             if not (answer := single_neuron(data.circuit, output)):
                 obstacles[output] = answer
             elif options["epochs"] is None:
-                epochs = min(SEPARABLE_EPOCHS, MOST_DEFAULT_ROWS // len(fires))
+                epochs = min(SEPARABLE_EPOCHS, MAX_DEFAULT_ROWS // len(fires))
                 run = run_rule(features, fires, start, rule, epochs)
         runs[output] = run
     layers = _as_layers(data, list(runs.values()))

@@ -20,7 +20,7 @@ from nandnet.proof.decision import check_compiled
 from nandnet.reports.sheet import DONT_CARE
 
 MAX_LEARNED_INPUTS = 20
-MOST_MINTERMS = 4096
+MAX_MINTERMS = 4096
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +73,7 @@ class Dataset:
         groups = [
             [np.unique(which.ravel()[column == value]) for value in (0, 1)] for column in self.targets.T
         ]
-        if len(rows) > MOST_MINTERMS or any(np.isin(zeros, ones).any() for zeros, ones in groups):
+        if len(rows) > MAX_MINTERMS or any(np.isin(zeros, ones).any() for zeros, ones in groups):
             return self
         gates = [Gate(Kind.NOT, (signal,)) for signal in range(first)]
         gates += [Gate(Kind.AND, tuple(at + first * (not bit) for at, bit in enumerate(row))) for row in rows]

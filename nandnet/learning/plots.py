@@ -36,9 +36,9 @@ STYLE = {
 }
 BLUE, ORANGE, PALE_ORANGE, INK = "#0072b2", "#d55e00", "#fbe9dc", "#1a1a1a"
 PANEL_INCHES = 4.5
-MOST_PANELS = 8
-MOST_BOUNDARIES = 12
-MOST_VECTOR_POINTS = 2000
+MAX_PANELS = 8
+MAX_BOUNDARIES = 12
+MAX_VECTOR_POINTS = 2000
 GRID = 200
 
 
@@ -62,7 +62,7 @@ def _panels(
 
 
 def learning_plot(learned: Learned, format: str) -> bytes:
-    planes = min(len(learned.data.outputs), MOST_PANELS) if len(learned.data.inputs) == 2 else 0
+    planes = min(len(learned.data.outputs), MAX_PANELS) if len(learned.data.inputs) == 2 else 0
     file, width = io.BytesIO(), PANEL_INCHES * (1.1 if planes else 1.5)
     with _panels(file, format, planes + 1, min(planes + 1, 3), width, PANEL_INCHES) as (*panels, last):
         for output, axes in enumerate(panels):
@@ -113,7 +113,7 @@ def _boundaries(learned: Learned, output: int, grid: Floats) -> tuple[str, int, 
     if by_rule.rule.fire_at_zero:
         history[:, -1] = np.nextafter(history[:, -1], np.inf)
     total = len(history) - 1
-    moments = np.unique(np.linspace(total, 0, MOST_BOUNDARIES).round().astype(int)).tolist()
+    moments = np.unique(np.linspace(total, 0, MAX_BOUNDARIES).round().astype(int)).tolist()
     return "update", total, [(when, grid @ history[when, :-1] + history[when, -1]) for when in moments]
 
 
@@ -134,7 +134,7 @@ def _draw_points(axes: Axes, learned: Learned, output: int) -> None:
 
     data = learned.data
     size = float(np.clip(6000 / len(data.features), 3, 110 if data.is_binary else 40))
-    common: dict[str, Any] = {"zorder": 3, "rasterized": len(data.features) > MOST_VECTOR_POINTS}
+    common: dict[str, Any] = {"zorder": 3, "rasterized": len(data.features) > MAX_VECTOR_POINTS}
     targets = data.targets[:, output]
     for value, (marker, color) in enumerate([("s", BLUE), ("o", ORANGE)]):
         xs, ys = data.features[targets == value].T

@@ -24,8 +24,8 @@ from nandnet.learning.data import Dataset
 from nandnet.reports.listing import network_lines
 from nandnet.reports.sheet import DONT_CARE
 
-MOST_EPOCHS_SHOWN = 20
-MOST_WRONG_ROWS_SHOWN = 16
+MAX_EPOCHS_SHOWN = 20
+MAX_WRONG_ROWS_SHOWN = 16
 
 Row = Sequence[str | Number | float]
 
@@ -117,8 +117,8 @@ class Learned:
         rows = count(len(self.data.features), "row" if self.data.is_binary else "point")
         if len(self.wrong_rows):
             yield f"Wrong on {len(self.wrong_rows):,} of {rows}:"
-            yield from indented(columns([*map(self._wrong_row, self.wrong_rows[:MOST_WRONG_ROWS_SHOWN])]))
-            yield from ["  ... (--json lists them all)"] * (len(self.wrong_rows) > MOST_WRONG_ROWS_SHOWN)
+            yield from indented(columns([*map(self._wrong_row, self.wrong_rows[:MAX_WRONG_ROWS_SHOWN])]))
+            yield from ["  ... (--json lists them all)"] * (len(self.wrong_rows) > MAX_WRONG_ROWS_SHOWN)
             yield from self.advice()
         elif self.verdict is not None:
             yield f"Check against the source: {self.verdict.explanation}."
@@ -169,7 +169,7 @@ def indented(lines: Iterator[str] | Sequence[str]) -> list[str]:
 def epoch_table(header: list[str], rows: Sequence[Sequence[str]], whole: bool) -> list[str]:
     """One line an epoch. A long run shows only round-numbered epochs, with the first and the last."""
     strides = (digit * 10**power for power in range(20) for digit in (1, 2, 5))
-    stride = 1 if whole else next(each for each in strides if len(rows) <= each * MOST_EPOCHS_SHOWN)
+    stride = 1 if whole else next(each for each in strides if len(rows) <= each * MAX_EPOCHS_SHOWN)
     shown = sorted({1, *range(stride, len(rows), stride), len(rows)})
     lines = columns([["epoch", *header], *([str(epoch), *rows[epoch - 1]] for epoch in shown)])
     return indented(lines + ["(--trace shows every epoch)"] * (stride > 1))

@@ -8,14 +8,14 @@ from typing import Any
 from nandnet.base.exact import format_number
 from nandnet.drawing.geometry import Points
 from nandnet.drawing.lettering import FONT_FAMILIES, visible
+from nandnet.drawing.painters.style import look
 from nandnet.drawing.scene import Disc, Label, Outline, Role, Shape, Stroke
 from nandnet.drawing.story import Story
-from nandnet.drawing.style import look
-from nandnet.drawing.tile import View
+from nandnet.drawing.views.tile import View
 from nandnet.ir.circuit import Gate
 from nandnet.ir.network import Neuron
 
-MOST_TABULATED_INPUTS = 10
+MAX_TABULATED_INPUTS = 10
 SAMPLED_ROWS = 256
 
 Data = dict[str, Any]
@@ -52,7 +52,7 @@ def _gate(gate: Gate) -> Data:
 def _table(story: Story) -> Data:
     """Every row with the source's outputs, or else a sample of rows alone."""
     width = len(story.source.inputs)
-    if width > MOST_TABULATED_INPUTS:
+    if width > MAX_TABULATED_INPUTS:
         rng = random.Random(0)
         sample: set[int] = set()
         while len(sample) < SAMPLED_ROWS:

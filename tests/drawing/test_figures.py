@@ -12,10 +12,11 @@ from PIL import Image, ImageColor
 import nandnet
 from nandnet import LimitError, NandnetError, Network, Neuron
 from nandnet.base.exact import parse_number
-from nandnet.drawing import notebook_svg, rendering
+from nandnet.drawing import notebook_svg
 from nandnet.drawing.lettering import typeset_names, typeset_number
+from nandnet.drawing.painters import rendering
+from nandnet.drawing.painters.style import look
 from nandnet.drawing.scene import Label, Role
-from nandnet.drawing.style import look
 from tests.support import naive
 from tests.support.judges import program
 
@@ -68,7 +69,7 @@ def test_a_caption_stands_for_the_usual_weight():
 
 
 def test_a_large_network_is_plain(monkeypatch):
-    monkeypatch.setattr("nandnet.drawing.notation.MOST_ORNATE", 3)
+    monkeypatch.setattr("nandnet.drawing.views.notation.MAX_ORNATE", 3)
     figure = nandnet.draw("half_adder_nand")
     assert texts(figure, Role.WIRE, Role.MERGED) == []
     assert texts(figure, Role.CAPTION) == ["thin edges weigh −2, thick ones −4, every bias is 3"]
@@ -154,7 +155,7 @@ def test_names_have_their_own_width_in_png():
 def test_png_has_letters_and_no_warning_on_a_machine_without_fonts(tmp_path):
     (tmp_path / "fonts.conf").write_text("<fontconfig></fontconfig>")
     script = (
-        "import nandnet, nandnet.drawing.rendering as rendering; rendering.SYSTEM_FONTS = ();"
+        "import nandnet, nandnet.drawing.painters.rendering as rendering; rendering.SYSTEM_FONTS = ();"
         "nandnet.draw('illicit = a nand b').save('bare.png')"
     )
     environment = {
@@ -188,7 +189,7 @@ def test_system_dot_renders_where_pygraphviz_cannot_load(monkeypatch):
 
 
 def test_a_huge_png_is_scaled_to_fit_in_memory(monkeypatch):
-    monkeypatch.setattr(rendering, "MOST_PIXELS", 10_000)
+    monkeypatch.setattr(rendering, "MAX_PIXELS", 10_000)
     image = Image.open(BytesIO(nandnet.draw("nand").render("png")))
     assert image.width * image.height == pytest.approx(10_000, rel=0.03)
 

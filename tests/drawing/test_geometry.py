@@ -8,11 +8,11 @@ import pytest
 
 import nandnet
 from nandnet import Network, Neuron
-from nandnet.drawing.channels import Net, joined, route
 from nandnet.drawing.geometry import curve_through
+from nandnet.drawing.layout.channels import Net, joined, route
 from nandnet.drawing.scene import Disc, Label, Role, Scene, Stroke
 from nandnet.drawing.story import story_of
-from nandnet.drawing.tile import View
+from nandnet.drawing.views.tile import View
 from nandnet.readers.examples import example_names
 from tests.support.figures import flattened, flaws, wires_by_contact
 from tests.support.generate import random_circuit, random_network
@@ -24,9 +24,9 @@ NESTED_PATHS = [(), ("u",), ("v",), ("u", "inner"), ("u", "other"), ("w", "x", "
 @pytest.fixture(autouse=True)
 def brief_search(monkeypatch):
     """What is checked here must hold for any order, and a poor order makes the harder test."""
-    monkeypatch.setattr("nandnet.drawing.placement.MOST_SORTING_STEPS", 1_000_000)
-    monkeypatch.setattr("nandnet.drawing.placement.MOST_RIVALS", 1)
-    monkeypatch.setattr("nandnet.drawing.placement.POLISHING_STEPS", 20_000)
+    monkeypatch.setattr("nandnet.drawing.layout.placement.MAX_SORTING_STEPS", 1_000_000)
+    monkeypatch.setattr("nandnet.drawing.layout.placement.MAX_RIVALS", 1)
+    monkeypatch.setattr("nandnet.drawing.layout.placement.POLISHING_STEPS", 20_000)
 
 
 def assert_clean(source, **options):
@@ -94,7 +94,7 @@ def test_a_fully_connected_network_shows_every_weight():
 @pytest.mark.parametrize("view", [View.CIRCUIT, View.GATES, View.PERCEPTRONS, View.NETWORK])
 @pytest.mark.parametrize("seed", range(4))
 def test_following_the_ink_gives_the_netlist(seed, view, monkeypatch):
-    monkeypatch.setattr("nandnet.drawing.layout.LEAST_FOLDED_DEPTH", 1000)
+    monkeypatch.setattr("nandnet.drawing.views.composition.MIN_FOLDED_DEPTH", 1000)
     story = story_of(random_circuit(seed, gates=10), None, {"optimize": 0})
     function = story.circuit if view is View.CIRCUIT else story.perceptrons.to_circuit()
     first = len(function.inputs)

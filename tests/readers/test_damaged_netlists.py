@@ -6,9 +6,9 @@ import re
 import pytest
 
 from nandnet.base.errors import NandnetError
-from tests.readers.verilog.test_structural import DESIGNS
 from tests.support import naive
 from tests.support.netlists import read_text, refusal
+from tests.support.verilog import STRUCTURAL
 
 SAMPLES = {
     "bench": [
@@ -28,7 +28,7 @@ SAMPLES = {
         b".exdc\n.names a b y\n11 1\n.end\n"
         b".model n\n.inputs p q\n.outputs r\n.names p q s\n11 0\n.conn s r\n.end\n"
     ],
-    "verilog": [text.replace("  ", "").encode() for text in DESIGNS.values()],
+    "verilog": [text.replace("  ", "").encode() for text in STRUCTURAL.values()],
 }
 NOISE = [bytes([byte]) for byte in b"\0\xff\x80\n\r\t #\\`\"'.,;:()[]{}=-~019xz"] + [
     b"9" * 30,

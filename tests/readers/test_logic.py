@@ -12,9 +12,7 @@ from nandnet.readers.logic import scanner
 from nandnet.reports.listing import network_lines
 from tests.support import naive
 from tests.support.generate import random_circuit, random_network
-
-HALF_ADDER = "def half_adder(x, y) -> (s, c) {\n    s = x ^ y\n    c = x & y\n}\n"
-FULL_ADDER = HALF_ADDER + "s1, c1 = half_adder(a, b)\nsum, c2 = half_adder(s1, cin)\ncout = c1 | c2\n"
+from tests.support.programs import FULL_ADDER, HALF_ADDER
 
 
 def columns(text, **options):

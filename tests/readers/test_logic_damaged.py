@@ -10,9 +10,9 @@ from nandnet.base.source import Source
 from nandnet.readers import logic, table
 from nandnet.readers.options import ReadOptions
 from nandnet.readers.rows import read_rows
-from tests.readers.test_logic import FULL_ADDER
-from tests.readers.test_spellings import READINGS, REFUSALS, cases
-from tests.readers.test_table import FORMS
+from tests.support.programs import FULL_ADDER
+from tests.support.spellings import READINGS, REFUSALS, cases
+from tests.support.tables import FORMS
 
 PROGRAMS = [
     FULL_ADDER,

@@ -5,84 +5,16 @@ import random
 import pytest
 
 import nandnet
-from tests.readers.verilog.test_structural import agrees_with_icarus, random_module
 from tests.support import naive
 from tests.support.netlists import read_text, refusal
+from tests.support.verilog import BEHAVIOURAL, agrees_with_icarus, random_module
 
 pytest.importorskip("pyosys")
 
-DESIGNS = {
-    "an ALU with a testbench": """
-        module top #(parameter W = 3) (input [W-1:0] a, b, input [1:0] op, output reg [W:0] y, output zero);
-          localparam ADD = 2'd0;
-          always @(*) case (op)
-            ADD: y = a + b;
-            1: y = a - b;
-            2: y <= a * b;
-            3: y = a < b ? a << 1 : $signed(b) >>> 1;
-            default: y = 4'bx;
-          endcase
-          assign zero = y == 0;
-        endmodule
-        module tb; reg [2:0] a; top t(.a(a)); initial begin $monitor(a); #5 $finish; end endmodule""",
-    "generate, functions and casez": """
-        module fa(input a, b, c, output s, k); assign {k, s} = a + b + c; endmodule
-        module add #(parameter N = 8) (input [N-1:0] a, b, output [N:0] s);
-          wire [N:0] c; assign c[0] = 0, s[N] = c[N]; genvar i;
-          generate for (i = 0; i < N; i = i + 1) begin : bits
-            fa f(a[i], b[i], c[i], s[i], c[i+1]); end endgenerate
-        endmodule
-        module top(input [0:1] a, input [5:4] b, output [2:0] s, output reg [1:0] first, output pick);
-          function [1:0] flip(input [1:0] v); flip = {v[0], v[1]}; endfunction
-          add #(.N(2)) u(flip(a), b, s);
-          always @(a or b) casez ({a, b}) 4'b1???: first = 3; 4'b01??: first = 2; default: first = 0; endcase
-          wire [3:0] both = {a, b}; assign pick = both[a];
-        endmodule""",
-    "an if that covers every row without an else": """
-        module top(input [1:0] s, input a, b, output reg y);
-          always @* if (s == 0) y = a; else if (s == 1) y = b; else if (s[1]) y = a ^ b;
-        endmodule""",
-    "netlists that Yosys cannot read, inside behaviour": """
-        primitive inv(y, a); output y; input a; table 0 : 1; 1 : 0; endtable endprimitive
-        module mask(input [0:1] a, input e, output [2:1] y); nand g[1:0] (y, a, e); endmodule
-        module top(input [1:0] a, input e, output [2:0] y);
-          wire [1:0] t; inv i(n, e); mask m(a, n, t); assign y = t + a;
-          initial $display("a is %b", a);
-        endmodule""",
-    "a ROM": """
-        module top(input [1:0] at, output [3:0] y);
-          reg [3:0] rom [0:3]; integer i;
-          function [3:0] square(input [3:0] i); square = i * i; endfunction
-          initial for (i = 0; i < 4; i = i + 1) rom[i] = square(i) + 1;
-          assign y = rom[at];
-        endmodule""",
-    "SystemVerilog": """
-        typedef logic [1:0] pair;
-        module top(input pair a, output logic [2:0] y);
-          always_comb begin y = '0; for (int i = 0; i < 2; i++) y += a[i]; end
-        endmodule""",
-    "unique and priority": """
-        module top(input [1:0] a, output logic [1:0] y, z);
-          always @* unique casez (a) 2'b1?: y = 1; 2'b?1: y = 2; default: y = 0; endcase
-          always @* begin z = 3; priority case (1'b1) a[0]: z = 1; a[1]: z = 2; endcase end
-        endmodule""",
-    "bare numbers on a wide port": """
-        module high(input [39:0] i, output [1:0] o); assign o = i[39:38]; endmodule
-        module next(input [39:0] i, output [1:0] o); assign o = i[39:38] + 1; endmodule
-        module top(input a, output [1:0] p, q, r, s);
-          high h(~0, p), i(a, q); next j(~0, r), k(a, s);
-        endmodule""",
-    "a register that a parameter switches off": """
-        module top #(parameter PIPED = 0) (input clk, a, output y);
-          generate if (PIPED) begin reg q; always @(posedge clk) q <= a; assign y = q; end
-          else assign y = ~a; endgenerate
-        endmodule""",
-}
 
-
-@pytest.mark.parametrize("name", DESIGNS)
+@pytest.mark.parametrize("name", BEHAVIOURAL)
 def test_agrees_with_icarus(name, tmp_path):
-    agrees_with_icarus(tmp_path / "design.v", DESIGNS[name])
+    agrees_with_icarus(tmp_path / "design.v", BEHAVIOURAL[name])
 
 
 def test_verilog_may_use_system_verilog_s_words_as_names():

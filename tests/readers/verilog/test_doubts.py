@@ -2,8 +2,8 @@
 
 import pytest
 
-from tests.readers.verilog.test_behavioural import DESIGNS
 from tests.support.netlists import read_text
+from tests.support.verilog import BEHAVIOURAL
 
 pytest.importorskip("pyosys")
 
@@ -102,9 +102,9 @@ def test_not_doubted(body):
     assert not doubts(module(body))
 
 
-@pytest.mark.parametrize("name", DESIGNS)
+@pytest.mark.parametrize("name", BEHAVIOURAL)
 def test_designs_that_icarus_agrees_with_are_not_doubted(name):
-    assert not doubts(DESIGNS[name])
+    assert not doubts(BEHAVIOURAL[name])
 
 
 def test_a_testbench_may_hide_from_synthesis():

@@ -8,8 +8,8 @@ import graphviz
 
 from nandnet.drawing.geometry import Point
 from nandnet.drawing.lettering import FONT_FAMILIES
+from nandnet.drawing.painters.style import PAPER, Look, look
 from nandnet.drawing.scene import Disc, Label, Outline, Role, Scene, Stroke
-from nandnet.drawing.style import PAPER, Look, look
 
 POINTS_PER_INCH = 72
 TEXT_LIFT = 0.02  # Graphviz centres a whole line of text, which leaves digits this many ems too low

@@ -8,14 +8,14 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from nandnet.base.exact import Number
-from nandnet.drawing.gate_view import GateView
 from nandnet.drawing.geometry import Point, rectangle
+from nandnet.drawing.layout.panels import Panel, Port
+from nandnet.drawing.layout.placement import Placement
 from nandnet.drawing.lettering import text_width
-from nandnet.drawing.neuron_view import NeuronView, Showing
-from nandnet.drawing.notation import Notation
-from nandnet.drawing.panels import Panel, Port
-from nandnet.drawing.placement import Placement
 from nandnet.drawing.scene import Disc, Label, Outline, Role, Shape, label_from
+from nandnet.drawing.views.gate_view import GateView
+from nandnet.drawing.views.neuron_view import NeuronView, Showing
+from nandnet.drawing.views.notation import Notation
 from nandnet.ir.circuit import Gate
 
 NAME_SIZE = 17
@@ -23,7 +23,7 @@ NAME_GAP = 7
 VALUE_ROOM = 18
 PORT_ARROW = 34
 BARE_INPUT_RADIUS = 12.0  # the room for an input's name where there are no circles
-MOST_UNSTRETCHED = 20  # nodes
+MAX_UNSTRETCHED = 20  # nodes
 LONGEST_STRETCH = 240
 
 
@@ -67,7 +67,7 @@ class Tile:
         self.radius = notation.radius if notation else BARE_INPUT_RADIUS
         self.open_radius = notation.open_radius if notation else BARE_INPUT_RADIUS
         layers = placement.layers
-        if len(panel.signals) > MOST_UNSTRETCHED:  # a tall figure may as well use the width of its slide
+        if len(panel.signals) > MAX_UNSTRETCHED:  # a tall figure may as well use the width of its slide
             pitch = max(pitch, min(1.4 * placement.height / len(layers.links), LONGEST_STRETCH))
         widths = [pitch] * (len(layers.links) - 1)
         if panel.exits:

@@ -18,15 +18,15 @@ import graphviz
 
 from nandnet.base.errors import NandnetError
 from nandnet.base.text import list_names
-from nandnet.drawing.canvas import POINTS_PER_INCH, canvas
 from nandnet.drawing.lettering import font_file
+from nandnet.drawing.painters.canvas import POINTS_PER_INCH, canvas
 from nandnet.drawing.scene import Label, Scene
 
 SVG = "http://www.w3.org/2000/svg"
 
 SLIDE_PIXELS = (1920, 1080)
-LEAST_PIXELS_PER_POINT = 1.25
-MOST_PIXELS = 24_000_000
+MIN_PIXELS_PER_POINT = 1.25
+MAX_PIXELS = 24_000_000
 LONGEST_SIDE = 30_000  # pixels; Cairo stops a little further on
 
 SYSTEM_FONTS = (
@@ -60,9 +60,9 @@ def png(scene: Scene) -> bytes:
     _warn_of_missing_letters(scene)
     filling = min(SLIDE_PIXELS[0] / scene.width, SLIDE_PIXELS[1] / scene.height)
     largest = min(
-        math.sqrt(MOST_PIXELS / scene.width / scene.height), LONGEST_SIDE / max(scene.width, scene.height)
+        math.sqrt(MAX_PIXELS / scene.width / scene.height), LONGEST_SIDE / max(scene.width, scene.height)
     )
-    scale = min(largest, max(filling, LEAST_PIXELS_PER_POINT))
+    scale = min(largest, max(filling, MIN_PIXELS_PER_POINT))
     return _run_graphviz(canvas(scene, dpi=POINTS_PER_INCH * scale), "png")
 
 

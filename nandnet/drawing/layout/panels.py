@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from nandnet.drawing.layers import Netlist
+from nandnet.drawing.layout.layers import Netlist
 from nandnet.drawing.lettering import typeset_names
 from nandnet.ir.function import BlockPath, BooleanFunction, longest_paths
 from nandnet.passes.perceptrons import signal_names

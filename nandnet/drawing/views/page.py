@@ -6,12 +6,12 @@ import math
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby, pairwise
 
-from nandnet.drawing.carries import Carries, Line, Slot
 from nandnet.drawing.geometry import rectangle
+from nandnet.drawing.layout.placement import GRID
 from nandnet.drawing.lettering import text_width, visible
-from nandnet.drawing.placement import GRID
 from nandnet.drawing.scene import Outline, Role, Scene, Shape, label_from, moved
-from nandnet.drawing.tile import Row, Tile, View
+from nandnet.drawing.views.carries import Carries, Line, Slot
+from nandnet.drawing.views.tile import Row, Tile, View
 from nandnet.ir.function import BlockPath
 
 SLIDE_SHAPE = 16 / 9

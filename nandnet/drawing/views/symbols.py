@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from nandnet.drawing.channels import Segment
 from nandnet.drawing.geometry import Points, closed_curve, curve_through, line_to, rectangle, turn_to
-from nandnet.drawing.layers import PIN_PITCH
+from nandnet.drawing.layout.channels import Segment
+from nandnet.drawing.layout.layers import PIN_PITCH
 from nandnet.drawing.lettering import text_width, typeset_number
 from nandnet.drawing.scene import Disc, Label, Outline, Role, Shape, Stroke, label_from
 from nandnet.ir.circuit import Gate, Kind

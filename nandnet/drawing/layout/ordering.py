@@ -15,12 +15,12 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from nandnet.drawing.layers import Layers, Link
+from nandnet.drawing.layout.layers import Layers, Link
 
 Ranks = NDArray[np.intp]
 
 STEPS_PER_SIFT = 3_000  # a step compares two links, and a sift has this fixed cost besides
-MOST_CACHED_STEPS = 3_000_000
+MAX_CACHED_STEPS = 3_000_000
 
 # A crossing costs the product of its links' weights. Links that look best level weigh more.
 PLAIN, FROM_INPUT, ONTO_TRUNK, TO_PORT = 2, 3, 3, 6
@@ -74,7 +74,7 @@ class _Sifter:
                 self.neighbours[link.tail].append(link.head)
                 self.neighbours[link.head].append(link.tail)
         self.places = np.arange(self.count)
-        is_small = sum(2 * gap.shape[1] ** 2 for gap in self.gaps) < MOST_CACHED_STEPS
+        is_small = sum(2 * gap.shape[1] ** 2 for gap in self.gaps) < MAX_CACHED_STEPS
         self.rivals = cache(self._rivals) if is_small else self._rivals
 
     def start(self, noise: float) -> Ranks:

@@ -15,13 +15,13 @@ from nandnet.drawing.geometry import (
     parallel,
     without_straight_joints,
 )
-from nandnet.drawing.layers import Link
+from nandnet.drawing.layout.layers import Link
+from nandnet.drawing.layout.panels import Panel
+from nandnet.drawing.layout.placement import Placement
 from nandnet.drawing.lettering import text_width, typeset_number
-from nandnet.drawing.neuron_routes import Route, Router
-from nandnet.drawing.notation import BIAS_SIZE, MERGED_SIZE, SUM_SIZE, WEIGHT_SIZE, Notation, bundles_of
-from nandnet.drawing.panels import Panel
-from nandnet.drawing.placement import Placement
 from nandnet.drawing.scene import DOT_RADIUS, Disc, Label, Role, Shape, Stroke, arrow
+from nandnet.drawing.views.neuron_routes import Route, Router
+from nandnet.drawing.views.notation import BIAS_SIZE, MERGED_SIZE, SUM_SIZE, WEIGHT_SIZE, Notation, bundles_of
 from nandnet.ir.network import Neuron
 
 ROUNDING = 14

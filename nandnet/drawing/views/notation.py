@@ -10,9 +10,9 @@ from nandnet.base.exact import Number, decimal_places
 from nandnet.drawing.lettering import LONGEST_NUMBER, is_rounded, text_width, typeset_number
 from nandnet.ir.network import Network, Neuron
 
-MOST_SPELLED_OUT = 12  # neurons; beyond, a caption gives the usual weight
-MOST_ORNATE = 150  # neurons; beyond, there are no weights or arrowheads
-MOST_ORNATE_EDGES = 500
+MAX_SPELLED_OUT = 12  # neurons; beyond, a caption gives the usual weight
+MAX_ORNATE = 150  # neurons; beyond, there are no weights or arrowheads
+MAX_ORNATE_EDGES = 500
 
 WEIGHT_SIZE = 14
 MERGED_SIZE = 16
@@ -63,7 +63,7 @@ def bundles_of(neuron: Neuron) -> dict[int, list[Number]]:
 
 
 def is_plain(gate_count: int, edge_count: int) -> bool:
-    return gate_count > MOST_ORNATE or edge_count > MOST_ORNATE_EDGES
+    return gate_count > MAX_ORNATE or edge_count > MAX_ORNATE_EDGES
 
 
 def notation_for(network: Network, every_weight: bool = False) -> Notation:
@@ -73,7 +73,7 @@ def notation_for(network: Network, every_weight: bool = False) -> Notation:
     usual = None
     if plain:
         usual = next(iter(weights), None) if network.is_nand_only else None
-    elif weights and len(neurons) > MOST_SPELLED_OUT and not every_weight:
+    elif weights and len(neurons) > MAX_SPELLED_OUT and not every_weight:
         commonest, uses = weights.most_common(1)[0]
         usual = commonest if uses >= 0.75 * network.edge_count else None
     widest_bias = max((text_width(typeset_number(each.bias), BIAS_SIZE) for each in neurons), default=0)

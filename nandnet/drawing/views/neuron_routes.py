@@ -16,11 +16,11 @@ from typing import NamedTuple
 
 from nandnet.base.exact import Number
 from nandnet.drawing.geometry import Point, Points, circle_exit, parallel
-from nandnet.drawing.layers import PIN_PITCH, Layers, Link, pin_offsets
+from nandnet.drawing.layout.layers import PIN_PITCH, Layers, Link, pin_offsets
 from nandnet.drawing.lettering import text_width, typeset_number
-from nandnet.drawing.notation import MERGED_SIZE, WEIGHT_SIZE, Notation
 from nandnet.drawing.scene import ARROW_LENGTH
-from nandnet.drawing.weight_labels import Obstacles, Wanted, find_spots
+from nandnet.drawing.views.notation import MERGED_SIZE, WEIGHT_SIZE, Notation
+from nandnet.drawing.views.weight_labels import Obstacles, Wanted, find_spots
 
 STEEPEST = math.radians(56)  # any steeper, and an edge would graze the next circle in the column
 ARROW_ROOM = 10.5  # across the base of an arrowhead
@@ -28,7 +28,7 @@ STRAND_GAP = 11
 PORT_STUB = 22
 WIDENINGS = (0, 30, 75)
 CROWDED_WIDTH = 24  # the width that it is worth adding to give one label more air
-MOST_ADDED_FOR_SLOPE = 140
+MAX_ADDED_FOR_SLOPE = 140
 
 
 class Route(NamedTuple):
@@ -64,7 +64,7 @@ class Router:
         # Long drops and wide fans both read better at a gentle slope.
         fanin = max(Counter(link.head for link in links).values(), default=0)
         gentle = drop * (1.3 if fanin > 2 else 0.7)
-        width = max(least_width, min(gentle, least_width + MOST_ADDED_FOR_SLOPE + 0.1 * drop))
+        width = max(least_width, min(gentle, least_width + MAX_ADDED_FOR_SLOPE + 0.1 * drop))
         fitting = []
         needs_rungs = any(link.strands > 2 and self._is_labelled(link) for link in links)
         for extra in () if needs_rungs else WIDENINGS:

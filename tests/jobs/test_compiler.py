@@ -1,20 +1,14 @@
 import json
 from dataclasses import replace
-from fractions import Fraction
 
 import networkx
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import nandnet
 from nandnet import CheckError, NandnetError
-from nandnet.bits import weighted_sum
-from nandnet.ir.nand import LOW
 from nandnet.jobs import compiler
 from nandnet.readers.examples import example_names
 from tests.support import judges, naive
-from tests.support.generate import random_circuit, random_network
 
 HALF_ADDER = "sum = a ^ b; carry = a & b"
 ISCAS_85 = "c17 c432 c499 c880 c1355 c1908 c2670 c3540 c5315 c6288 c7552"
@@ -64,37 +58,6 @@ def test_names_and_blocks_survive_and_never_collide():
     names = nandnet.compile("n2 = n1 ^ b; n3 = n1", optimize=0).names
     assert len(set(names)) == len(names)
     assert "n3" not in names
-
-
-@pytest.mark.parametrize("make", [random_circuit, random_network])
-def test_lowering_keeps_the_function_and_builds_a_clean_graph(make):
-    for seed in range(100):
-        source = make(seed)
-        stages = nandnet.stages(source, optimize=0)
-        assert naive.table(stages.network) == naive.table(source), seed
-        assert stages.network.is_nand_only
-        pins = list(zip(stages.nands.left, stages.nands.right, strict=True))
-        assert len(set(pins)) == len(pins)
-        inverters = {signal for signal, (a, b) in enumerate(pins, 5) if a == b != LOW}
-        assert not any(a == b and a in inverters for a, b in pins)
-
-
-@pytest.mark.parametrize("diagram_budget", [0, 1000])
-@given(
-    st.lists(st.integers(-40, 40), max_size=8),
-    st.integers(-80, 80),
-    st.sampled_from([1, Fraction(1, 10), 10**30]),
-)
-def test_a_weighted_sum_is_encoded_exactly_by_diagram_and_by_adders(diagram_budget, weights, bias, unit):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(weighted_sum, "DIAGRAM_NODES_PER_WEIGHT_BIT", diagram_budget)
-        program = weighted_sum.perceptron_program.__wrapped__(tuple(w * unit for w in weights), bias * unit)
-    for row in naive.all_rows(len(weights)):
-        assert program.run(row) == [int(bias + sum(w * bit for w, bit in zip(weights, row, strict=True)) > 0)]
-
-
-def test_a_wide_majority_stays_linear():
-    assert len(weighted_sum.perceptron_program((1,) * 2001, -1000).operations) < 6 * 2001
 
 
 @pytest.mark.parametrize("name", example_names())

@@ -7,12 +7,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from nandnet.drawing.channels import TRACK_PITCH, Net, Segment, joined, route
 from nandnet.drawing.geometry import Point, arrowhead, closed_curve
+from nandnet.drawing.layout.channels import TRACK_PITCH, Net, Segment, joined, route
 from nandnet.drawing.scene import ARROW_LENGTH, Outline, Role, Shape
-from nandnet.drawing.tile import Painted, Tile
+from nandnet.drawing.views.tile import Painted, Tile
 
-MOST_CARRIED = 8  # wires between two tiles; beyond, the names on the ports do the joining
+MAX_CARRIED = 8  # wires between two tiles; beyond, the names on the ports do the joining
 LANE_PITCH = 20
 
 
@@ -42,7 +42,7 @@ class Carries:
             if signal >= tiles[0].input_count:
                 for cut in range(made_in[signal] + 1, last + 1):
                     cuts[cut].append(signal)
-        self.cuts = cuts if max(map(len, cuts)) <= MOST_CARRIED else [[] for _ in cuts]
+        self.cuts = cuts if max(map(len, cuts)) <= MAX_CARRIED else [[] for _ in cuts]
 
     def gutter(self, cut: int) -> float:
         """The width that the wires need at this cut."""

@@ -7,9 +7,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from nandnet.drawing.heights import Polisher, Pull, relax
-from nandnet.drawing.layers import Layers, Link, Netlist, layerings, pin_offsets
-from nandnet.drawing.ordering import orders
+from nandnet.drawing.layout.heights import Polisher, Pull, relax
+from nandnet.drawing.layout.layers import Layers, Link, Netlist, layerings, pin_offsets
+from nandnet.drawing.layout.ordering import orders
 
 GRID = 10
 PORT_PITCH = 30
@@ -33,11 +33,11 @@ COLUMN_COST = 2.0  # for each column that a trunk passes
 
 # Effort is counted in steps, so that a figure never depends on the machine.
 SORTING_STEPS = 45_000  # for each pair of nodes
-MOST_SORTING_STEPS = 90_000_000
+MAX_SORTING_STEPS = 90_000_000
 POLISHING_STEPS = 3_000_000
-MOST_MOVE_STEPS = 100_000  # a move tries everything at once, so this bounds its memory
-MOST_RIVALS = 16
-MOST_RIVAL_NODES = 150
+MAX_MOVE_STEPS = 100_000  # a move tries everything at once, so this bounds its memory
+MAX_RIVALS = 16
+MAX_RIVAL_NODES = 150
 
 
 class Spacing(NamedTuple):
@@ -65,8 +65,8 @@ class _Rival(NamedTuple):
 def place(netlist: Netlist, spacing: Spacing, share: float) -> Placement:
     """`share` is this netlist's part of the effort for a whole figure."""
     size = len(netlist.sources)
-    steps = int(min(SORTING_STEPS * size**2, MOST_SORTING_STEPS * share))
-    has_rivals = size <= MOST_RIVAL_NODES * share
+    steps = int(min(SORTING_STEPS * size**2, MAX_SORTING_STEPS * share))
+    has_rivals = size <= MAX_RIVAL_NODES * share
     choices = layerings(netlist)[: None if has_rivals else 1]
     found: dict[object, _Rival] = {}
     for layers in choices:
@@ -74,7 +74,7 @@ def place(netlist: Netlist, spacing: Spacing, share: float) -> Placement:
         for crossings, ranks in orders(layers, steps // len(choices), has_arrows=not spacing.aims_at_pins):
             columns = tuple(tuple(sorted(column, key=ranks.__getitem__)) for column in layers.columns)
             found.setdefault(columns, _Rival(CROSSING_COST * crossings + length, layers, ranks))
-    rivals = sorted(found.values(), key=lambda rival: rival.cost)[: MOST_RIVALS if has_rivals else 1]
+    rivals = sorted(found.values(), key=lambda rival: rival.cost)[: MAX_RIVALS if has_rivals else 1]
     placements = (_straighten(rival, spacing, POLISHING_STEPS * share / len(rivals)) for rival in rivals)
     return min(placements, key=lambda placement: placement.cost)
 
@@ -88,7 +88,7 @@ def _straighten(rival: _Rival, spacing: Spacing, steps: float) -> Placement:
     }
     pulls = list(_pulls(layers, ranks, spacing))
     move_steps = count * (count + len(pulls))
-    moves = int(steps / move_steps) if move_steps <= MOST_MOVE_STEPS else 0
+    moves = int(steps / move_steps) if move_steps <= MAX_MOVE_STEPS else 0
     rows, cost = Polisher(count, gaps, pulls).polish(relax(count, gaps, pulls), moves)
     reaches = [max(1, math.ceil(reach / GRID)) for reach in layers.netlist.reaches]
     reaches += [1] * (count - len(reaches))

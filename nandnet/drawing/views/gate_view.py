@@ -6,15 +6,15 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from nandnet.drawing import symbols
-from nandnet.drawing.channels import TRACK_PITCH, Channel, Net, Segment, joined, route
-from nandnet.drawing.layers import Link, pin_offsets
-from nandnet.drawing.panels import Panel
-from nandnet.drawing.placement import GRID, Placement
+from nandnet.drawing.layout.channels import TRACK_PITCH, Channel, Net, Segment, joined, route
+from nandnet.drawing.layout.layers import Link, pin_offsets
+from nandnet.drawing.layout.panels import Panel
+from nandnet.drawing.layout.placement import GRID, Placement
 from nandnet.drawing.scene import Role, Shape, moved
+from nandnet.drawing.views import symbols
 from nandnet.ir.circuit import Gate
 
-LEAST_CHANNEL = 36
+MIN_CHANNEL = 36
 WIRE_CLEARANCE = 18  # what a nudged wire keeps between itself and its neighbours in a column
 
 
@@ -38,7 +38,7 @@ class GateView:
     def least_width(self, column: int) -> float:
         """From the centre of the column before to the centre of this one."""
         tracks = TRACK_PITCH * (self.channels[column].track_count + 1)
-        return self.rights[column - 1] + max(LEAST_CHANNEL, tracks) - self.lefts[column]
+        return self.rights[column - 1] + max(MIN_CHANNEL, tracks) - self.lefts[column]
 
     def shapes(self, xs: Sequence[float], starts: Sequence[float]) -> Iterator[Shape]:
         """`starts` has the x at which each input's wire begins."""

@@ -5,20 +5,20 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping, Sequence
 
-from nandnet.drawing import symbols
-from nandnet.drawing.layers import PIN_PITCH, Netlist
-from nandnet.drawing.notation import notation_for
-from nandnet.drawing.page import SLIDE_SHAPE, Page
-from nandnet.drawing.panels import Panel, Wiring, band_groups, block_groups, make_panels
-from nandnet.drawing.placement import Spacing, place
-from nandnet.drawing.tile import Subject, Tile, View
+from nandnet.drawing.layout.layers import PIN_PITCH, Netlist
+from nandnet.drawing.layout.panels import Panel, Wiring, band_groups, block_groups, make_panels
+from nandnet.drawing.layout.placement import Spacing, place
+from nandnet.drawing.views import symbols
+from nandnet.drawing.views.notation import notation_for
+from nandnet.drawing.views.page import SLIDE_SHAPE, Page
+from nandnet.drawing.views.tile import Subject, Tile, View
 from nandnet.ir.circuit import Circuit, Gate, Kind
 from nandnet.ir.function import BlockPath, longest_paths
 from nandnet.ir.network import Network
 
 ROOMY = Spacing(nodes=18, node_and_wire=24, wires=30)
 COMPACT = Spacing(nodes=8, node_and_wire=14, wires=20)
-MOST_ROOMY = 32  # neurons in one panel
+MAX_ROOMY = 32  # neurons in one panel
 SCHEMATIC = Spacing(nodes=20, node_and_wire=16, wires=20, aims_at_pins=True)
 
 # The clear distance between neighbouring columns of circles: with no weights, with −2, and with any.
@@ -27,7 +27,7 @@ NAND_SPAN = 72
 WEIGHTED_SPAN = 100
 
 RIBBON_SHAPE = 5  # a figure this many times wider than it is high is folded into lines
-LEAST_FOLDED_DEPTH = 12
+MIN_FOLDED_DEPTH = 12
 
 
 def circuit_page(circuit: Circuit, titles: Mapping[BlockPath, str]) -> Page:
@@ -58,7 +58,7 @@ def network_page(network: Network, titles: Mapping[BlockPath, str], every_weight
 def _tiles(wiring: Wiring, reaches: Sequence[float], subject: Subject) -> list[Tile]:
     tiles = _tiles_of(make_panels(wiring, block_groups(wiring), reaches), subject)
     depth = max(longest_paths(wiring.input_count, wiring.sources[wiring.input_count :]))
-    if any(wiring.blocks) or tiles[0].width < RIBBON_SHAPE * tiles[0].height or depth < LEAST_FOLDED_DEPTH:
+    if any(wiring.blocks) or tiles[0].width < RIBBON_SHAPE * tiles[0].height or depth < MIN_FOLDED_DEPTH:
         return tiles
     lines = round(math.sqrt(tiles[0].width / (tiles[0].height + 60) / SLIDE_SHAPE))
     groups = band_groups(wiring, min(depth // 4, max(2, lines)))
@@ -78,4 +78,4 @@ def _tiles_of(panels: Sequence[Panel], subject: Subject) -> list[Tile]:
 def _spacing(netlist: Netlist, subject: Subject) -> Spacing:
     if subject.notation is None:
         return SCHEMATIC
-    return ROOMY if len(netlist.sources) - netlist.input_count <= MOST_ROOMY else COMPACT
+    return ROOMY if len(netlist.sources) - netlist.input_count <= MAX_ROOMY else COMPACT

@@ -1,0 +1,1 @@
+"""Where things go: panels, columns, their order and heights, and the tracks of wires."""

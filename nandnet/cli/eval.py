@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from nandnet.base.errors import NandnetError
 from nandnet.base.files import read_file, read_standard_input
 from nandnet.base.text import assignments
-from nandnet.cli.handout import HandoutOption, LatexFlag, MarkdownFlag, destination, load_source
-from nandnet.cli.options import CsvFlag, JsonFlag, SourceArgument, ThresholdsFlag
+from nandnet.cli.handout import Destination, load_source
+from nandnet.cli.options import SourceArgument, ThresholdsFlag
 from nandnet.cli.output import print_json
 from nandnet.cli.row import as_numbers, parse_row
 from nandnet.ir.circuit import Circuit
@@ -36,18 +36,13 @@ def command(
     ] = None,
     trace: Annotated[bool, typer.Option("--trace", help="Show each neuron's arithmetic.")] = False,
     thresholds: ThresholdsFlag = False,
-    file: HandoutOption = None,
-    as_csv: CsvFlag = False,
-    as_markdown: MarkdownFlag = False,
-    as_latex: LatexFlag = False,
-    as_json: JsonFlag = False,
+    target: Destination,
     options: CompileOptions,
 ) -> None:
     """Evaluate one row, or a file of rows."""
     if rows is not None and (settings or trace):
         raise NandnetError("--rows cannot be combined with NAME=VALUE or --trace, which are for one row")
-    forms = {"csv": as_csv, "markdown": as_markdown, "latex": as_latex, "json": as_json}
-    target = destination(file, source, rows or source, **forms)
+    target.check(source, rows or source)
     function = load_source(source, options)
     row, has_numbers = parse_row(settings or [], function)
     if rows is None:
@@ -60,9 +55,9 @@ def command(
         function = run_stages(function, options).network
     if rows is not None:
         target.show(_evaluated(function, _read_rows(function, rows)), usual_form="csv")
-    elif target == (None, None):
+    elif target.form is None:
         print(assignments(as_numbers(function(row), function.output_buses) if has_numbers else function(row)))
-    elif target == ("json", None):
+    elif target.json and target.file is None:
         print_json({"inputs": row, "outputs": function(row)})
     else:
         target.show(_evaluated(function, np.array([function.row_bits(row, {})], np.uint8)))

@@ -10,7 +10,8 @@ from typing import Annotated, Any, NamedTuple
 import typer
 
 from nandnet.base.errors import NandnetError
-from nandnet.base.files import write_file
+from nandnet.base.files import StrPath, write_file
+from nandnet.cli.options import JsonFlag
 from nandnet.cli.output import refuse_to_overwrite, report_written
 from nandnet.ir.circuit import Circuit
 from nandnet.ir.network import Network
@@ -19,24 +20,46 @@ from nandnet.readers.loading import load_with
 from nandnet.readers.options import ReadOptions
 from nandnet.reports.handout import FORMS, Handout, form_of
 
-MarkdownFlag = Annotated[bool, typer.Option("--markdown", help="Print the result as a Markdown table.")]
-LatexFlag = Annotated[bool, typer.Option("--latex", help="Print the result as a LaTeX tabular.")]
-HandoutOption = Annotated[
-    Path | None, typer.Option("-o", metavar="FILE", help=f"Write the result as one of: {' '.join(FORMS)}")
-]
-
 
 class Destination(NamedTuple):
-    form: str | None  # None leaves the choice to the command
-    path: Path | None
+    """The options of every command that prints a handout."""
+
+    file: Annotated[
+        Path | None, typer.Option("-o", metavar="FILE", help=f"Write the result as one of: {' '.join(FORMS)}")
+    ] = None
+    csv: Annotated[bool, typer.Option("--csv", help="Print the result as CSV.")] = False
+    markdown: Annotated[bool, typer.Option("--markdown", help="Print the result as a Markdown table.")] = (
+        False
+    )
+    latex: Annotated[bool, typer.Option("--latex", help="Print the result as a LaTeX tabular.")] = False
+    json: JsonFlag = False
+
+    @property
+    def form(self) -> str | None:
+        """None leaves the choice to the command."""
+        return next(iter(self._flags()), None) if self.file is None else form_of(self.file)
+
+    def check(self, *sources: StrPath) -> None:
+        """Refuse options that disagree, and a file that is one of the sources."""
+        flags = self._flags()
+        if len(flags) > 1:
+            raise NandnetError(f"choose one of --{flags[0]} and --{flags[1]}")
+        if self.file is not None:
+            refuse_to_overwrite(self.file, *sources)
+            if flags not in ([], [self.form]):
+                message = f"--{flags[0]} does not suit the name {self.file}"
+                raise NandnetError(message, hint="the extension is enough")
 
     def show(self, handout: Handout, usual_form: str = "text", **options: Any) -> None:
         pieces = handout.render(self.form or usual_form, **options)
-        if self.path is None:
+        if self.file is None:
             sys.stdout.writelines(pieces)
         else:
-            write_file(self.path, pieces)
-            report_written(self.path)
+            write_file(self.file, pieces)
+            report_written(self.file)
+
+    def _flags(self) -> list[str]:
+        return [name for name, value in self._asdict().items() if value is True]
 
 
 def load_source(source: str, reading: ReadOptions) -> Circuit | Network:
@@ -45,16 +68,3 @@ def load_source(source: str, reading: ReadOptions) -> Circuit | Network:
         hint = "to choose how the result is printed, use --csv, --markdown, --latex or --json"
         raise NandnetError(f"--format says how to read a source, and {source} is a built-in", hint=hint)
     return load_with(source, reading)
-
-
-def destination(path: Path | None, *sources: str, **flags: bool) -> Destination:
-    """`flags` says for each form whether its flag was given."""
-    forms = [form for form, is_given in flags.items() if is_given]
-    if len(forms) > 1:
-        raise NandnetError(f"choose one of --{forms[0]} and --{forms[1]}")
-    if path is None:
-        return Destination(forms[0] if forms else None, None)
-    refuse_to_overwrite(path, *sources)
-    if forms and forms[0] != form_of(path):
-        raise NandnetError(f"--{forms[0]} does not suit the name {path}", hint="the extension is enough")
-    return Destination(form_of(path), path)

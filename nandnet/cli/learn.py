@@ -12,7 +12,6 @@ from nandnet.cli.output import Exit, check_network_file, print_json, refuse_to_o
 from nandnet.jobs.unproved import warn_if_unproved
 from nandnet.learning.learner import learn_from, load_dataset
 from nandnet.learning.options import LearnOptions, check_options, ends_in_steps
-from nandnet.learning.plots import plot_format
 from nandnet.learning.result import check_format
 from nandnet.learning.worked_table import WorkedTable
 
@@ -55,10 +54,12 @@ def command(
     if file is not None:
         check_network_file(file, source)
     if plot is not None:
+        from nandnet.learning.plots import plot_format
+
         plot_format(plot)
         refuse_to_overwrite(plot, source)
-    if file is not None and plot is not None and file.resolve() == plot.resolve():
-        raise NandnetError(f"-o and --plot both name {plot}")
+        if file is not None and file.resolve() == plot.resolve():
+            raise NandnetError(f"-o and --plot both name {plot}")
     data = load_dataset(source, options).only(output)
     if file is not None:
         check_format(file, data, ends_in_steps(options))

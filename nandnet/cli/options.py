@@ -18,7 +18,6 @@ SourceArgument = Annotated[
     ),
 ]
 JsonFlag = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
-CsvFlag = Annotated[bool, typer.Option("--csv", help="Print the result as CSV.")]
 ThresholdsFlag = Annotated[
     bool, typer.Option("--thresholds", help="Show each neuron's threshold, the negative of its bias.")
 ]
@@ -29,26 +28,33 @@ ReferenceArgument = Annotated[str, typer.Argument(metavar="REFERENCE", help="The
 
 
 def with_options_spread(command: Callable[..., None]) -> Callable[..., None]:
-    """The command for Typer, with a parameter for each option that the type of its `options` declares."""
-    hints = get_type_hints(command, include_extras=True)
-    own = [
-        each.replace(kind=each.KEYWORD_ONLY, annotation=hints[each.name])
-        for each in inspect.signature(command).parameters.values()
-        if each.name != "options"
-    ]
-    kind = hints.get("options")
+    """The command for Typer, with a parameter for each field of its `target` and of its `options`."""
+    own = _parameters_of(command)
+    kind = own.pop("options").annotation if "options" in own else None
+    fields = _parameters_of(own["target"].annotation) if "target" in own else {}
     shown = {name: each for name, each in declared(kind).items() if each[1].help} if kind else {}
 
     @functools.wraps(command)
     def spread(**values: Any) -> None:
+        if fields:
+            values["target"] = own["target"].annotation(**{name: values.pop(name) for name in fields})
         given = {name: _from_text(hint, values.pop(name)) for name, (hint, _) in shown.items()}
         command(**values, **({"options": settled(kind, given)} if kind else {}))
 
     by_heading = sorted(shown.items(), key=lambda each: each[1][1].heading or "")
-    every = own + [_parameter(name, hint, option) for name, (hint, option) in by_heading]
+    every = [part for name, each in own.items() for part in (fields.values() if name == "target" else [each])]
+    every += [_parameter(name, hint, option) for name, (hint, option) in by_heading]
     spread.__signature__ = inspect.Signature(every)  # type: ignore[attr-defined]
     spread.__annotations__ = {each.name: each.annotation for each in every}
     return spread
+
+
+def _parameters_of(function: Callable[..., object]) -> dict[str, inspect.Parameter]:
+    hints = get_type_hints(function, include_extras=True)
+    return {
+        name: each.replace(kind=each.KEYWORD_ONLY, annotation=hints[name])
+        for name, each in inspect.signature(function).parameters.items()
+    }
 
 
 def _parameter(name: str, hint: Any, option: Option) -> inspect.Parameter:

@@ -1,9 +1,7 @@
 """Pictures of a circuit turning into a network.
 
-`story` compiles the source, and `layout` turns it into a page: `panels` splits it by block; `layers`,
-`ordering` and `placement` fix each panel's positions; `gate_view` and `neuron_view` paint a `tile` of it;
-and `page` sets the tiles in lines. The result is a `scene` of plain shapes, which Graphviz renders
-as a `canvas`. `dot` writes the graph itself, for other tools.
+`story` compiles the source, `layout` finds its places, and `views` sets it out as a `scene` of plain shapes,
+which `painters` turn into files. `dot` writes the graph itself, for other tools.
 """
 
 from __future__ import annotations

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from nandnet.activations import Floats
 from nandnet.base.text import count, list_names
 from nandnet.ir.layers import Layers
 from nandnet.learning.data import Dataset
@@ -25,6 +26,13 @@ class LearnedByDescent(Learned):
 
     def curves(self) -> dict[str, Sequence[int]]:
         return {"errors": [epoch.errors for epoch in self.descent.epochs]}
+
+    def losses(self) -> Sequence[float]:
+        return [epoch.loss for epoch in self.descent.epochs]
+
+    def surfaces(self, output: int, points: Floats) -> tuple[str, dict[int, Floats]]:
+        snapshots = self.descent.snapshots
+        return "epoch", {when: layers(points)[:, output] - 0.5 for when, layers in snapshots.items()}
 
     def course(self, trace: bool) -> Iterator[str]:
         epochs, data = self.descent.epochs, self.data
@@ -48,7 +56,6 @@ class LearnedByDescent(Learned):
             yield [epoch, round(float(loss), 4), errors, round(float(gain), 2)]
 
     def advice(self) -> Iterator[str]:
-        yield ""
         if not len(self.data.wrong_rows(self.layers(self.data.features) > 0.5)):
             yield "The smooth network was right, but hardening broke it; --smooth keeps it."
         yield f"Try --hidden {2 * len(self.layers.names[0])}, another --seed, or more --epochs."

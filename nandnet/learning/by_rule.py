@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from nandnet.activations import Floats
 from nandnet.base.errors import NandnetError
 from nandnet.base.exact import Number, format_number, simplest
 from nandnet.base.text import UniqueNames, columns, count, list_names, printable
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 # The default epochs: where the rule must converge in the end, where it cannot, and where nobody knows.
 SEPARABLE_EPOCHS, INSEPARABLE_EPOCHS, UNKNOWN_EPOCHS = 10_000, 10, 100
 MAX_DEFAULT_ROWS = 1 << 24  # shown in all, so that a large table gets fewer epochs
+MAX_SURFACES = 12
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,6 +44,13 @@ class LearnedByRule(Learned):
     def curves(self) -> dict[str, Sequence[int]]:
         return {output: run.errors for output, run in self.runs.items()}
 
+    def surfaces(self, output: int, points: Floats) -> tuple[str, dict[int, Floats]]:
+        history = self.runs[self.data.outputs[output]].history.astype(float)
+        if self.rule.fire_at_zero:
+            history[:, -1] = np.nextafter(history[:, -1], np.inf)
+        moments = np.unique(np.linspace(len(history) - 1, 0, MAX_SURFACES).round().astype(int)).tolist()
+        return "update", {when: points @ history[when, :-1] + history[when, -1] for when in moments}
+
     def course(self, trace: bool) -> Iterator[str]:
         rule = self.rule
         arithmetic = "exact arithmetic" if rule.is_exact else "floating point"
@@ -50,10 +59,8 @@ class LearnedByRule(Learned):
         yield from describe_classes(self.data, *rule.labels.split("/"))
         for output, run in self.runs.items():
             start = self._settings(run.values(run.start))
-            yield from [
-                "",
-                f"Learning {printable(output)} from {count(len(run.fires), 'row')}, with {start}:",
-            ]
+            yield ""
+            yield f"Learning {printable(output)} from {count(len(run.fires), 'row')}, with {start}:"
             if trace and any(run.errors):
                 yield from [*indented(self._update_lines(run)), ""]
             yield from epoch_table(["errors"], [[str(errors)] for errors in run.errors], trace)
@@ -74,15 +81,8 @@ class LearnedByRule(Learned):
         return " ".join(map("{}={}".format, self._parameter_names, map(show_number, values)))
 
     def _update_lines(self, run: Run) -> list[str]:
-        header = [
-            "epoch",
-            *map(printable, self.data.inputs),
-            "z",
-            "prediction",
-            "y",
-            "->",
-            *self._parameter_names,
-        ]
+        inputs = map(printable, self.data.inputs)
+        header = ["epoch", *inputs, "z", "prediction", "y", "->", *self._parameter_names]
         rows = [
             [*map(show_number, (epoch, *x, z, prediction, y)), "->", *map(show_number, (*weights, bias))]
             for epoch, x, z, prediction, y, weights, bias in run.updates()
@@ -97,13 +97,12 @@ class LearnedByRule(Learned):
         for output, run in self.runs.items():
             label = [output] if has_several else []
             yield [*label, "start", *[""] * len(step), *run.values(run.start)]
-            for epoch, x, z, prediction, y, weights, bias in run.updates(every_row=True):
+            for epoch, x, z, prediction, y, weights, bias in run.updates(right_too=True):
                 error = y - prediction
                 changes = [self.rule.rate * error * each for each in (*x, 1)]
                 yield [*label, epoch, *x, z, prediction, y, error, *changes, *weights, bias]
 
     def advice(self) -> Iterator[str]:
-        yield ""
         if self.obstacles:
             first, *others = self.obstacles
             yield f"The rule can never converge. {self.obstacles[first]}"
@@ -138,10 +137,9 @@ class LearnedByRule(Learned):
 
 
 def learn_by_rule(data: Dataset, options: LearnOptions) -> LearnedByRule:
-    low_label = LOW_LABELS[options["labels"]] if options["labels"] else -(data.classes == ("-1", "1"))
-    rule = Rule(
-        exact_rate(options), low_label, options["fire_at_zero"], data.is_binary and not options["floats"]
-    )
+    labels = options["labels"] or ("-1/+1" if data.classes == ("-1", "1") else "0/1")
+    is_exact = data.is_binary and not options["floats"]
+    rule = Rule(exact_rate(options), LOW_LABELS[labels], options["fire_at_zero"], is_exact)
     generator = np.random.default_rng(options["seed"] or 0) if starts_at_random(options) else None
     runs, obstacles = {}, {}
     for index, output in enumerate(data.outputs):
@@ -180,7 +178,8 @@ def _as_network(data: Dataset, runs: list[Run]) -> Network:
     names, neurons = UniqueNames(data.inputs), []
     for output, run in zip(data.outputs, runs, strict=True):
         *weights, bias = (simplest(Fraction(value)) for value in run.values(run.end))
-        bias = simplest(bias + Fraction(run.rule.fire_at_zero, 2 * run.units))
+        if run.rule.fire_at_zero:
+            bias = simplest(bias + Fraction(1, 2 * run.units))
         neurons.append(Neuron(names.claim(output), bias, tuple(enumerate(weights))))
     signals = range(len(data.inputs), len(data.inputs) + len(neurons))
     return Network(data.inputs, data.outputs, tuple(signals), tuple(neurons))

@@ -76,7 +76,9 @@ class Dataset:
         if len(rows) > MAX_MINTERMS or any(np.isin(zeros, ones).any() for zeros, ones in groups):
             return self
         gates = [Gate(Kind.NOT, (signal,)) for signal in range(first)]
-        gates += [Gate(Kind.AND, tuple(at + first * (not bit) for at, bit in enumerate(row))) for row in rows]
+        gates += [
+            Gate(Kind.AND, tuple(at if bit else first + at for at, bit in enumerate(row))) for row in rows
+        ]
         gates.append(Gate(Kind.ZERO, ()))
         zero = first + len(gates) - 1
         for pair in groups:
@@ -94,7 +96,7 @@ class Dataset:
         )
 
 
-def every_row(input_count: int) -> Floats:
+def table_features(input_count: int) -> Floats:
     if input_count > MAX_LEARNED_INPUTS:
         raise LimitError(
             f"the table has 2^{input_count} rows; the limit for learning is 2^{MAX_LEARNED_INPUTS}",
@@ -104,7 +106,7 @@ def every_row(input_count: int) -> Floats:
 
 
 def from_circuit(circuit: Circuit) -> Dataset:
-    features = every_row(len(circuit.inputs))
+    features = table_features(len(circuit.inputs))
     return Dataset(circuit.inputs, circuit.outputs, features, circuit.truth_table().values, circuit=circuit)
 
 

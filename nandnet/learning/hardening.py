@@ -14,7 +14,7 @@ from nandnet.base.errors import NandnetError
 from nandnet.base.text import UniqueNames
 from nandnet.ir.layers import Layer, Layers
 from nandnet.ir.network import Network, Neuron
-from nandnet.learning.data import every_row
+from nandnet.learning.data import table_features
 
 
 def soften(network: Network, gain: float | None = None) -> Layers:
@@ -38,7 +38,7 @@ def harden(layers: Layers, rows: ArrayLike | None = None) -> Network:
 
     A network that leans on values between 0 and 1 changes its function here: `verify` the result.
     """
-    values = every_row(len(layers.inputs)) if rows is None else np.asarray(rows, float)
+    values = table_features(len(layers.inputs)) if rows is None else np.asarray(rows, float)
     names, first_source = UniqueNames(layers.inputs), 0
     neurons: list[Neuron] = []
     for (weights, bias), units in zip(with_steps(layers), layers.names, strict=True):

@@ -1,25 +1,27 @@
-"""Plots of learning and of the activation functions."""
+"""Plots of learning and of the activation functions. Matplotlib is slow to load, so import this late."""
 
 from __future__ import annotations
 
 import io
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from matplotlib import colormaps, rc_context
+from matplotlib.axes import Axes
+from matplotlib.cm import ScalarMappable
+from matplotlib.colors import ListedColormap, Normalize
+from matplotlib.figure import Figure
+from matplotlib.legend import Legend
+from matplotlib.patches import Patch
+from matplotlib.ticker import MaxNLocator
 
 from nandnet.activations import Activation, Floats, softmax, step
 from nandnet.base.files import StrPath, extension_of, write_file
 from nandnet.base.text import count, printable
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
-    from matplotlib.legend import Legend
-
-    from nandnet.learning.by_rule import LearnedByRule
-    from nandnet.learning.descent import Descent
     from nandnet.learning.result import Learned
 
 # Without these entries, a file would hold the time at which it was made.
@@ -37,7 +39,6 @@ STYLE = {
 BLUE, ORANGE, PALE_ORANGE, INK = "#0072b2", "#d55e00", "#fbe9dc", "#1a1a1a"
 PANEL_INCHES = 4.5
 MAX_PANELS = 8
-MAX_BOUNDARIES = 12
 MAX_VECTOR_POINTS = 2000
 GRID = 200
 
@@ -51,12 +52,9 @@ def _panels(
     file: io.BytesIO, format: str, number: int, across: int, width: float, height: float
 ) -> Iterator[list[Axes]]:
     """Yields panels of the given inches to draw in, and then fills the file."""
-    import matplotlib
-    from matplotlib.figure import Figure
-
     down = -(-number // across)
-    with matplotlib.rc_context(STYLE):  # type: ignore[arg-type]
-        figure: Figure = Figure((across * width, down * height), dpi=150, layout="constrained")
+    with rc_context(STYLE):  # type: ignore[arg-type]
+        figure = Figure((across * width, down * height), dpi=150, layout="constrained")
         yield [figure.add_subplot(down, across, place + 1) for place in range(number)]
         figure.savefig(file, format=format, metadata=UNDATED[format])
 
@@ -72,27 +70,24 @@ def learning_plot(learned: Learned, format: str) -> bytes:
 
 
 def _draw_plane(axes: Axes, learned: Learned, output: int) -> None:
-    from matplotlib import colormaps
-    from matplotlib.cm import ScalarMappable
-    from matplotlib.colors import ListedColormap, Normalize
-
     data = learned.data
     low, high = data.features.min(axis=0), data.features.max(axis=0)
     margin = np.where(high > low, (high - low) * (0.5 if data.is_binary else 0.1), 1)
     xs, ys = np.meshgrid(*np.linspace(low - margin, high + margin, GRID).T)
-    unit, total, surfaces = _boundaries(learned, output, np.column_stack([xs.ravel(), ys.ravel()]))
-    *earlier, last = ((when, z.reshape(xs.shape)) for when, z in surfaces)
+    unit, surfaces = learned.surfaces(output, np.column_stack([xs.ravel(), ys.ravel()]))
+    total = max(surfaces)
+    surfaces = {when: z.reshape(xs.shape) for when, z in surfaces.items()}
 
     shades = ScalarMappable(
         Normalize(0, max(total, 1)), ListedColormap(colormaps["Purples"](np.linspace(0.3, 0.9)))
     )
-    if last[1].max() > 0:
-        axes.contourf(xs, ys, last[1], [0, np.inf], colors=[PALE_ORANGE])
-    for when, z in [*earlier, last]:
+    if surfaces[total].max() > 0:
+        axes.contourf(xs, ys, surfaces[total], [0, np.inf], colors=[PALE_ORANGE])
+    for when, z in surfaces.items():
         if z.min() < 0 < z.max():
             color, width = (INK, 2.2) if when == total else (shades.to_rgba(np.array(when)), 1)
             axes.contour(xs, ys, z, [0], colors=[color], linewidths=width)
-    if earlier:
+    if len(surfaces) > 1:
         bar = axes.figure.colorbar(shades, ax=axes, label=f"boundary after {unit}", shrink=0.75, aspect=25)
         bar.ax.yaxis.get_major_locator().set_params(integer=True)  # type: ignore[call-arg]
     _draw_points(axes, learned, output)
@@ -101,24 +96,6 @@ def _draw_plane(axes: Axes, learned: Learned, output: int) -> None:
     axes.set(xlabel=printable(data.inputs[0]), ylabel=printable(data.inputs[1]))
     if data.is_binary:
         axes.set(xticks=[0, 1], yticks=[0, 1])
-
-
-def _boundaries(learned: Learned, output: int, grid: Floats) -> tuple[str, int, list[tuple[int, Floats]]]:
-    """What time is counted in, how much of it passed, and the output's z over the grid at a few moments."""
-    if descent := _descent_of(learned):
-        surfaces = [(when, layers(grid)[:, output] - 0.5) for when, layers in descent.snapshots.items()]
-        return "epoch", max(descent.snapshots), surfaces
-    by_rule = cast("LearnedByRule", learned)
-    history = by_rule.runs[learned.data.outputs[output]].history.astype(float)
-    if by_rule.rule.fire_at_zero:
-        history[:, -1] = np.nextafter(history[:, -1], np.inf)
-    total = len(history) - 1
-    moments = np.unique(np.linspace(total, 0, MAX_BOUNDARIES).round().astype(int)).tolist()
-    return "update", total, [(when, grid @ history[when, :-1] + history[when, -1]) for when in moments]
-
-
-def _descent_of(learned: Learned) -> Descent | None:
-    return getattr(learned, "descent", None)
 
 
 def _legend_below(axes: Axes, handles: Sequence[Any], labels: Sequence[str]) -> Legend:
@@ -130,8 +107,6 @@ def _legend_below(axes: Axes, handles: Sequence[Any], labels: Sequence[str]) -> 
 
 
 def _draw_points(axes: Axes, learned: Learned, output: int) -> None:
-    from matplotlib.patches import Patch
-
     data = learned.data
     size = float(np.clip(6000 / len(data.features), 3, 110 if data.is_binary else 40))
     common: dict[str, Any] = {"zorder": 3, "rasterized": len(data.features) > MAX_VECTOR_POINTS}
@@ -151,20 +126,17 @@ def _draw_points(axes: Axes, learned: Learned, output: int) -> None:
 
 
 def _draw_errors(axes: Axes, learned: Learned) -> None:
-    from matplotlib.ticker import MaxNLocator
-
     curves = learned.curves()
-    lines = [
-        axes.plot(range(1, len(errors) + 1), errors, marker="o" * (len(errors) <= 30), clip_on=False)[0]
-        for errors in curves.values()
-    ]
+    lines = []
+    for errors in curves.values():
+        marker = "o" if len(errors) <= 30 else ""
+        lines += axes.plot(range(1, len(errors) + 1), errors, marker=marker, clip_on=False)
     axes.set(title="Errors in each epoch", xlabel="epoch", ylabel="errors")
     axes.set_ylim(0, 1.05 * max(1, *map(max, curves.values())))
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
     labels = [*map(printable, curves)]
-    if descent := _descent_of(learned):
-        losses = [epoch.loss for epoch in descent.epochs]
+    if losses := learned.losses():
         twin = axes.twinx()
         lines += twin.plot(range(1, len(losses) + 1), losses, "--", color=ORANGE)
         twin.set(ylabel="loss", ylim=(0, None))

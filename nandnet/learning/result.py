@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import base64
 import html
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from nandnet.activations import Floats
 from nandnet.base.errors import NandnetError
 from nandnet.base.exact import Number, format_number
 from nandnet.base.files import StrPath, write_file
@@ -81,6 +82,14 @@ class Learned:
         """The errors in each epoch, for each part that was trained by itself."""
         raise NotImplementedError
 
+    def losses(self) -> Sequence[float]:
+        """The loss in each epoch, if the method has one."""
+        return ()
+
+    def surfaces(self, output: int, points: Floats) -> tuple[str, dict[int, Floats]]:
+        """What time is counted in, and at a few moments, in order, a height that is above 0 where it fires."""
+        raise NotImplementedError
+
     def course(self, trace: bool) -> Iterator[str]:
         """The method, its settings and its epochs, as lines."""
         raise NotImplementedError
@@ -94,6 +103,7 @@ class Learned:
         raise NotImplementedError
 
     def as_dict(self, trace: bool = False) -> dict[str, Any]:
+        wrong = self.data.features[self.wrong_rows]
         return {
             "inputs": self.data.inputs,
             "outputs": self.data.outputs,
@@ -101,9 +111,7 @@ class Learned:
             "learned": bool(self),
             "proved": bool(self.verdict),
             "check": None if self.verdict is None else self.verdict.as_dict(),
-            "wrong_rows": self.data.features[self.wrong_rows]
-            .astype(int if self.data.is_binary else float)
-            .tolist(),
+            "wrong_rows": wrong.astype(int if self.data.is_binary else float).tolist(),
         }
 
     def report(self, trace: bool = False) -> Iterator[str]:
@@ -118,8 +126,9 @@ class Learned:
         if len(self.wrong_rows):
             yield f"Wrong on {len(self.wrong_rows):,} of {rows}:"
             yield from indented(columns([*map(self._wrong_row, self.wrong_rows[:MAX_WRONG_ROWS_SHOWN])]))
-            yield from ["  ... (--json lists them all)"] * (len(self.wrong_rows) > MAX_WRONG_ROWS_SHOWN)
-            yield from self.advice()
+            if len(self.wrong_rows) > MAX_WRONG_ROWS_SHOWN:
+                yield "  ... (--json lists them all)"
+            yield from ["", *self.advice()]
         elif self.verdict is not None:
             yield f"Check against the source: {self.verdict.explanation}."
         else:
@@ -162,7 +171,7 @@ def show_number(value: Number | float) -> str:
     return repr(value + 0.0).removesuffix(".0") if isinstance(value, float) else format_number(value)
 
 
-def indented(lines: Iterator[str] | Sequence[str]) -> list[str]:
+def indented(lines: Iterable[str]) -> list[str]:
     return [f"  {line}" for line in lines]
 
 
@@ -172,7 +181,7 @@ def epoch_table(header: list[str], rows: Sequence[Sequence[str]], whole: bool) -
     stride = 1 if whole else next(each for each in strides if len(rows) <= each * MAX_EPOCHS_SHOWN)
     shown = sorted({1, *range(stride, len(rows), stride), len(rows)})
     lines = columns([["epoch", *header], *([str(epoch), *rows[epoch - 1]] for epoch in shown)])
-    return indented(lines + ["(--trace shows every epoch)"] * (stride > 1))
+    return indented(lines if stride == 1 else [*lines, "(--trace shows every epoch)"])
 
 
 def describe_classes(data: Dataset, low: str, high: str) -> list[str]:

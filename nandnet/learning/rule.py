@@ -85,13 +85,13 @@ class Run:
         """The weights and the bias, in units: at the start and after every update."""
         return np.cumsum(np.vstack([self.start, self.steps[np.concatenate(self.mistakes)]]), axis=0)
 
-    def updates(self, every_row: bool = False) -> Iterator[Update]:
-        """With `every_row`, right predictions too, which change nothing."""
+    def updates(self, right_too: bool = False) -> Iterator[Update]:
+        """With `right_too`, right predictions too, which change nothing."""
         history, low = iter(self.history), self.rule.low_label
         state = next(history)
         for epoch, mistakes in enumerate(self.mistakes, 1):
             wrong = set(mistakes.tolist())
-            for row in range(len(self.fires)) if every_row else mistakes:
+            for row in range(len(self.fires)) if right_too else mistakes:
                 x = self.features[row].astype(int) if self.rule.is_exact else self.features[row]
                 (z,) = self.values([x @ state[:-1] + state[-1]])
                 y, other = (1, low) if self.fires[row] else (low, 1)

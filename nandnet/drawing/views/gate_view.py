@@ -123,7 +123,8 @@ class GateView:
         """A turn counts once, and a step too small to look meant counts twice."""
         total = 0
         for link in links:
-            tail, head = (self.heights[item] + step * (item in nudged) for item in link[:2])
+            tail, head = (self.heights[item] + (step if item in nudged else 0) for item in link[:2])
             miss = min(abs(head + pin - tail) for pin in self.pins[link])
-            total += (miss > 0) + (0 < miss <= GRID)
+            if miss > 0:
+                total += 2 if miss <= GRID else 1
         return total

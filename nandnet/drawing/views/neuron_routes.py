@@ -90,7 +90,7 @@ class Router:
             for link, slope, angle in zip(links, slopes, angles, strict=True):
                 ray = cmath.rect(1, angle)
                 if abs(slope) <= STEEPEST and abs(slope - angle) < (0.3 if len(links) > 2 else 0.08):
-                    approach = [end - ray * self.notation.radius * 0.7 * (abs(slope - angle) > 1e-6)]
+                    approach = [end - ray * self.notation.radius * 0.7 if abs(slope - angle) > 1e-6 else end]
                 else:
                     approach = [end - ray * max(radius + 24, (radius + 8) / ray.real), end]
                 line = self._leave(link, approach)

@@ -97,7 +97,8 @@ def _half_width(gate: Gate) -> float:
         return (widest + text_width(_threshold_mark(gate), MARK_SIZE)) // 2 + 13
     if gate.kind is Kind.NOT or gate.kind in _CONSTANTS:
         return 13
-    return 16 if gate.kind is Kind.MUX else min(32, 13 + 0.35 * reach(gate)) + 3 * (gate.kind in _HOLLOWED)
+    hollow = 3 if gate.kind in _HOLLOWED else 0
+    return 16 if gate.kind is Kind.MUX else min(32, 13 + 0.35 * reach(gate)) + hollow
 
 
 def _body(kind: Kind, w: float, h: float) -> Points:

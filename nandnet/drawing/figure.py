@@ -107,9 +107,8 @@ def figure_of(story: Story, view: View, at: Mapping[str, int] | None) -> Figure:
         sentences.append("Each circle holds a neuron's bias, and each edge has a weight.")
     if scene.values is not None:
         inputs = dict(zip(function.inputs, scene.values, strict=False))
-        outputs = dict(
-            zip(function.outputs, (scene.values[at] for at in function.output_signals), strict=True)
-        )
+        bits = [scene.values[at] for at in function.output_signals]
+        outputs = dict(zip(function.outputs, bits, strict=True))
         sentences.append(f"With {assignments(inputs)}, it gives {assignments(outputs)}.")
     title = f"{list_names(function.outputs, most=8)}: {SUBJECTS[view]}"
     return Figure(function, view, scene, visible(title, 200), visible(" ".join(sentences), 2000))

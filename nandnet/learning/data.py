@@ -76,9 +76,8 @@ class Dataset:
         if len(rows) > MAX_MINTERMS or any(np.isin(zeros, ones).any() for zeros, ones in groups):
             return self
         gates = [Gate(Kind.NOT, (signal,)) for signal in range(first)]
-        gates += [
-            Gate(Kind.AND, tuple(at if bit else first + at for at, bit in enumerate(row))) for row in rows
-        ]
+        for row in rows:
+            gates.append(Gate(Kind.AND, tuple(at if bit else first + at for at, bit in enumerate(row))))
         gates.append(Gate(Kind.ZERO, ()))
         zero = first + len(gates) - 1
         for pair in groups:

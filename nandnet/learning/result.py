@@ -87,7 +87,7 @@ class Learned:
         return ()
 
     def surfaces(self, output: int, points: Floats) -> tuple[str, dict[int, Floats]]:
-        """What time is counted in, and at a few moments, in order, a height that is above 0 where it fires."""
+        """The unit of time, and at a few moments a height for each point: above 0 where it fires."""
         raise NotImplementedError
 
     def course(self, trace: bool) -> Iterator[str]:

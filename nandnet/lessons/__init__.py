@@ -34,9 +34,8 @@ class Lesson:
 
     def _repr_html_(self) -> str:
         frame = 'sandbox="allow-scripts" style="width: 100%; height: 900px; border: 0"'
-        return (
-            f'<iframe title="{html.escape(self.title)}" {frame} srcdoc="{html.escape(self.html)}"></iframe>'
-        )
+        title, page = html.escape(self.title), html.escape(self.html)
+        return f'<iframe title="{title}" {frame} srcdoc="{page}"></iframe>'
 
     def __repr__(self) -> str:
         return f"<Lesson: {self.title}>"

@@ -78,13 +78,8 @@ def _shape(shape: Shape) -> Data:
             return {"kind": "disc", **_centre(shape), "radius": round(shape.radius, 1)}
         case Label():
             edge = {"reader": shape.reader, "strand": shape.strand}
-            return {
-                "kind": "label",
-                **_centre(shape),
-                "text": shape.text,
-                "size": round(shape.size, 1),
-                **edge,
-            }
+            lettering = {"text": shape.text, "size": round(shape.size, 1)}
+            return {"kind": "label", **_centre(shape), **lettering, **edge}
 
 
 def _centre(shape: Disc | Label) -> Data:

@@ -40,9 +40,8 @@ def canvas(scene: Scene, dpi: float | None = None) -> str:
             case Disc():
                 width = f"{2 * shape.radius / POINTS_PER_INCH:.4f}"
                 circle = {"shape": "circle", "fixedsize": "true", "width": width, "style": "filled"}
-                graph.node(
-                    f"disc{number}", pos=positions([shape.centre]), fillcolor=pen.fill, **circle, **line
-                )
+                centre = positions([shape.centre])
+                graph.node(f"disc{number}", pos=centre, fillcolor=pen.fill, **circle, **line)
             case Label():
                 centre = positions([shape.centre - TEXT_LIFT * shape.size * 1j])
                 font = {"fontsize": f"{shape.size:.1f}", "fontcolor": pen.text}

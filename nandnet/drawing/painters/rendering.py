@@ -59,9 +59,8 @@ def png(scene: Scene) -> bytes:
     """Large enough to fill a slide and to be read, as far as memory allows."""
     _warn_of_missing_letters(scene)
     filling = min(SLIDE_PIXELS[0] / scene.width, SLIDE_PIXELS[1] / scene.height)
-    largest = min(
-        math.sqrt(MAX_PIXELS / scene.width / scene.height), LONGEST_SIDE / max(scene.width, scene.height)
-    )
+    by_area = math.sqrt(MAX_PIXELS / scene.width / scene.height)
+    largest = min(by_area, LONGEST_SIDE / max(scene.width, scene.height))
     scale = min(largest, max(filling, MIN_PIXELS_PER_POINT))
     return _run_graphviz(canvas(scene, dpi=POINTS_PER_INCH * scale), "png")
 

@@ -106,9 +106,8 @@ class NeuronView:
             role = Role.PARALLEL
         for line, weight in zip(lines, weights, strict=True):
             shift = line[0].imag - route.line[0].imag
-            points = without_straight_joints(
-                [*(parallel([*stem, route.line[0]], shift) if stem else ()), *line]
-            )
+            lead_in = parallel([*stem, route.line[0]], shift) if stem else ()
+            points = without_straight_joints([*lead_in, *line])
             if stem or link.tail == link.source:
                 points[0] = circle_exit(points[0], points[1], centres[link.source], showing.radius)
             if link.head in self.nodes:

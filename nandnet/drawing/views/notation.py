@@ -80,9 +80,8 @@ def notation_for(network: Network, every_weight: bool = False) -> Notation:
     widest_sum = max((text_width(_widest_sum(each), SUM_SIZE) for each in neurons), default=0)
     fanin = max((len(neuron.edges) for neuron in neurons), default=0)
     radius = min(32, max(20, widest_bias / 2 + 6, 3 * fanin))
-    return Notation(
-        network, usual, plain, radius, min(34, max(radius + 6, math.hypot(widest_sum / 2 + 1, 16)))
-    )
+    open_radius = min(34, max(radius + 6, math.hypot(widest_sum / 2 + 1, 16)))
+    return Notation(network, usual, plain, radius, open_radius)
 
 
 def _widest_sum(neuron: Neuron) -> str:

@@ -33,12 +33,7 @@ class Page:
     ) -> None:
         self.tiles, self.titles, self.captions = tiles, titles, captions
         self.carries = Carries(tiles)
-        self.tile_widths = [
-            max(
-                [tile.width, *(text_width(self._title(path), TITLE_SIZE) + INSET for path in _prefixes(tile))]
-            )
-            for tile in tiles
-        ]
+        self.tile_widths = [self._width_with_titles(tile) for tile in tiles]
         self.lines = min(map(self._lines, self._line_breaks()), key=self._badness)
         self.width, self.height = self._size(self.lines)
         widest = max(text_width(caption, 1) for caption in captions.values())
@@ -60,12 +55,15 @@ class Page:
             left = (self.width - text_width(caption, self.caption_size)) / 2
             y = self.height - MARGIN - self.caption_size / 2
             shapes.append(label_from(complex(left, y), caption, self.caption_size, Role.CAPTION))
-        return Scene(
-            math.ceil(self.width), math.ceil(self.height), tuple(shapes), row.values if row else None
-        )
+        values = row.values if row else None
+        return Scene(math.ceil(self.width), math.ceil(self.height), tuple(shapes), values)
 
     def _title(self, path: BlockPath) -> str:
         return visible(self.titles.get(path, path[-1]))
+
+    def _width_with_titles(self, tile: Tile) -> float:
+        titles = (text_width(self._title(path), TITLE_SIZE) + INSET for path in _prefixes(tile))
+        return max([tile.width, *titles])
 
     def _line_breaks(self) -> Iterator[list[range]]:
         """Ways to break the tiles into lines: one for each of a range of line widths."""
@@ -114,7 +112,7 @@ class Page:
         every = range(len(self.tiles))
         splits_a_block = any(self._shared_depth(line.slots[0].tile, every) for line in lines)
         shrinking = max(width, height * SLIDE_SHAPE, COMFORTABLE_WIDTH)
-        return shrinking * SPLIT_BLOCK_COST**splits_a_block * LINE_COST ** min(len(lines), 9)
+        return shrinking * (SPLIT_BLOCK_COST if splits_a_block else 1) * LINE_COST ** min(len(lines), 9)
 
     def _boxes(self, line: Line) -> Iterator[Shape]:
         paths = {slot.tile: self.tiles[slot.tile].panel.path for slot in line.slots}
@@ -124,16 +122,11 @@ class Page:
                     continue
                 slots = list(run)
                 first, last = slots[0], slots[-1]
-                left = first.origin.real - INSET * (len(paths[first.tile]) - depth + 1)
-                right = (
-                    last.origin.real
-                    + self.tile_widths[last.tile]
-                    + INSET * (len(paths[last.tile]) - depth + 1)
-                )
-                corner = complex(left, line.top + TITLE_ROOM * (depth - 1))
-                yield Outline(
-                    rectangle(corner, complex(right, line.bottom - INSET * (depth - 1)), 6), Role.BLOCK
-                )
+                before, after = (INSET * (len(paths[slot.tile]) - depth + 1) for slot in (first, last))
+                right = last.origin.real + self.tile_widths[last.tile] + after
+                corner = complex(first.origin.real - before, line.top + TITLE_ROOM * (depth - 1))
+                opposite = complex(right, line.bottom - INSET * (depth - 1))
+                yield Outline(rectangle(corner, opposite, 6), Role.BLOCK)
                 yield label_from(corner + complex(INSET + 2, 17), self._title(path), TITLE_SIZE, Role.BLOCK)
 
 

@@ -115,9 +115,8 @@ class Tile:
             left = name.centre - self._overhang(port) / 2 - radius
             painted.shapes.append(self._input_body(port, y, radius))
         if name.role is Role.NAME and row is not None:
-            painted.shapes.append(
-                Label(left - 12, str(row.values[port.signal]), NAME_SIZE, Role.VALUE, port.signal)
-            )
+            value = str(row.values[port.signal])
+            painted.shapes.append(Label(left - 12, value, NAME_SIZE, Role.VALUE, port.signal))
         painted.shapes.append(name)
         painted.entries[port.signal] = left - NAME_GAP
 
@@ -130,9 +129,8 @@ class Tile:
 
     def _name(self, port: Port, y: float) -> Label:
         role = Role.NAME if port.signal < self.input_count else Role.CARRIED
-        return Label(
-            complex(self.xs[0] - self._overhang(port) / 2, y), port.name, NAME_SIZE, role, port.signal
-        )
+        centre = complex(self.xs[0] - self._overhang(port) / 2, y)
+        return Label(centre, port.name, NAME_SIZE, role, port.signal)
 
     def _overhang(self, port: Port) -> float:
         """How much longer than a circle the input must be, to hold its name."""

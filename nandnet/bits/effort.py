@@ -7,7 +7,7 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-MOST_STEPS_PER_SECOND = 4e6  # generous, since a fast machine may finish and the clock stops a slow one
+MAX_STEPS_PER_SECOND = 4e6  # generous, since a fast machine may finish and the clock stops a slow one
 
 
 class OutOfEffort(Exception):
@@ -21,7 +21,7 @@ class Effort:
     Only the user's time limit looks at the clock.
     """
 
-    most_steps: float = math.inf
+    max_steps: float = math.inf
     deadline: float = math.inf
     report: Callable[[float], None] = lambda steps: None
     steps: float = 0
@@ -29,7 +29,7 @@ class Effort:
     def spend(self, steps: float) -> None:
         self.steps += steps
         self.report(self.steps)
-        if self.steps > self.most_steps:
+        if self.steps > self.max_steps:
             raise OutOfEffort
         self.check_clock()
 
@@ -39,4 +39,4 @@ class Effort:
 
     def can_afford(self, steps: float) -> bool:
         seconds_left = self.deadline - time.monotonic()
-        return self.steps + steps <= self.most_steps and steps < MOST_STEPS_PER_SECOND * seconds_left
+        return self.steps + steps <= self.max_steps and steps < MAX_STEPS_PER_SECOND * seconds_left

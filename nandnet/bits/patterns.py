@@ -9,7 +9,7 @@ from collections.abc import Mapping
 # one in two, then one in 4, 8, ... and, where the number is negative, the same chances of a 0.
 BIASES = (0, 0, 0, 0, 1, -1, 1, -1, 2, -2, 3, -3, 4, -4, 6, -6)
 COPIES = 8  # of each added row, with its free inputs drawn anew
-MOST_ADDED_ROWS = 4096
+MAX_ADDED_ROWS = 4096
 
 
 class Patterns:
@@ -21,9 +21,7 @@ class Patterns:
         self._random_rows = self.rows = share * len(BIASES)
 
         def rows_where(wanted: list[bool]) -> int:
-            return sum(
-                (1 << share) - 1 << share * index for index, is_wanted in enumerate(wanted) if is_wanted
-            )
+            return sum((1 << share) - 1 << share * at for at, is_wanted in enumerate(wanted) if is_wanted)
 
         # Each further draw halves the chance of a 1, except in the rows that it spares.
         spared = [rows_where([abs(bias) <= draw for bias in BIASES]) for draw in range(max(BIASES))]
@@ -33,7 +31,7 @@ class Patterns:
             word = self._generator.getrandbits(self.rows)
             for mask in spared:
                 word &= self._generator.getrandbits(self.rows) | mask
-            self.words.append((word ^ inverted) & ~1 | 2)
+            self.words.append((word ^ inverted) & ~1 | 2)  # 0 on the first row, and 1 on the second
         self._waiting: list[Mapping[int, int]] = []
 
     @property
@@ -56,8 +54,9 @@ class Patterns:
                 added[at] = added[at] | copies if value else added[at] & ~copies
         self._waiting.clear()
         start = self._random_rows
-        self.rows = min(self.rows + count, start + max(count, MOST_ADDED_ROWS))
+        self.rows = min(self.rows + count, start + max(count, MAX_ADDED_ROWS))
         for at, word in enumerate(self.words):
-            slips = draw(count) & draw(count) & draw(count) & draw(count) & draw(count) & ~exact
+            slips = draw(count) & draw(count) & draw(count) & draw(count) & draw(count) & ~exact  # 1 in 32
+            # The new rows go straight after the random ones, and push the oldest added rows off the end.
             latest = word >> start << count | added[at] ^ slips
             self.words[at] = (latest << start | word & (1 << start) - 1) & self.ones

@@ -2,7 +2,7 @@
 
 Node 0 is the constant 0, nodes 1 to `input_count` are the inputs, and each later node is one
 operation on earlier nodes. A *literal* is `2 * node`, plus 1 if it is negated, so NOT is `^ 1` and
-costs nothing.
+costs nothing. Loops that run for every operation spell the helpers out, which saves a call each time.
 """
 
 from __future__ import annotations
@@ -31,9 +31,24 @@ def literal_of(node: int, negated: int = False) -> int:
     return 2 * node + negated
 
 
+def negated_if(literal: int, condition: bool) -> int:
+    return literal ^ 1 if condition else literal
+
+
 def moved(literal: int, literals: Sequence[int] | Mapping[int, int]) -> int:
     """What a literal becomes when each node becomes `literals[node]`."""
     return literals[literal >> 1] ^ literal & 1
+
+
+def simulate(
+    nodes: Sequence[Operation], order: Iterable[int], values: list[int] | dict[int, int], ones: int
+) -> None:
+    """Work out these nodes' values in turn, with Python ints as words. `ones` has a 1 for each row."""
+    for node in order:  # hot
+        kind, a, b = nodes[node]
+        x = values[a >> 1] ^ ones if a & 1 else values[a >> 1]
+        y = values[b >> 1] ^ ones if b & 1 else values[b >> 1]
+        values[node] = x ^ y if kind == XOR else x & y
 
 
 class Logic(Protocol[T]):
@@ -56,28 +71,24 @@ class BitProgram:
         return [*[(LEAF, FALSE, FALSE)] * (self.input_count + 1), *self.operations]
 
     def node_values(self, inputs: Sequence[int], ones: int = 1) -> list[int]:
-        """The value of every node, with Python ints as words. `ones` has a 1 for each row."""
-        values = [0, *inputs]
-        for kind, a, b in self.operations:
-            x = values[a >> 1] ^ ones if a & 1 else values[a >> 1]
-            y = values[b >> 1] ^ ones if b & 1 else values[b >> 1]
-            values.append(x ^ y if kind else x & y)
+        values = [0, *inputs, *[0] * len(self.operations)]
+        simulate(self.nodes, range(self.input_count + 1, len(values)), values, ones)
         return values
 
     def run(self, inputs: Sequence[int], ones: int = 1) -> list[int]:
         """The value of every output, with Python ints as words."""
         values = self.node_values(inputs, ones)
-        return [values[literal >> 1] ^ (ones if literal & 1 else 0) for literal in self.outputs]
+        return [values[node_of(out)] ^ (ones if is_negated(out) else 0) for out in self.outputs]
 
     def replay(self, logic: Logic[T], zero: T, inputs: Sequence[T]) -> list[T]:
         """Do each operation in another kind of logic, and return the outputs."""
         values = [zero, *inputs]
         and_, xor, not_ = logic.and_, logic.xor, logic.not_
-        for kind, a, b in self.operations:
+        for kind, a, b in self.operations:  # hot
             x = not_(values[a >> 1]) if a & 1 else values[a >> 1]
             y = not_(values[b >> 1]) if b & 1 else values[b >> 1]
             values.append(xor(x, y) if kind == XOR else and_(x, y))
-        return [not_(values[out >> 1]) if out & 1 else values[out >> 1] for out in self.outputs]
+        return [not_(values[node_of(x)]) if is_negated(x) else values[node_of(x)] for x in self.outputs]
 
     def only(self, outputs: Iterable[int]) -> BitProgram:
         """The program of just the operations that these literals need."""
@@ -85,18 +96,18 @@ class BitProgram:
         first = self.input_count + 1
         needed = bytearray(first + len(self.operations))
         for literal in outputs:
-            needed[literal >> 1] = True
-        for node in range(len(needed) - 1, first - 1, -1):
+            needed[node_of(literal)] = True
+        for node in range(len(needed) - 1, first - 1, -1):  # hot, and so is the next
             if needed[node]:
                 _, a, b = self.operations[node - first]
                 needed[a >> 1] = needed[b >> 1] = True
-        moved = list(range(0, 2 * len(needed), 2))
+        literals = list(range(0, 2 * len(needed), 2))
         kept: list[Operation] = []
         for node, (kind, a, b) in enumerate(self.operations, first):
             if needed[node]:
-                moved[node] = 2 * (first + len(kept))
-                kept.append((kind, moved[a >> 1] | a & 1, moved[b >> 1] | b & 1))
-        return BitProgram(self.input_count, tuple(kept), tuple([moved[x >> 1] | x & 1 for x in outputs]))
+                literals[node] = 2 * (first + len(kept))
+                kept.append((kind, literals[a >> 1] | a & 1, literals[b >> 1] | b & 1))
+        return BitProgram(self.input_count, tuple(kept), tuple([moved(out, literals) for out in outputs]))
 
 
 class BitBuilder:
@@ -106,12 +117,12 @@ class BitBuilder:
     """
 
     def __init__(self, input_count: int) -> None:
-        self.inputs = list(range(2, 2 * input_count + 2, 2))
+        self.inputs = [literal_of(node) for node in range(1, input_count + 1)]
         self.nodes = BitProgram(input_count, (), ()).nodes
         self._literal_of: dict[Operation, int] = {}
 
     def and_(self, a: int, b: int) -> int:
-        while True:
+        while True:  # hot
             if a > b:
                 a, b = b, a
             if a == FALSE or a == b ^ 1:
@@ -133,7 +144,7 @@ class BitBuilder:
         return self.and_(a ^ 1, b ^ 1) ^ 1
 
     def xor(self, a: int, b: int) -> int:
-        negated = (a ^ b) & 1
+        negated = (a ^ b) & 1  # ~a ^ b is ~(a ^ b), so both NOTs move to the result
         a, b = (a & ~1, b & ~1) if a < b else (b & ~1, a & ~1)
         if a in (FALSE, b):
             return a ^ b ^ negated
@@ -145,9 +156,9 @@ class BitBuilder:
     def embed(self, program: BitProgram, inputs: Sequence[int]) -> list[int]:
         """Add a copy of a program that reads these literals, and return its outputs' literals."""
         nodes = [FALSE, *inputs]
-        for kind, a, b in program.operations:
+        for kind, a, b in program.operations:  # too hot for `replay`, which would call a method for each NOT
             x, y = nodes[a >> 1] ^ a & 1, nodes[b >> 1] ^ b & 1
-            nodes.append(self.xor(x, y) if kind else self.and_(x, y))
+            nodes.append(self.xor(x, y) if kind == XOR else self.and_(x, y))
         return [nodes[literal >> 1] ^ literal & 1 for literal in program.outputs]
 
     def finish(self, outputs: Iterable[int]) -> BitProgram:
@@ -167,7 +178,7 @@ class BitBuilder:
 
     def _add(self, operation: Operation) -> int:
         self.nodes.append(operation)
-        return 2 * len(self.nodes) - 2
+        return 2 * len(self.nodes) - 2  # hot: the new node's literal
 
 
 def balanced(combine: Callable[[T, T], T], items: Sequence[T]) -> T:

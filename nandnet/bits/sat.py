@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pysat.solvers import Cadical195, pysolvers
 
 from nandnet.bits.effort import Effort
-from nandnet.bits.program import AND, LEAF, Operation
+from nandnet.bits.program import AND, LEAF, Operation, is_negated, node_of
 
 SLICE_CONFLICTS = 2_000  # CaDiCaL cannot be interrupted, so the clock is read between slices
 COSTLY_FOR_EASY_QUESTIONS = ("compact", "elim", "lucky", "probe", "rephase", "stabilize", "subsume", "walk")
@@ -58,9 +58,8 @@ class Solver:
             conflicts -= SLICE_CONFLICTS
             before, self._conflicts = self._conflicts, self._cadical.accum_stats()["conflicts"]
             per_conflict = STEPS_PER_CONFLICT + self.size / 400
-            self._effort.spend(
-                STEPS_PER_CALL + (self._conflicts - before) * per_conflict + bool(answer) * self.size / 5
-            )
+            for_the_row = self.size / 5 if answer else 0
+            self._effort.spend(STEPS_PER_CALL + (self._conflicts - before) * per_conflict + for_the_row)
         return answer
 
     def row(self) -> dict[int, int]:
@@ -77,18 +76,18 @@ class Solver:
         return [literal for literal in literals if self._encoded(literal) in core]
 
     def _encoded(self, literal: int) -> int:
-        variable = self._variable_of.get(literal >> 1) or self._add_cone(literal >> 1)
-        return -variable if literal & 1 else variable
+        variable = self._variable_of.get(node_of(literal)) or self._add_cone(node_of(literal))
+        return -variable if is_negated(literal) else variable
 
     def _add_cone(self, root: int) -> int:
         variable_of, add = self._variable_of, self._cadical.add_clause
         new, waiting = {root}, [root]
-        for node in waiting:
+        for node in waiting:  # hot, and so is the next
             _, a, b = self._nodes[node]
-            for operand in (a >> 1, b >> 1):
-                if operand not in variable_of and operand not in new:
-                    new.add(operand)
-                    waiting.append(operand)
+            for fanin in (a >> 1, b >> 1):
+                if fanin not in variable_of and fanin not in new:
+                    new.add(fanin)
+                    waiting.append(fanin)
         for node in sorted(new):
             z = variable_of[node] = self.size = self.size + 1
             kind, a, b = self._nodes[node]

@@ -12,7 +12,7 @@ from heapq import nsmallest
 
 from nandnet.bits.effort import Effort
 from nandnet.bits.patterns import Patterns
-from nandnet.bits.program import FALSE, BitBuilder, BitProgram, Operation
+from nandnet.bits.program import FALSE, BitBuilder, BitProgram, Operation, literal_of, node_of, simulate
 from nandnet.bits.sat import Solver
 from nandnet.bits.window import equal_in_window
 
@@ -38,8 +38,8 @@ class Sweeper(BitBuilder):
         patterns: Patterns,
         effort: Effort,
         conflicts: int,
-        is_thorough: bool,
         may_solve: Callable[[], bool],
+        is_thorough: bool = False,
     ) -> None:
         super().__init__(input_count)
         self._patterns, self._effort = patterns, effort
@@ -63,30 +63,29 @@ class Sweeper(BitBuilder):
         self._values = self.program(()).node_values(self._patterns.words, self._ones)
         self._classes: defaultdict[int, list[int]] = defaultdict(list)
         for node, value in enumerate(self._values):
-            self._classes[value ^ self._ones if value & 1 else value].append(2 * node + (value & 1))
+            negated = value & 1  # its value on the first row
+            self._classes[value ^ self._ones if negated else value].append(literal_of(node, negated))
         self._effort.spend(STEPS_PER_SIMULATED_NODE * len(self.nodes))
         self._wasted_steps = 0.0
 
     def _add(self, operation: Operation) -> int:
         literal = super()._add(operation)
-        is_xor, a, b = operation
+        node, a, b = literal >> 1, operation[1] >> 1, operation[2] >> 1  # hot: the node and its fanins
         ones, values = self._ones, self._values
-        x = values[a >> 1] ^ ones if a & 1 else values[a >> 1]
-        y = values[b >> 1] ^ ones if b & 1 else values[b >> 1]
-        value = x ^ y if is_xor else x & y
-        values.append(value)
-        self._levels.append(1 + max(self._levels[a >> 1], self._levels[b >> 1]))
-        self._supports.append(self._supports[a >> 1] | self._supports[b >> 1])
+        values.append(0)
+        simulate(self.nodes, (node,), values, ones)
+        self._levels.append(1 + max(self._levels[a], self._levels[b]))
+        self._supports.append(self._supports[a] | self._supports[b])
         self._effort.spend(STEPS_PER_NODE)
 
-        negated = value & 1
-        signature = value ^ ones if negated else value
+        negated = values[node] & 1  # its value on the first row
+        signature = values[node] ^ ones if negated else values[node]
         members = self._classes[signature]
         twin = self._twin(literal ^ negated, members, signature) if members else None
         if twin is not None:
             for each in (self.nodes, values, self._levels, self._supports):
                 each.pop()
-            self._solver.forget(literal >> 1)
+            self._solver.forget(node)
             return twin ^ negated
         members.append(literal ^ negated)
         if self._wasted_steps > 4 * STEPS_PER_SIMULATED_NODE * len(self.nodes) + 1000:
@@ -99,10 +98,9 @@ class Sweeper(BitBuilder):
         level, support = levels[-1], supports[-1]
         nearest = members
         if len(members) > 1:
-            alike = [other for other in members if supports[other >> 1] == support] or members
-            nearest = nsmallest(
-                WINDOWS_TRIED, alike[-NEAREST_CONSIDERED:], key=lambda other: abs(levels[other >> 1] - level)
-            )
+            alike = [other for other in members if supports[other >> 1] == support] or members  # hot
+            latest = alike[-NEAREST_CONSIDERED:]
+            nearest = nsmallest(WINDOWS_TRIED, latest, key=lambda other: abs(levels[other >> 1] - level))
         self._effort.steps += STEPS_PER_WINDOW * len(nearest) + len(members) / 20
         if signature == 0 and nearest[0] != FALSE:
             nearest = [FALSE, *nearest]
@@ -112,8 +110,8 @@ class Sweeper(BitBuilder):
         if not self._may_solve():
             return None
         is_likely = self._is_thorough or signature.bit_count() >= TRUSTED_ROWS
-        for other in nearest[: 1 + (signature == 0)]:
-            if (is_likely or supports[other >> 1] == support) and self._equal_by_sat(literal, other):
+        for other in nearest[: 2 if signature == 0 else 1]:
+            if (is_likely or supports[node_of(other)] == support) and self._equal_by_sat(literal, other):
                 return other
         return None
 
@@ -135,11 +133,4 @@ def sweeping_builder(input_count: int, sat_steps: float = 500_000) -> BitBuilder
     After `sat_steps`, only signals that match within a small window are found equal.
     """
     effort, patterns = Effort(), Patterns(input_count, rows=1024)
-    return Sweeper(
-        input_count,
-        patterns,
-        effort,
-        conflicts=100,
-        is_thorough=False,
-        may_solve=lambda: effort.steps < sat_steps,
-    )
+    return Sweeper(input_count, patterns, effort, conflicts=100, may_solve=lambda: effort.steps < sat_steps)

@@ -28,7 +28,7 @@ def input_tables(input_count: int) -> tuple[int, ...]:
 
 def first_row(tables: Sequence[int], chosen: int) -> list[int]:
     """Each table's value on the first of the rows whose bit is set in `chosen`."""
-    lowest = chosen & -chosen
+    lowest = chosen & -chosen  # negating flips every bit above the lowest 1
     return [int(bool(table & lowest)) for table in tables]
 
 
@@ -39,3 +39,17 @@ def row_bits(row: int, input_count: int) -> list[int]:
 def numbered_rows(numbers: ArrayLike, input_count: int) -> NDArray[np.int64]:
     """`row_bits` for many rows at once, with shape (rows, inputs)."""
     return np.asarray(numbers, np.int64)[:, None] >> np.arange(input_count)[::-1] & 1
+
+
+def row_range(start: int, stop: int, input_count: int) -> NDArray[np.uint8]:
+    """`numbered_rows` for a run of rows of up to 32 inputs, at a byte for each bit."""
+    high_byte_first = np.arange(start, stop, dtype=">u4").view(np.uint8).reshape(-1, 4)
+    return np.unpackbits(high_byte_first, axis=1)[:, 32 - input_count :]
+
+
+def row_numbers(rows: NDArray[np.uint8]) -> NDArray[np.int64]:
+    """The inverse of `numbered_rows`."""
+    numbers = np.zeros(len(rows), np.int64)
+    for column in rows.T:
+        numbers = 2 * numbers + column
+    return numbers

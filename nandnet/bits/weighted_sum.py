@@ -14,14 +14,14 @@ from functools import lru_cache
 from itertools import accumulate
 
 from nandnet.base.exact import Number, scale_to_integers
-from nandnet.bits.program import FALSE, TRUE, BitBuilder, BitProgram, balanced
+from nandnet.bits.program import FALSE, TRUE, BitBuilder, BitProgram, balanced, is_negated, negated_if
 
 Term = tuple[int, int]  # a positive weight, and the literal that it counts
 # Every threshold from the first number to the second asks the same question, which the literal answers.
 Span = tuple[int, int, int]
 
 DIAGRAM_NODES_PER_WEIGHT_BIT = 6
-MOST_TERMS_KEPT_WHOLE = 18
+MAX_TERMS_KEPT_WHOLE = 18
 
 
 @lru_cache(maxsize=4096)
@@ -30,8 +30,8 @@ def perceptron_program(weights: tuple[Number, ...], bias: Number) -> BitProgram:
     builder = BitBuilder(len(weights))
     *whole, whole_bias = scale_to_integers([*weights, bias])
     threshold = 1 - whole_bias - sum(weight for weight in whole if weight < 0)
-    terms = [(abs(w), literal ^ (w < 0)) for w, literal in zip(whole, builder.inputs, strict=True) if w]
-    if len(terms) > MOST_TERMS_KEPT_WHOLE:
+    terms = [(abs(w), negated_if(x, w < 0)) for w, x in zip(whole, builder.inputs, strict=True) if w]
+    if len(terms) > MAX_TERMS_KEPT_WHOLE:
         terms, threshold = _fold_light_terms(builder, terms, threshold)
     return builder.finish([_reaches(builder, terms, threshold)])
 
@@ -51,10 +51,11 @@ def _fold_light_terms(builder: BitBuilder, terms: list[Term], threshold: int) ->
         needed = (threshold - 1) % divisor + 1
         if len(light) > 1 and total < needed + divisor:
             # A neuron and its negation must build the same operations, so the first literal is made plain.
-            negated = light[0][1] & 1
-            plain = [(weight, literal ^ negated) for weight, literal in reversed(light)]
-            breaks_tie = _reaches(builder, plain, total + 1 - needed if negated else needed) ^ negated
-            light, total, threshold = [(divisor, breaks_tie)], divisor, threshold - needed + divisor
+            negated = is_negated(light[0][1])
+            plain = [(weight, negated_if(literal, negated)) for weight, literal in reversed(light)]
+            breaks_tie = _reaches(builder, plain, total + 1 - needed if negated else needed)
+            light, total = [(divisor, negated_if(breaks_tie, negated))], divisor
+            threshold += divisor - needed
     return heavy + light[::-1], threshold
 
 

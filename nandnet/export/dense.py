@@ -41,8 +41,8 @@ def dense_weight_count(scaled: Scaled) -> int:
             changes[span.start] += 1
             changes[span.stop] -= 1
     widths = [*accumulate(changes[:-1]), len(network.outputs)]
-    is_doubled = scaled.activation == "relu"
-    return sum((before + is_doubled * after) * after for before, after in pairwise(widths))
+    second_relus = sum(width**2 for width in widths[1:]) if scaled.activation == "relu" else 0
+    return sum(before * after for before, after in pairwise(widths)) + second_relus
 
 
 def _layer_count(scaled: Scaled) -> int:

@@ -18,13 +18,13 @@ from nandnet.export.routing import Route, routes
 from nandnet.export.scaling import Scaled
 
 OPSET, IR_VERSION = 13, 7  # old enough for network verifiers
-MOST_DENSE_WEIGHTS = 1 << 18
+MAX_DEFAULT_DENSE_WEIGHTS = 1 << 18
 
 # ONNX Runtime's loading time grows faster than the number of nodes, so a very deep network runs its
 # narrow steps in loops. A loop copies its signals at every step, which is why each is kept short.
-MOST_STEPS_WITHOUT_LOOPS = 1000
-MOST_STEPS_IN_A_LOOP = 16
-MOST_EDGES_IN_A_LOOP = 2048  # padding included
+MAX_STEPS_WITHOUT_LOOPS = 1000
+MAX_STEPS_IN_A_LOOP = 16
+MAX_EDGES_IN_A_LOOP = 2048  # padding included
 
 
 class Graph:
@@ -66,7 +66,7 @@ class Graph:
 def onnx_model(scaled: Scaled, dense: bool | None = None) -> onnx.ModelProto:
     network, graph = scaled.network, Graph()
     if dense is None:
-        dense = dense_weight_count(scaled) <= MOST_DENSE_WEIGHTS
+        dense = dense_weight_count(scaled) <= MAX_DEFAULT_DENSE_WEIGHTS
     # The sparse form learns the number of rows from a signal that it reads, so it needs ports.
     (_add_dense if dense or not (network.inputs and network.outputs) else _add_sparse)(graph, scaled)
     graph.nodes[-1].output[0] = "output"
@@ -156,13 +156,13 @@ def _stages(scaled: Scaled) -> list[Stage]:
         for signal in level:
             steps[(max(len(_edges(scaled, signal)), 2) - 1).bit_length()].append(signal)
         singles += [Stage([s], len(s), max(len(_edges(scaled, at)) for at in s)) for s in steps.values()]
-    if len(singles) <= MOST_STEPS_WITHOUT_LOOPS:
+    if len(singles) <= MAX_STEPS_WITHOUT_LOOPS:
         return singles
     stages = singles[:1]
     for single in singles[1:]:
         steps_in_all, width, fanin = longer = stages[-1].then(single)
         length = len(steps_in_all)
-        if length <= MOST_STEPS_IN_A_LOOP and length * width * fanin <= MOST_EDGES_IN_A_LOOP:
+        if length <= MAX_STEPS_IN_A_LOOP and length * width * fanin <= MAX_EDGES_IN_A_LOOP:
             stages[-1] = longer
         else:
             stages.append(single)
@@ -179,7 +179,7 @@ def _tables(graph: Graph, scaled: Scaled, stage: Stage, route: Route) -> list[st
         biases[row] = scaled.neuron(signal).bias
         for pin, (source, weight) in enumerate(_edges(scaled, signal)):
             sources[row, pin], weights[row, pin] = rows[source], weight
-    shape = (len(stage.steps), stage.width)[len(stage.steps) == 1 :]
+    shape = [stage.width] if len(stage.steps) == 1 else [len(stage.steps), stage.width]
     return [
         graph.constant(sources.reshape(*shape, stage.fanin), np.int32),
         graph.constant(scaled.gain * weights.reshape(*shape, stage.fanin, 1)),

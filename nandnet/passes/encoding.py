@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from nandnet.bits.program import FALSE, TRUE, BitBuilder, BitProgram, balanced
+from nandnet.bits.program import FALSE, TRUE, BitBuilder, BitProgram, balanced, negated_if
 from nandnet.bits.weighted_sum import perceptron_program
 from nandnet.ir.circuit import Circuit, Gate, Kind
 from nandnet.ir.function import BooleanFunction
@@ -44,13 +44,13 @@ def dont_care_literals(function: BooleanFunction, literals: Sequence[int]) -> li
 def encode_gate(builder: BitBuilder, gate: Gate, operands: list[int]) -> int:
     match gate.kind:
         case Kind.AND | Kind.NAND:
-            return balanced(builder.and_, operands) ^ (gate.kind is Kind.NAND)
+            return negated_if(balanced(builder.and_, operands), gate.kind is Kind.NAND)
         case Kind.NOT | Kind.WIRE:
-            return operands[0] ^ (gate.kind is Kind.NOT)
+            return negated_if(operands[0], gate.kind is Kind.NOT)
         case Kind.OR | Kind.NOR:
-            return balanced(builder.or_, operands) ^ (gate.kind is Kind.NOR)
+            return negated_if(balanced(builder.or_, operands), gate.kind is Kind.NOR)
         case Kind.XOR | Kind.XNOR:
-            return balanced(builder.xor, operands) ^ (gate.kind is Kind.XNOR)
+            return negated_if(balanced(builder.xor, operands), gate.kind is Kind.XNOR)
         case Kind.ZERO | Kind.ONE:
             return TRUE if gate.kind is Kind.ONE else FALSE
         case Kind.MUX:

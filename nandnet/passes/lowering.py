@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-
-from nandnet.bits.program import AND, BitProgram, balanced
+from nandnet.bits.program import balanced
 from nandnet.bits.weighted_sum import perceptron_program
 from nandnet.ir.circuit import Circuit, Gate, Kind
 from nandnet.ir.nand import NandGraph
@@ -51,19 +49,7 @@ def _lower_gate(builder: NandBuilder, gate: Gate, operands: list[int]) -> int:
             return builder.mux(*operands)
         case Kind.STEP:
             assert gate.perceptron is not None
-            return lower_program(builder, perceptron_program(*gate.perceptron), operands)[0]
-
-
-def lower_program(builder: NandBuilder, program: BitProgram, inputs: Sequence[int]) -> list[int]:
-    """Add a program's ANDs and XORs as NANDs, and return the signals of its outputs."""
-    nodes = [builder.zero, *inputs]
-
-    def signal(literal: int) -> int:
-        return builder.not_(nodes[literal >> 1]) if literal & 1 else nodes[literal >> 1]
-
-    for kind, a, b in program.operations:
-        nodes.append((builder.and_ if kind == AND else builder.xor)(signal(a), signal(b)))
-    return [signal(literal) for literal in program.outputs]
+            return perceptron_program(*gate.perceptron).replay(builder, builder.zero, operands)[0]
 
 
 def keep_nands(circuit: Circuit) -> NandGraph:

@@ -11,10 +11,10 @@ from nandnet.bits.effort import Effort
 from nandnet.bits.evaluation.evaluator import Evaluator
 from nandnet.bits.evaluation.exhaustive import for_every_row, word_count
 from nandnet.bits.evaluation.numpy_backend import Words
-from nandnet.bits.program import FALSE, BitBuilder, BitProgram, balanced
+from nandnet.bits.program import FALSE, BitBuilder, BitProgram, balanced, node_of
 from nandnet.bits.tables import row_bits
 
-MOST_INPUTS = 44  # past this, even a tiny cone takes hours
+MAX_INPUTS = 44  # past this, even a tiny cone takes hours
 FREE_INPUTS = 16  # so few rows cost less than setting up another run
 STEPS_PER_OPERATION = 4
 NUMPY_STEPS_PER_WORD = 4e-4  # for each operation
@@ -38,15 +38,13 @@ class Cone(NamedTuple):
 
 def narrow_cones(program: BitProgram) -> list[Cone]:
     """The open outputs with few enough inputs, cheapest first, grouped where one run can serve several."""
-    supports: list[frozenset[int] | None] = [
-        frozenset(),
-        *(frozenset([k]) for k in range(program.input_count)),
-    ]
+    supports: list[frozenset[int] | None] = [frozenset()]
+    supports += (frozenset([index]) for index in range(program.input_count))
     for _, a, b in program.operations:
-        x, y = supports[a >> 1], supports[b >> 1]
+        x, y = supports[a >> 1], supports[b >> 1]  # hot
         both = None if x is None or y is None else x if y <= x else y if x <= y else x | y
-        supports.append(both if both is None or len(both) <= MOST_INPUTS else None)
-    found = [(supports[literal >> 1], output) for output, literal in enumerate(program.outputs) if literal]
+        supports.append(both if both is None or len(both) <= MAX_INPUTS else None)
+    found = [(supports[node_of(x)], output) for output, x in enumerate(program.outputs) if x != FALSE]
     narrow = [(inputs, output) for inputs, output in found if inputs is not None]
     cones: list[Cone] = []
     for inputs, output in sorted(narrow, key=lambda each: -len(each[0])):
@@ -69,7 +67,7 @@ def first_failing_row(program: BitProgram, cone: Cone, effort: Effort) -> list[i
         if words.any():
             index = int(np.flatnonzero(words)[0])
             word = int(words[index])
-            rows.append(64 * (start + index) + (word & -word).bit_length() - 1)
+            rows.append(64 * (start + index) + (word & -word).bit_length() - 1)  # its lowest 1
         return bool(rows)
 
     _visit_rows(program, cone, effort, keep_first)
@@ -93,9 +91,9 @@ def count_failing_rows(program: BitProgram, effort: Effort) -> int | None:
 def any_output(program: BitProgram, outputs: Sequence[int], inputs: Sequence[int]) -> BitProgram:
     """The OR of these outputs, as a program of these inputs alone."""
     builder = BitBuilder(len(inputs))
-    literal_of = dict(zip(inputs, builder.inputs, strict=True))
+    literal_at = dict(zip(inputs, builder.inputs, strict=True))
     cone = program.only(program.outputs[output] for output in outputs)
-    literals = builder.embed(cone, [literal_of.get(index, FALSE) for index in range(program.input_count)])
+    literals = builder.embed(cone, [literal_at.get(index, FALSE) for index in range(program.input_count)])
     return builder.finish([balanced(builder.or_, literals or [FALSE])])
 
 

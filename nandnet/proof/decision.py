@@ -14,7 +14,7 @@ from nandnet.ir.network import Network
 from nandnet.ir.verdict import Method, Verdict, all_rows
 from nandnet.proof.miter import Miter
 from nandnet.proof.ports import pair_as_they_stand
-from nandnet.proof.search import Finding, search
+from nandnet.proof.search import search
 
 # What a compile may spend on its check: about twenty seconds, and more for a large circuit.
 CHECK_STEPS = 20e6
@@ -38,9 +38,9 @@ def check_compiled(source: Circuit | Network, result: Network) -> Verdict:
     """The compiler's own check. Its effort is counted in steps, so the verdict is the same on every run."""
     miter = Miter(source, result, pair_as_they_stand(source, result))
     differences = miter.differences()
-    most_steps = CHECK_STEPS + CHECK_STEPS_PER_OPERATION * len(differences.operations)
-    with progress_bar("Proving the result", most_steps) as report:
-        return decide(miter, differences, Effort(most_steps, report=report))
+    max_steps = CHECK_STEPS + CHECK_STEPS_PER_OPERATION * len(differences.operations)
+    with progress_bar("Proving the result", max_steps) as report:
+        return decide(miter, differences, Effort(max_steps, report=report))
 
 
 def decide(miter: Miter, differences: BitProgram, effort: Effort, only_sat: bool = False) -> Verdict:
@@ -52,19 +52,13 @@ def decide(miter: Miter, differences: BitProgram, effort: Effort, only_sat: bool
         where = assignments(dict(zip(miter.pairing.inputs, row, strict=True)))
         raise CheckError(f"the prover missed a difference at {where}", hint=OUR_FAULT)
     if finding.open:
-        return Verdict("undecided", "sampling", _undecided(finding, len(differences.outputs)), notes=notes)
-    parts = [
-        f"{count(number, 'output')} {HOW_PROVED[method]}" for method, number in finding.proved_by.items()
-    ]
+        which = f"{finding.open:,} of {count(len(differences.outputs), 'output')}"
+        sampled = f"{which} could only be sampled: {finding.sampled_rows:,} random rows agree"
+        return Verdict("undecided", "sampling", f"the effort ran out, so {sampled}", notes=notes)
+    parts = [f"{count(outputs, 'output')} {HOW_PROVED[by]}" for by, outputs in finding.proved_by.items()]
     how = f": {', '.join(parts)}" if len(parts) > 1 else f" {HOW_PROVED[finding.method]}"
-    return Verdict(
-        "equivalent", finding.method, f"proved for {all_rows(differences.input_count)}{how}", notes=notes
-    )
-
-
-def _undecided(finding: Finding, output_count: int) -> str:
-    which = f"{finding.open:,} of {count(output_count, 'output')}"
-    return f"the effort ran out, so {which} could only be sampled: {finding.sampled_rows:,} random rows agree"
+    explanation = f"proved for {all_rows(differences.input_count)}{how}"
+    return Verdict("equivalent", finding.method, explanation, notes=notes)
 
 
 def _difference(
@@ -73,18 +67,10 @@ def _difference(
     from nandnet.proof.cause import inputs_that_matter
 
     names = miter.pairing.inputs
-    expected, actual = miter.replay(row)
-    verdict = Verdict(
-        "different",
-        method,
-        f"found by {HOW_FOUND[method]}, and replayed on both sides",
-        dict(zip(names, row, strict=True)),
-        expected,
-        actual,
-        notes=miter.pairing.notes,
-    )
+    explanation = f"found by {HOW_FOUND[method]}, and replayed on both sides"
+    inputs, (expected, actual) = dict(zip(names, row, strict=True)), miter.replay(row)
+    verdict = Verdict("different", method, explanation, inputs, expected, actual, notes=miter.pairing.notes)
     if not verdict.wrong_outputs:
         raise CheckError("the prover's counterexample is not one", hint=OUR_FAULT)
-    return replace(
-        verdict, inputs_that_matter=tuple(names[at] for at in inputs_that_matter(differences, row, deadline))
-    )
+    causes = inputs_that_matter(differences, row, deadline)
+    return replace(verdict, inputs_that_matter=tuple(names[at] for at in causes))

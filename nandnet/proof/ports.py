@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from nandnet.base.errors import NandnetError
@@ -46,18 +47,15 @@ def pair_ports(
     return Pairing(inputs, ours, theirs, signals, outputs, tuple(matcher.notes))
 
 
+@dataclass
 class _Matcher:
     """A *match* maps some of the reference's names to the candidate's. Names with one `key` are the same."""
 
-    def __init__(
-        self,
-        reference: BooleanFunction,
-        candidate: BooleanFunction,
-        by_position: bool,
-        key: Callable[[str], str],
-    ) -> None:
-        self.reference, self.candidate, self.by_position, self.key = reference, candidate, by_position, key
-        self.notes: list[str] = []
+    reference: BooleanFunction
+    candidate: BooleanFunction
+    by_position: bool
+    key: Callable[[str], str]
+    notes: list[str] = field(default_factory=list)
 
     def inputs(self) -> tuple[tuple[str, ...], list[int], list[int]]:
         ours, theirs = self.reference.inputs, self.candidate.inputs
@@ -80,12 +78,8 @@ class _Matcher:
         ours, theirs = _distinct(self.reference.outputs), _distinct(self.candidate.outputs)
         match = self._by_name(ours, theirs, self.reference.output_buses, self.candidate.output_buses)
         inner = self._stand_ins(self.candidate, _without(ours, match))
-        if (
-            len(ours) == len(theirs) == 1
-            and not match
-            and not inner
-            and not self._stand_ins(self.reference, theirs)
-        ):
+        is_lone_pair = len(ours) == len(theirs) == 1 and not match and not inner
+        if is_lone_pair and not self._stand_ins(self.reference, theirs):
             match = {ours[0]: theirs[0]}
         elif self.by_position and len(match) + len(inner) < len(ours):
             match = self._rest_in_order("output", _without(ours, inner), theirs, match)
@@ -104,10 +98,8 @@ class _Matcher:
             self.notes.append(f"not compared, since the reference lacks them: {list_names(only_theirs)}")
         number_of = {name: number for number, name in enumerate(theirs)}
         numbers = [None if name in inner else number_of[match[name]] for name in ours]
-        signals = self.candidate.output_signals
-        return [
-            inner[name] if at is None else signals[at] for name, at in zip(ours, numbers, strict=True)
-        ], numbers
+        signal_of = dict(zip(theirs, self.candidate.output_signals, strict=True))
+        return [inner[name] if name in inner else signal_of[match[name]] for name in ours], numbers
 
     def _by_name(
         self,

@@ -130,7 +130,7 @@ class _Search:
 
         is_thorough = conflicts > FIRST_CONFLICTS
         sweeper = Sweeper(
-            self.program.input_count, patterns, self.effort, conflicts, is_thorough, self._is_worth_solving
+            self.program.input_count, patterns, self.effort, conflicts, self._is_worth_solving, is_thorough
         )
         return self._go_on_with(sweeper.sweep(self.program), "sat")
 

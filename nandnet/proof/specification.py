@@ -19,15 +19,15 @@ from nandnet.base.errors import NandnetError
 from nandnet.base.progress import progress_bar
 from nandnet.base.text import assignments, count, list_names
 from nandnet.bits.patterns import Patterns
-from nandnet.bits.tables import numbered_rows
+from nandnet.bits.tables import row_range
 from nandnet.ir.circuit import Circuit
 from nandnet.ir.function import BooleanFunction
 from nandnet.ir.network import Network
 from nandnet.ir.ports import Bus, find_buses
-from nandnet.ir.verdict import Verdict, all_rows
+from nandnet.ir.verdict import Method, Verdict, all_rows
 from nandnet.proof.replay import affordable_rows, signal_values
 
-MOST_EXHAUSTIVE_INPUTS = 24
+MAX_EXHAUSTIVE_INPUTS = 24
 BATCH_ROWS = 1 << 14
 SAMPLE_BATCHES = 16
 
@@ -35,15 +35,15 @@ Bits = NDArray[np.uint8]
 Number = dict[int, int]  # the ports that spell it: the column of each bit
 
 _NUMBERED = re.compile(r"(.+?)(?:\[(?=\d+\]$)|_?(?=\d+$))(\d{1,6})\]?")
+_CARRY = re.compile(r"(?i)c(arry)?_?(o|out)?")
 
 
 def group_ports(
     ports: Sequence[str], ascending: Container[str], whole: Container[str] = ()
 ) -> dict[str, Number]:
     """Ports such as `a[3]` or `a3` as numbers. Those in `whole` stay bits."""
-    buses = find_buses(
-        [port for port in ports if port not in whole or not _NUMBERED.fullmatch(port)], ascending, _NUMBERED
-    )
+    grouped = [port for port in ports if port not in whole or not _NUMBERED.fullmatch(port)]
+    buses = find_buses(grouped, ascending, _NUMBERED)
     bus_of = {port: bus for bus in buses for port in bus.places}
     numbers: dict[str, Number] = {}
     for column, port in enumerate(ports):
@@ -57,11 +57,12 @@ def verify_against_function(
     function: Callable[..., Any], candidate: Circuit | Network, by_position: bool, deadline: float
 ) -> Verdict:
     arguments = _arguments(function, candidate, by_position)
-    is_every_row = len(candidate.inputs) <= MOST_EXHAUSTIVE_INPUTS
-    total = 1 << len(candidate.inputs) if is_every_row else SAMPLE_BATCHES * BATCH_ROWS
+    is_exhaustive = len(candidate.inputs) <= MAX_EXHAUSTIVE_INPUTS
+    total = 1 << len(candidate.inputs) if is_exhaustive else SAMPLE_BATCHES * BATCH_ROWS
+    method: Method = "exhaustive" if is_exhaustive else "sampling"
     done = 0
     with progress_bar("Calling the reference", total) as report:
-        for rows in (_every_row if is_every_row else _random_rows)(len(candidate.inputs)):
+        for rows in _batches(len(candidate.inputs), total, is_exhaustive):
             outputs = _Outputs(candidate, _replayed(candidate, rows))
             columns = [_values(rows, number) for number in arguments.values()]
             for index, values in enumerate(zip(*columns, strict=True) if columns else [()] * len(rows)):
@@ -71,15 +72,12 @@ def verify_against_function(
                 if wrong := outputs.compare(function(*values), index):
                     where = assignments(dict(zip(arguments, values, strict=True)))
                     row = dict(zip(candidate.inputs, rows[index].tolist(), strict=True))
-                    method: Any = "exhaustive" if is_every_row else "sampling"
-                    return Verdict(
-                        "different", method, f"the function disagrees at {where}", row, *wrong, (*row,)
-                    )
+                    explanation = f"the function disagrees at {where}"
+                    return Verdict("different", method, explanation, row, *wrong, (*row,))
             report(done := done + len(rows))
-    if is_every_row:
-        return Verdict(
-            "equivalent", "exhaustive", f"proved for {all_rows(len(candidate.inputs))} by trying every row"
-        )
+    if is_exhaustive:
+        explanation = f"proved for {all_rows(len(candidate.inputs))} by trying every row"
+        return Verdict("equivalent", method, explanation)
     explanation = f"only sampled: {done:,} of 2^{len(candidate.inputs)} rows were tried, and they agree"
     return Verdict("undecided", "sampling", explanation, notes=("a circuit as the reference allows a proof",))
 
@@ -89,21 +87,14 @@ def _arguments(
 ) -> dict[str, Number]:
     """The number that each of the function's parameters stands for, in the function's order."""
     parameters = inspect.signature(function).parameters.values()
-    positional = [
-        each for each in parameters if each.kind in (each.POSITIONAL_ONLY, each.POSITIONAL_OR_KEYWORD)
-    ]
-    numbers = group_ports(
-        candidate.inputs, candidate.ascending, () if by_position else [each.name for each in positional]
-    )
+    positional = [x for x in parameters if x.kind in (x.POSITIONAL_ONLY, x.POSITIONAL_OR_KEYWORD)]
+    names = [each.name for each in positional]
+    numbers = group_ports(candidate.inputs, candidate.ascending, () if by_position else names)
     if any(each.kind is each.VAR_POSITIONAL for each in parameters) and not positional:
         return numbers
-    while (
-        positional
-        and positional[-1].default is not inspect.Parameter.empty
-        and positional[-1].name not in numbers
-    ):
-        positional.pop()
-    names = [each.name for each in positional]
+    optional = {each.name for each in positional if each.default is not each.empty} - numbers.keys()
+    while names and names[-1] in optional:
+        names.pop()
     if len(names) == len(numbers) if by_position else numbers.keys() >= set(names):
         rest = (name for name in numbers if name not in names)  # names that match always bind
         return {name: numbers[name] for name in [name if name in numbers else next(rest) for name in names]}
@@ -147,23 +138,17 @@ class _Outputs:
                     return dict(zip(names, map(_whole, result), strict=True))
         elif self._joined or result is None:
             return dict.fromkeys(self._joined or self._grouped, _whole(result))
-        message = (
-            f"the function returned {result!r}, but the circuit's outputs are {list_names(self._grouped)}"
-        )
-        raise NandnetError(
-            message, hint="return a value for each, as a tuple in that order or a dict by name"
-        )
+        outputs = list_names(self._grouped)
+        hint = "return a value for each, as a tuple in that order or a dict by name"
+        message = f"the function returned {result!r}, but the circuit's outputs are {outputs}"
+        raise NandnetError(message, hint=hint)
 
 
 def _as_one_number(numbers: dict[str, Number]) -> dict[str, Number]:
     """The only number, or a sum with its carry as the top bit. Empty where one integer cannot say it all."""
     if len(numbers) == 1:
         return numbers
-    carries = [
-        name
-        for name, bits in numbers.items()
-        if len(bits) == 1 and re.fullmatch(r"(?i)c(arry)?_?(o|out)?", name)
-    ]
+    carries = [name for name, bits in numbers.items() if len(bits) == 1 and _CARRY.fullmatch(name)]
     if len(numbers) != 2 or len(carries) != 1:
         return {}
     [(name, bits)] = [(name, bits) for name, bits in numbers.items() if name not in carries]
@@ -191,25 +176,20 @@ def _values(rows: Bits, number: Number) -> list[int]:
     return [int.from_bytes(row.tobytes(), "little") for row in packed]
 
 
-def _every_row(input_count: int) -> Iterator[Bits]:
-    for start in range(0, 1 << input_count, BATCH_ROWS):
-        numbers = np.arange(start, min(start + BATCH_ROWS, 1 << input_count))
-        yield numbered_rows(numbers, input_count).astype(np.uint8)
-
-
-def _random_rows(input_count: int) -> Iterator[Bits]:
-    for seed in range(SAMPLE_BATCHES):
-        yield _as_columns(Patterns(input_count, BATCH_ROWS, seed).words, BATCH_ROWS)
+def _batches(input_count: int, total: int, is_exhaustive: bool) -> Iterator[Bits]:
+    for seed, start in enumerate(range(0, total, BATCH_ROWS)):
+        if is_exhaustive:
+            yield row_range(start, min(start + BATCH_ROWS, total), input_count)
+        else:
+            yield _as_columns(Patterns(input_count, BATCH_ROWS, seed).words, BATCH_ROWS)
 
 
 def _replayed(candidate: Circuit | Network, rows: Bits) -> Bits:
     """By the direct interpreter, since no other check follows. Calling the function takes far longer."""
     parts, size = [], affordable_rows(len(candidate.names))
     for part in np.split(rows, range(size, len(rows), size)):
-        inputs = [
-            int.from_bytes(column.tobytes(), "little")
-            for column in np.packbits(part.T, axis=1, bitorder="little")
-        ]
+        packed = np.packbits(part.T, axis=1, bitorder="little")
+        inputs = [int.from_bytes(column.tobytes(), "little") for column in packed]
         values = signal_values(candidate, inputs, (1 << len(part)) - 1)
         parts.append(_as_columns([values[signal] for signal in candidate.output_signals], len(part)))
     return np.vstack(parts)

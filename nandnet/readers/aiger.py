@@ -8,6 +8,7 @@ from typing import NamedTuple
 from nandnet.base.errors import NandnetError
 from nandnet.base.source import Position, Source
 from nandnet.base.text import UniqueNames, count
+from nandnet.bits.program import is_negated, literal_of, node_of
 from nandnet.ir.circuit import Circuit, Kind
 from nandnet.ir.elaborate import elaborate, refuse_past_gate_limit
 from nandnet.ir.module import Module, Net
@@ -21,10 +22,9 @@ class Header(NamedTuple):
     latches: int
     outputs: int
     ands: int
-    bad_states: int = 0
-    constraints: int = 0
-    justice: int = 0
-    fairness: int = 0
+
+
+PROPERTIES = ("bad-state", "constraint", "justice", "fairness")  # a header may go on to count these
 
 
 class _Cursor:
@@ -60,7 +60,7 @@ class _Cursor:
             hint = CUT_SHORT if self.offset == len(self.text) else None
             raise self.error(f"expected {what}: {count(how_many, 'number')}", start, hint)
         literals = list(map(int, words))
-        if max(literals) > 2 * header.variables + 1:
+        if node_of(max(literals)) > header.variables:
             raise self.error(
                 f"literal {max(literals)} is past the header's {header.variables} variables", start
             )
@@ -95,7 +95,7 @@ def read(source: Source, options: ReadOptions) -> Circuit:
     header = _read_header(cursor)
     refuse_past_gate_limit(header.inputs + header.outputs + header.ands, options["max_gates"], source.at(0))
     if cursor.is_binary:
-        inputs = [([2 * variable], cursor.position(0)) for variable in range(1, header.inputs + 1)]
+        inputs = [([literal_of(variable)], cursor.position(0)) for variable in range(1, header.inputs + 1)]
     else:
         inputs = [cursor.literals(1, "an input", header) for _ in range(header.inputs)]
     outputs = [cursor.literals(1, "an output", header) for _ in range(header.outputs)]
@@ -132,7 +132,7 @@ class _Nets:
         self._of_literal: dict[int, Net] = {}
 
     def define(self, literal: int, net: Net, position: Position | None) -> None:
-        if literal < 2 or literal & 1:
+        if literal < 2 or is_negated(literal):
             raise NandnetError(
                 f"literal {literal} cannot be defined: it must be even, and 2 or more", position
             )
@@ -146,7 +146,7 @@ class _Nets:
             return net
         if literal < 2:
             net = self._module.add_gate(Kind.ONE if literal else Kind.ZERO, (), position)
-        elif literal - 1 in self._of_literal and literal & 1:
+        elif literal - 1 in self._of_literal and is_negated(literal):
             net = self._module.add_gate(Kind.NOT, (self._of_literal[literal - 1],), position)
         else:
             raise NandnetError(f"literal {literal} is undriven: it is not an input or an AND gate", position)
@@ -158,19 +158,15 @@ def _read_header(cursor: _Cursor) -> Header:
     line = cursor.line()
     if not re.fullmatch(r"a[ai]g( +[0-9]{1,30}){5,9}\s*", line):
         raise cursor.error("this is not an AIGER header", 0, "it should be: aag M I L O A")
-    header = Header(*map(int, line.split()[1:]))
+    numbers = [*map(int, line.split()[1:])]
+    header = Header(*numbers[:5])
     if header.latches:
         hint = "a network has no state: make each latch an input and an output"
         symbol = re.search(rb"l0 ([^\r\n]+)", cursor.source.data.partition(b"\nc\n")[0])
         name = symbol[1].decode("utf-8", "replace") if symbol else "l0"
         others = f", the first of {header.latches:,}" if header.latches > 1 else ""
         raise cursor.error(f"{name} is a latch{others}", 0, hint)
-    for number, what in (
-        (header.bad_states, "bad-state"),
-        (header.constraints, "constraint"),
-        (header.justice, "justice"),
-        (header.fairness, "fairness"),
-    ):
+    for number, what in zip(numbers[5:], PROPERTIES, strict=False):
         if number:
             message = f"the circuit has {count(number, what + ' property', what + ' properties')}"
             raise cursor.error(
@@ -192,7 +188,7 @@ def _binary_ands(cursor: _Cursor, header: Header) -> list[And]:
     deltas = cursor.deltas(2 * header.ands)
     ands: list[And] = []
     for index, (first, second) in enumerate(zip(deltas[::2], deltas[1::2], strict=True)):
-        literal = 2 * (header.inputs + index + 1)
+        literal = literal_of(header.inputs + index + 1)
         if first == 0 or first + second > literal:
             raise cursor.error(f"AND gate {index + 1:,} reads a literal that does not come before it", start)
         ands.append((literal, literal - first, literal - first - second, None))

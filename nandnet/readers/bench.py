@@ -14,7 +14,7 @@ from nandnet.ir.elaborate import elaborate
 from nandnet.ir.module import Module
 from nandnet.passes.rewrite import without_idle_constants
 from nandnet.readers.columns import decision_diagram
-from nandnet.readers.covers import MOST_TABLE_PINS, gates_by_table
+from nandnet.readers.covers import MAX_TABLE_PINS, gates_by_table
 from nandnet.readers.options import ReadOptions
 from nandnet.readers.parsing import CUT_SHORT, offset_of, refuse_undecodable, statements
 
@@ -82,7 +82,7 @@ def _add_lut(
         raise LimitError(f"a LUT has at most {MAX_LUT_PINS} inputs", position)
     if table >> 2 ** len(pins):
         raise NandnetError(f"the table is too long for {count(len(pins), 'input')}", position)
-    if len(pins) <= MOST_TABLE_PINS and (kind := gates_by_table(len(pins)).get(table)):
+    if len(pins) <= MAX_TABLE_PINS and (kind := gates_by_table(len(pins)).get(table)):
         module.add_gate(kind, pins, position, target)
         return
     column = np.array([bit == "1" for bit in reversed(f"{table:0{2 ** len(pins)}b}")])

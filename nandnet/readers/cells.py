@@ -34,11 +34,8 @@ class Dialect(NamedTuple):
             if found["bar"]:
                 dividers.append(len(cells))
             elif found["quoted"] is not None:
-                cells.append(
-                    Cell(
-                        found["quoted"].replace('""', '"').replace("\r", "\n").strip(), found.start("quoted")
-                    )
-                )
+                text = found["quoted"].replace('""', '"').replace("\r", "\n")
+                cells.append(Cell(text.strip(), found.start("quoted")))
             else:
                 cells.append(Cell(found["plain"].strip(), found.start("plain")))
         return cells, [place for place in dict.fromkeys(dividers) if 0 < place < len(cells)]
@@ -46,7 +43,7 @@ class Dialect(NamedTuple):
     def _pattern(self) -> str:
         quoted = r'"(?P<quoted>(?:[^"]|"")*+)"'
         bar = r"(?P<bar>\|+)" if self.has_divider else r"(?P<bar>(?!))"
-        stop = r"\|" * self.has_divider
+        stop = r"\|" if self.has_divider else ""
         if self.separator == BLANKS:
             return rf"{bar}|{quoted}(?![^\s|])|(?P<plain>`(?:[^`]|``)*+`|[^\s{stop}]+)"
         if self.separator == WIDE_BLANKS:

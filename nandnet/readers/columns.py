@@ -13,7 +13,7 @@ from nandnet.ir.elaborate import refuse_past_gate_limit
 from nandnet.ir.module import Module, Net
 from nandnet.readers.covers import canonical_form
 
-MOST_MINTERM_INPUTS = 5  # a wider table is built as a decision diagram
+MAX_MINTERM_INPUTS = 5  # a wider table is built as a decision diagram
 
 
 def add_columns(
@@ -30,7 +30,7 @@ def add_columns(
     columns = np.concatenate([ones[list(new.values())], free[list(open_outputs.values())]])
     targets = [*new, *[None] * len(open_outputs)]
     positions = [outputs[at][1] for at in (*new.values(), *open_outputs.values())]
-    if len(module.inputs) <= MOST_MINTERM_INPUTS:
+    if len(module.inputs) <= MAX_MINTERM_INPUTS:
         nets = [
             canonical_form(module, module.inputs, np.flatnonzero(column).tolist(), True, position, target)
             for column, position, target in zip(columns, positions, targets, strict=True)

@@ -10,10 +10,11 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 
 from nandnet.base.source import Position
+from nandnet.bits.tables import full_table
 from nandnet.ir.circuit import Kind
 from nandnet.ir.module import Module, Net
 
-MOST_TABLE_PINS = 8  # a wider cover is recognised as one gate by its shape alone
+MAX_TABLE_PINS = 8  # a wider cover is recognised as one gate by its shape alone
 OPPOSITE = {
     Kind.AND: Kind.NAND,
     Kind.OR: Kind.NOR,
@@ -31,7 +32,7 @@ def table_of(cubes: Sequence[str]) -> int:
         rows = 1
         for pin, symbol in enumerate(cube):
             if symbol != "0":
-                rows = rows << 2**pin | (rows if symbol == "-" else 0)
+                rows = rows << 2**pin | (rows if symbol == "-" else 0)  # with this pin 1, or either
         table |= rows
     return table
 
@@ -39,10 +40,10 @@ def table_of(cubes: Sequence[str]) -> int:
 @cache
 def gates_by_table(pins: int) -> dict[int, Kind]:
     """The tables of the gates that read all of one or more pins."""
-    every_row = 2**2**pins - 1
+    ones = full_table(pins)
     parity = sum(1 << row for row in range(2**pins) if row.bit_count() % 2)
-    kinds = {1 << 2**pins - 1: Kind.AND, every_row - 1: Kind.OR, parity: Kind.XOR if pins > 1 else Kind.WIRE}
-    return kinds | {every_row ^ table: OPPOSITE[kind] for table, kind in kinds.items()}
+    kinds = {1 << 2**pins - 1: Kind.AND, ones - 1: Kind.OR, parity: Kind.XOR if pins > 1 else Kind.WIRE}
+    return kinds | {ones ^ table: OPPOSITE[kind] for table, kind in kinds.items()}
 
 
 @lru_cache(maxsize=1024)
@@ -51,7 +52,7 @@ def _one_gate(cubes: tuple[str, ...]) -> Kind | None:
     if not cubes or any(not cube.strip("-") for cube in cubes):
         return Kind.ONE if cubes else Kind.ZERO
     pins = len(cubes[0])
-    if pins <= MOST_TABLE_PINS:
+    if pins <= MAX_TABLE_PINS:
         return gates_by_table(pins).get(table_of(cubes))
     for symbol, all_pins, any_pin in (("1", Kind.AND, Kind.OR), ("0", Kind.NOR, Kind.NAND)):
         if cubes == (symbol * pins,):
@@ -76,7 +77,7 @@ class Covers:
         if kind := _one_gate(cubes):
             operands = () if kind in (Kind.ZERO, Kind.ONE) else pins
         elif len(cubes) == 1:
-            operands = self._literals(pins, cubes[0], position)
+            operands = self.literals(pins, cubes[0], position)
             kind = Kind.AND if len(operands) > 1 else Kind.WIRE
         else:
             kind, operands = Kind.OR, [self.product(pins, cube, position) for cube in cubes]
@@ -84,12 +85,12 @@ class Covers:
 
     def product(self, pins: Sequence[Net], cube: str, position: Position) -> Net:
         """The net that is 1 on the rows of one cube."""
-        literals = self._literals(pins, cube, position)
+        literals = self.literals(pins, cube, position)
         if len(literals) == 1:
             return literals[0]
         return self._module.add_gate(Kind.AND if literals else Kind.ONE, literals, position)
 
-    def _literals(self, pins: Sequence[Net], cube: str, position: Position) -> list[Net]:
+    def literals(self, pins: Sequence[Net], cube: str, position: Position) -> list[Net]:
         negated = self._negated
         return [
             pin if symbol == "1" else negated.get(pin) or self._negate(pin, position)
@@ -114,12 +115,7 @@ def canonical_form(
     inner, outer = (Kind.AND, Kind.OR) if value else (Kind.OR, Kind.AND)
     if not rows or not variables:
         return module.add_gate(Kind.ONE if bool(rows) == value else Kind.ZERO, (), position, target)
-    negations: dict[str, Net] = {}
-
-    def literal(name: str, is_plain: bool) -> Net:
-        if not is_plain and name not in negations:
-            negations[name] = module.add_gate(Kind.NOT, [name], position)
-        return name if is_plain else negations[name]
+    covers = Covers(module)
 
     def gate(kind: Kind, operands: list[Net], name: str | None) -> Net:
         if len(operands) == 1:
@@ -127,8 +123,8 @@ def canonical_form(
         return module.add_gate(kind, operands, position, name)
 
     def term(row: int, name: str | None) -> Net:
-        bits = zip(variables, format(row, f"0{len(variables)}b"), strict=True)
-        return gate(inner, [literal(variable, int(bit) == value) for variable, bit in bits], name)
+        plain = row if value else 2 ** len(variables) - 1 - row  # a maxterm negates the row's ones
+        return gate(inner, covers.literals(variables, f"{plain:0{len(variables)}b}", position), name)
 
     if len(rows) == 1:
         return term(rows[0], target)

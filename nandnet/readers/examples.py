@@ -11,6 +11,7 @@ from typing import NamedTuple
 from nandnet.base.errors import LimitError, NandnetError, did_you_mean
 from nandnet.base.limits import MAX_GATES
 from nandnet.base.source import Source
+from nandnet.bits.tables import row_bits
 
 EXAMPLE_HINT = "`nandnet examples` lists the built-ins"
 _SIZED = re.compile(r"(\w+):(-?\w*)")
@@ -87,7 +88,7 @@ def _mux(n: int) -> Iterator[str]:
 def _decoder(n: int) -> Iterator[str]:
     yield f"inputs {_bus('x', n)}\noutputs {_bus('y', 2**n)}\n"
     for value in range(2**n):
-        literals = (f"{'' if value >> bit & 1 else '~'}x[{bit}]" for bit in reversed(range(n)))
+        literals = (f"{'' if bit else '~'}x[{n - at}]" for at, bit in enumerate(row_bits(value, n), 1))
         yield f"y[{value}] = {' & '.join(literals)}"
 
 

@@ -171,6 +171,9 @@ class Grid:
             return None, self.source.at(start + (cells[-1].start + len(cells[-1].text) if cells else 0))
         return cells[column].text, self.source.at(start + cells[column].start)
 
+    def heading(self, column: int) -> Position:
+        return self.source.at(self.header.places[column])
+
     def first_cells(self, column: int, rows: int) -> list[str]:
         return [self.cell(row, column)[0] or "" for row in range(min(rows, len(self.values)))]
 
@@ -183,12 +186,20 @@ class Grid:
         name = self.header.names[columns[at]] or f"column {columns[at] + 1}"
         refuse_undecodable(self.source, text or "", position.offset)
         if text is None:
-            raise NandnetError(
-                f"this row ends before {name}", position, "give every row a value in each column"
-            )
-        raise NandnetError(
-            f"{name} cannot be {text[:40]!r}" if text else f"{name} has no value here", position, hint
-        )
+            hint = "give every row a value in each column"
+            raise NandnetError(f"this row ends before {name}", position, hint)
+        message = f"{name} cannot be {text[:40]!r}" if text else f"{name} has no value here"
+        raise NandnetError(message, position, hint)
+
+    def refuse_shared_names(self, columns: Sequence[int], unique: Sequence[int] = ()) -> None:
+        """A column may repeat an earlier one, name and all, unless it is among the `unique`."""
+        first_called: dict[str, int] = {}
+        values = self.values
+        for column in columns:
+            first = first_called.setdefault(name := self.header.names[column], column)
+            if first != column and (column in unique or (values[:, first] != values[:, column]).any()):
+                message = f"two different columns are called {name}"
+                raise NandnetError(message, self.heading(column), "rename one of them")
 
 
 def _shapes(data: bytes) -> tuple[NDArray[np.int_], list[int]]:

@@ -24,7 +24,7 @@ from nandnet.readers.cells import (
 from nandnet.readers.grid import OTHER, Header, is_comment, is_markdown_rule, is_rule, value_of
 from nandnet.readers.parsing import REPLACEMENT, refuse_undecodable
 
-MOST_LINES_ABOVE = 1_000
+MAX_LINES_ABOVE = 1_000
 _TWO_LINES = re.compile(r"(.*)\n?(.*\n?)")
 
 
@@ -72,7 +72,7 @@ def header_lines(above: Sequence[Line]) -> list[Line]:
 
 def truth_table_header(source: Source, text: str) -> Header:
     """The last line above the first row of values that has a name for each of them."""
-    lines = list(islice(filled_lines(text), MOST_LINES_ABOVE))
+    lines = list(islice(filled_lines(text), MAX_LINES_ABOVE))
     rows = [at for at, line in enumerate(lines) if not line.is_comment and _is_row(line.words)]
     if len(rows) > 1 and _could_be_names(lines[rows[0]].words, lines[rows[1]].words, rows[0] == 0):
         rows.pop(0)

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import cache
 from importlib import resources
-from typing import Any, NamedTuple
+from typing import Any
 
 from lark import Lark, Token, UnexpectedInput, UnexpectedToken
 
@@ -30,40 +29,19 @@ def offset_of(token: Token) -> int:
 
 def statements(grammar: str, source: Source) -> list[Token]:
     """The tokens of a grammar in which each statement is one token."""
-    with located_errors(source):
-        return parser(grammar).parse(source.text).children  # type: ignore[return-value]
-
-
-class Unexpected(NamedTuple):
-    """Where a parse stopped. `text` is empty at the end of the source."""
-
-    text: str
-    offset: int
-    expected: frozenset[str]
-
-
-def describe_unexpected(source: Source, found: Unexpected) -> NandnetError:
-    what = {"": "end of the text", "\n": "end of the line"}.get(found.text, repr(found.text[:40]))
-    return NandnetError(f"unexpected {what}", source.at(found.offset))
-
-
-@contextmanager
-def located_errors(
-    source: Source, describe: Callable[[Source, Unexpected], NandnetError] = describe_unexpected
-) -> Iterator[None]:
-    """Raise what `describe` makes of a syntax error in the enclosed parse."""
     try:
-        yield
+        return parser(grammar).parse(source.text).children  # type: ignore[return-value]
     except UnexpectedInput as error:
         if not isinstance(error, UnexpectedToken):
             offset = error.pos_in_stream or 0
-            found = Unexpected(source.text[offset : offset + 1], offset, frozenset())
+            text = source.text[offset : offset + 1]
         elif error.token.type == "$END":
-            found = Unexpected("", len(source.text.rstrip()), frozenset(error.expected))
+            text, offset = "", len(source.text.rstrip())
         else:
-            found = Unexpected(str(error.token), offset_of(error.token), frozenset(error.expected))
-        refuse_undecodable(source, found.text, found.offset)
-        raise describe(source, found) from None
+            text, offset = str(error.token), offset_of(error.token)
+        refuse_undecodable(source, text, offset)
+        what = {"": "end of the text", "\n": "end of the line"}.get(text, repr(text[:40]))
+        raise NandnetError(f"unexpected {what}", source.at(offset)) from None
 
 
 def refuse_undecodable(source: Source, text: str, offset: int) -> None:

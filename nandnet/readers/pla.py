@@ -233,14 +233,9 @@ def _refuse_on_and_off(cubes: Sequence[Cube], outputs: Sequence[str]) -> None:
 
 def _cubes_by_symbol(planes: Sequence[str], matches: dict[str, str]) -> list[dict[str, int]]:
     """For each column and symbol, the cubes that match it, as bits with the first cube highest."""
-    as_bits = {
-        symbol: {ord(other): "01"[other in matching] for other in "01-~"}
-        for symbol, matching in matches.items()
-    }
+    as_bits = {symbol: {ord(x): "1" if x in matches[symbol] else "0" for x in "01-~"} for symbol in matches}
     columns = map("".join, zip(*planes, strict=True))
-    return [
-        {symbol: int(column.translate(bits), 2) for symbol, bits in as_bits.items()} for column in columns
-    ]
+    return [{symbol: int(text.translate(bits), 2) for symbol, bits in as_bits.items()} for text in columns]
 
 
 def _refuse_if_opposed(first: Cube, second: Cube, outputs: Sequence[str]) -> None:

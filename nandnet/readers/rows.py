@@ -8,7 +8,6 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from nandnet.base.errors import NandnetError
 from nandnet.base.source import Source
 from nandnet.readers.grid import ONE, Grid, table_text
 from nandnet.readers.headers import header_with
@@ -23,10 +22,5 @@ def read_rows(source: Source, inputs: Sequence[str]) -> NDArray[np.uint8]:
         columns_of[name].append(column)
     columns = [columns_of[name][0] for name in inputs]
     grid.refuse_values_past(ONE, columns, "an input is 0 or 1, T or F, TRUE or FALSE")
-    for name in inputs:
-        first, *others = columns_of[name]
-        for other in others:
-            if not np.array_equal(grid.values[:, first], grid.values[:, other]):
-                position = source.at(grid.header.places[other])
-                raise NandnetError(f"two different columns are called {name}", position, "rename one of them")
+    grid.refuse_shared_names([column for name in inputs for column in columns_of[name]])
     return grid.values.take(np.array(columns, int), axis=1)

@@ -14,7 +14,7 @@ from nandnet.base.source import Position, Source
 from nandnet.ir.elaborate import refuse_past_gate_limit
 from nandnet.ir.network import Network, Neuron
 from nandnet.readers.options import ReadOptions
-from nandnet.readers.parsing import REPLACEMENT, refuse_undecodable
+from nandnet.readers.parsing import CUT_SHORT, REPLACEMENT, refuse_undecodable
 
 FORMAT = "nandnet"
 VERSION = 1
@@ -59,7 +59,7 @@ def _parse(source: Source) -> Any:
     except json.JSONDecodeError as error:
         refuse_undecodable(source, source.text[error.pos : error.pos + 1], error.pos)
         is_cut = not source.text.rstrip().endswith("}")
-        hint = "the file may have been cut short" if is_cut else None
+        hint = CUT_SHORT if is_cut else None
         raise NandnetError(f"this is not valid JSON: {error.msg}", source.at(error.pos), hint) from None
     except RecursionError:
         raise NandnetError("this JSON is nested too deeply to be a saved network", source.at(0)) from None

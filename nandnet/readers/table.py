@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 
 from nandnet.base.errors import LimitError, NandnetError, did_you_mean
 from nandnet.base.limits import MAX_TABLE_INPUTS
-from nandnet.base.source import Note, Position, Source
+from nandnet.base.source import Note, Source
 from nandnet.base.text import assignments, count, list_names, quote_name
+from nandnet.bits.tables import row_bits, row_numbers
 from nandnet.ir.circuit import Circuit
 from nandnet.ir.elaborate import elaborate
 from nandnet.ir.module import Module
@@ -22,7 +23,7 @@ from nandnet.readers.headers import truth_table_header
 from nandnet.readers.options import ReadOptions
 
 MAX_CELLS = 1 << 28  # of the outputs, once each x among the inputs is expanded
-MOST_CELLS_CHECKED = 32  # for how they are spelled, which is slow to look up
+MAX_CELLS_CHECKED = 32  # for how they are spelled, which is slow to look up
 ROW_NUMBER_HEADINGS = {"", "#", "no", "no.", "row", "index", "minterm", "decimal"}
 REMARK_HEADINGS = {"note", "comment", "remark", "description", "explanation", "meaning", "name", "label"}
 # What the rows of the file say about one cell of the whole table, as flags.
@@ -44,19 +45,15 @@ def read(source: Source, options: ReadOptions) -> Circuit:
     _refuse_conflicts(grid, inputs, outputs, said)
     if not options["missing_rows_dont_care"]:
         _refuse_missing_rows(grid, inputs, said)
-    _refuse_shared_names(grid, inputs, outputs)
+    grid.refuse_shared_names(inputs + outputs, unique=inputs)
 
-    module = Module(position=_heading(grid, columns[0]))
+    module = Module(position=grid.heading(columns[0]))
     for column in inputs:
-        module.add_input(grid.header.names[column], _heading(grid, column))
-    ports = [(grid.header.names[column], _heading(grid, column)) for column in outputs]
+        module.add_input(grid.header.names[column], grid.heading(column))
+    ports = [(grid.header.names[column], grid.heading(column)) for column in outputs]
     add_columns(module, ports, said & SAYS_ONE != 0, said & (SAYS_ZERO | SAYS_ONE) == 0, options["max_gates"])
     circuit = elaborate(module, {}, options["max_gates"], source.path.stem if source.path else "")
     return circuit.annotated(notes=tuple(notes))
-
-
-def _heading(grid: Grid, column: int) -> Position:
-    return grid.source.at(grid.header.places[column])
 
 
 def _columns_of_bits(grid: Grid, chosen: Sequence[str]) -> list[int]:
@@ -68,7 +65,7 @@ def _columns_of_bits(grid: Grid, chosen: Sequence[str]) -> list[int]:
             del columns[edge]
     for column in columns:
         if not names[column]:
-            raise NandnetError(f"column {column + 1} has no name", _heading(grid, column), "give it one")
+            raise NandnetError(f"column {column + 1} has no name", grid.heading(column), "give it one")
     if not columns or not len(grid.values):
         raise NandnetError("the table has no rows", grid.source.at(grid.header.body), "add rows of 0 and 1")
     return columns
@@ -86,9 +83,7 @@ def _holds_row_numbers(grid: Grid, column: int, is_first: bool) -> bool:
     if (grid.values[:, column] <= EITHER).all() and (len(grid.values) > 2 or not is_named_so):
         return False
     cells = grid.first_cells(column, 8)
-    are_numbers = all(re.fullmatch(r"[mM]?_?\d+\.?", cell) for cell in cells) and len(set(cells)) == len(
-        cells
-    )
+    are_numbers = len(set(cells)) == len(cells) and all(re.fullmatch(r"[mM]?_?\d+\.?", x) for x in cells)
     may_be_inputs = not "".join(cells).strip("01")  # run together, as in 00, 01, 10, 11
     return are_numbers and (is_named_so or (is_first and len(cells) > 3 and not may_be_inputs))
 
@@ -108,7 +103,7 @@ def _roles(
         for name in (chosen := [chosen] if isinstance(chosen, str) else chosen):
             if name not in column_of:
                 hint = did_you_mean(name, column_of) or f"the columns are {list_names(column_of)}"
-                raise NandnetError(f"the table has no column {name}", _heading(grid, columns[0]), hint)
+                raise NandnetError(f"the table has no column {name}", grid.heading(columns[0]), hint)
         outputs = [column_of[name] for name in chosen]
         return [at for at in columns if at not in outputs and (divider is None or at < divider)], outputs
     if divider is None:
@@ -118,9 +113,7 @@ def _roles(
     else:
         width = sum(at < divider for at in columns)
     if width == len(columns):
-        raise NandnetError(
-            "the table has no outputs", _heading(grid, columns[-1]), "add a column after the |"
-        )
+        raise NandnetError("the table has no outputs", grid.heading(columns[-1]), "add a column after the |")
     return columns[:width], columns[width:]
 
 
@@ -133,7 +126,7 @@ def _refuse_map(grid: Grid, columns: list[int]) -> None:
             "write a row for each combination of the inputs; if these are outputs, name them with --outputs"
         )
         message = "this looks like a Karnaugh map, with the values of inputs along the top"
-        raise NandnetError(message, _heading(grid, columns[1]), hint)
+        raise NandnetError(message, grid.heading(columns[1]), hint)
 
 
 def _check_guess(grid: Grid, inputs: list[int], outputs: list[int], may_lack_rows: bool) -> list[Note]:
@@ -146,7 +139,7 @@ def _check_guess(grid: Grid, inputs: list[int], outputs: list[int], may_lack_row
     if not order and len(outputs) < len(inputs) and _direction(grid.values[:, columns[len(outputs) :]]):
         message = "cannot tell inputs from outputs: it is the last columns that count through the rows"
         hint = _naming_hint(grid, columns[: len(outputs)], outputs)
-        raise NandnetError(message, _heading(grid, columns[0]), hint)
+        raise NandnetError(message, grid.heading(columns[0]), hint)
     if len(outputs) == 1:
         return []
     is_open, last = grid.values[:, outputs[0]] == EITHER, grid.values[:, outputs[-1]]
@@ -169,7 +162,7 @@ def _check_guess(grid: Grid, inputs: list[int], outputs: list[int], may_lack_row
 
 def _direction(bits: NDArray[np.uint8]) -> int:
     """1 if the rows count up, -1 if they count down, and otherwise 0."""
-    steps = np.diff(_numbers(bits))
+    steps = np.diff(row_numbers(bits))
     return next((step for step in (1, -1) if (steps == step).all() and (bits <= ONE).all()), 0)
 
 
@@ -185,7 +178,7 @@ def _refuse_inputs_as_values(grid: Grid, inputs: list[int], outputs: list[int]) 
         if name.upper() not in ("D", "T", "F", "H", "L"):
             continue
         both = (grid.values[:, outputs] == value_of(name)) & (grid.values[:, [column]] == EITHER)
-        for row, output in np.argwhere(both)[:MOST_CELLS_CHECKED].tolist():
+        for row, output in np.argwhere(both)[:MAX_CELLS_CHECKED].tolist():
             text, position = grid.cell(row, outputs[output])
             if text == name:
                 hint = f"write the value as 0, 1 or -, or write one row for {name}=0 and one for {name}=1"
@@ -200,41 +193,28 @@ def _input_count(grid: Grid, columns: list[int]) -> int:
     distinct = len(np.unique(values.view(f"V{len(columns)}")))
     width = distinct.bit_length() - 1
     leading = values[:, :width]
-    if width < len(columns) and (leading <= ONE).all() and len(np.unique(_numbers(leading))) == 1 << width:
-        if distinct == 1 << width:
-            return width
-        if width == len(columns) - 1:  # only the last column is left to be an output, and rows conflict in it
+    if width < len(columns) and (leading <= ONE).all() and len(np.unique(row_numbers(leading))) == 1 << width:
+        has_one_output = width == len(columns) - 1  # so any further rows can only conflict in it
+        if distinct == 1 << width or has_one_output:
             return width
     message = f"cannot tell inputs from outputs: the table has {count(distinct, 'different row')}"
     if distinct == 1 << width:
         message += f", but they are not those of {count(width, 'input')} and then the outputs"
     hint = f"{_naming_hint(grid, columns[-1:])} or with a lone | before them; check for missing rows too"
-    raise NandnetError(message, _heading(grid, columns[0]), hint)
-
-
-def _numbers(bits: NDArray[np.uint8]) -> NDArray[np.int64]:
-    """Each row's number, with its first bit high."""
-    numbers = np.zeros(len(bits), np.int64)
-    for column in bits.T:
-        numbers = 2 * numbers + column
-    return numbers
+    raise NandnetError(message, grid.heading(columns[0]), hint)
 
 
 def _expand(grid: Grid, inputs: list[int], outputs: list[int]) -> NDArray[np.uint8]:
     """The flags for each output and each of the 2^k rows."""
     patterns, flags = grid.values[:, inputs], np.uint8(1) << grid.values[:, outputs]
     wildcards = (patterns == EITHER).sum(axis=1)
-    if (
-        len(inputs) > MAX_TABLE_INPUTS
-        or max(2.0 ** len(inputs), (2.0**wildcards).sum() / 8) * len(outputs) > MAX_CELLS
-    ):
+    is_too_wide = len(inputs) > MAX_TABLE_INPUTS
+    if is_too_wide or max(2.0 ** len(inputs), (2.0**wildcards).sum() / 8) * len(outputs) > MAX_CELLS:
         message = f"a truth table has at most {MAX_TABLE_INPUTS} inputs and {MAX_CELLS:,} output cells"
-        raise LimitError(
-            message, _heading(grid, inputs[0]), "write a larger function as a .pla or .logic file"
-        )
+        raise LimitError(message, grid.heading(inputs[0]), "write a larger function as a .pla or .logic file")
     said = np.zeros((len(outputs), 1 << len(inputs)), np.uint8)
     is_plain = wildcards == 0
-    numbers = _numbers(patterns[is_plain])
+    numbers = row_numbers(patterns[is_plain])
     for column, values in zip(said, flags[is_plain].T, strict=True):
         np.bitwise_or.at(column, numbers, values)
     cube = said.T.reshape(*[2] * len(inputs), len(outputs))  # a view, with one axis for each input
@@ -244,7 +224,7 @@ def _expand(grid: Grid, inputs: list[int], outputs: list[int]) -> NDArray[np.uin
 
 
 def _row(grid: Grid, inputs: list[int], number: int) -> tuple[list[int], str]:
-    bits = [number >> place & 1 for place in reversed(range(len(inputs)))]
+    bits = row_bits(number, len(inputs))
     return bits, assignments({grid.header.names[at]: bit for at, bit in zip(inputs, bits, strict=True)})
 
 
@@ -270,14 +250,4 @@ def _refuse_missing_rows(grid: Grid, inputs: list[int], said: NDArray[np.uint8])
         if len(missing) > 1:
             message += f" ({len(missing):,} of its {said.shape[1]:,} rows are missing)"
         hint = "add every row, or say that the missing ones may be anything with --missing-rows-dont-care"
-        raise NandnetError(message, _heading(grid, inputs[0]), hint)
-
-
-def _refuse_shared_names(grid: Grid, inputs: list[int], outputs: list[int]) -> None:
-    """An output may repeat another column, name and all, but no two different columns share a name."""
-    first_called: dict[str, int] = {}
-    for column in inputs + outputs:
-        first = first_called.setdefault(grid.header.names[column], column)
-        if first != column and (column in inputs or (grid.values[:, first] != grid.values[:, column]).any()):
-            message = f"two different columns are called {grid.header.names[column]}"
-            raise NandnetError(message, _heading(grid, column), "rename one of them")
+        raise NandnetError(message, grid.heading(inputs[0]), hint)

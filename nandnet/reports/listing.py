@@ -25,14 +25,14 @@ def circuit_lines(circuit: Circuit) -> Iterator[str]:
     names = _quoted_names(circuit)
     ports, aliases = _ports(circuit, names)
     yield from ports
-    readers = Counter(operand for gate in circuit.gates for operand in gate.operands)
-    readers.update(signal for signal in circuit.dont_cares if signal is not None)
+    fanouts = Counter(operand for gate in circuit.gates for operand in gate.operands)
+    fanouts.update(signal for signal in circuit.dont_cares if signal is not None)
     is_output = set(circuit.output_signals)
     texts = names[: len(circuit.inputs)]  # what stands for each signal where it is read
     for signal, gate in enumerate(circuit.gates, len(circuit.inputs)):
         text, needs_brackets = _expression(gate, [texts[operand] for operand in gate.operands])
         is_tiny = not gate.operands or (gate.kind is Kind.NOT and text[1:] == names[gate.operands[0]])
-        fits_inline = is_tiny or (readers[signal] == 1 and len(text) <= LONGEST_INLINE)
+        fits_inline = is_tiny or (fanouts[signal] == 1 and len(text) <= LONGEST_INLINE)
         # A line for each NAND or step, as for each neuron that it becomes.
         fits_inline &= not circuit.is_nand_only and gate.perceptron is None
         if gate.name is None and signal not in is_output and fits_inline:

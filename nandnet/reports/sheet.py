@@ -61,7 +61,7 @@ class Sheet(handout.Handout):
         yield f'{{"inputs": {json.dumps(self.inputs)}, "outputs": {json.dumps(self.outputs)}, "rows": ['
         pattern = f",\n  [{', '.join(CELL * (len(self.inputs) + len(self.outputs)))}]"
         for index, text in enumerate(self.lines(pattern)):
-            yield text[index == 0 :].replace("-", "null")
+            yield (text if index else text.removeprefix(",")).replace("-", "null")
         yield "]}\n"
 
     def __str__(self) -> str:

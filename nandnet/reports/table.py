@@ -17,6 +17,7 @@ from nandnet.bits.evaluation.evaluator import Evaluator
 from nandnet.bits.evaluation.exhaustive import for_every_row, word_count
 from nandnet.bits.evaluation.numpy_backend import Words
 from nandnet.bits.program import FALSE, BitBuilder
+from nandnet.bits.tables import row_range
 from nandnet.ir.function import BooleanFunction
 from nandnet.ir.ports import output_places
 from nandnet.passes.encoding import dont_care_literals, encode
@@ -56,9 +57,7 @@ class TruthTable(Sheet):
         size = 64 * max(1, CHUNK_CELLS // (64 * (len(self.inputs) + len(self.outputs) + 1)))
         for start in range(0, len(self), size):
             stop = min(start + size, len(self))
-            numbers = np.arange(start, stop, dtype=">u4").view(np.uint8).reshape(-1, 4)
-            inputs = np.unpackbits(numbers, axis=1)[:, 32 - len(self.inputs) :]
-            yield np.hstack([inputs, self._output_cells(start, stop)])
+            yield np.hstack([row_range(start, stop, len(self.inputs)), self._output_cells(start, stop)])
 
     def _output_cells(self, start: int, stop: int) -> NDArray[np.uint8]:
         def bits(words: Words) -> NDArray[np.uint8]:
@@ -90,9 +89,8 @@ class TruthTable(Sheet):
 
         shown = next(self.chunks())[:NOTEBOOK_ROWS]
         body = "".join(row("td", ["01-"[cell] for cell in cells]) for cells in shown)
-        caption = f"<caption>The first {len(shown)} of {len(self):,} rows</caption>" * (
-            len(shown) < len(self)
-        )
+        is_cut = len(shown) < len(self)
+        caption = f"<caption>The first {len(shown)} of {len(self):,} rows</caption>" if is_cut else ""
         return f"<table>{caption}<thead>{row('th', [*self.inputs, *self.outputs])}</thead>{body}</table>"
 
 
@@ -100,10 +98,8 @@ def truth_table(function: BooleanFunction) -> TruthTable:
     input_count, output_count = len(function.inputs), len(function.outputs)
     hint = "evaluate chosen rows with `nandnet eval`, or compare circuits with `nandnet verify`"
     if input_count > MAX_TABLE_INPUTS:
-        message = (
-            f"a table of {input_count} inputs has 2^{input_count} rows; the limit is 2^{MAX_TABLE_INPUTS}"
-        )
-        raise LimitError(message, hint=hint)
+        size = f"a table of {input_count} inputs has 2^{input_count} rows"
+        raise LimitError(f"{size}; the limit is 2^{MAX_TABLE_INPUTS}", hint=hint)
     if output_count << input_count > MAX_TABLE_CELLS:
         raise LimitError(f"the table has more than {MAX_TABLE_CELLS:,} output cells", hint=hint)
     builder = BitBuilder(input_count)
@@ -111,7 +107,7 @@ def truth_table(function: BooleanFunction) -> TruthTable:
     wanted = [literals[signal] for signal in function.output_signals]
     dont_cares = dont_care_literals(function, literals)
     has_dont_cares = any(literal != FALSE for literal in dont_cares)
-    program = builder.finish(wanted + dont_cares * has_dont_cares)
+    program = builder.finish(wanted + dont_cares if has_dont_cares else wanted)
     words = np.empty((len(program.outputs), word_count(input_count)), np.uint64)
 
     def keep(start: int, batch: Words) -> None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 from nandnet.base.exact import Number, format_number, format_sum, nearest_json_number, simplest
@@ -77,9 +78,7 @@ class Trace(handout.Handout):
         return map(handout.csv_line, self._table(thresholds, spreadsheet_text, formula, format_number))
 
     def as_markdown(self, thresholds: bool = False) -> Iterator[str]:
-        def formula(terms: Terms, constant: Number | None) -> str:
-            return _typeset_sum(terms, constant, handout.markdown_text, "·")
-
+        formula = partial(_typeset_sum, factor=handout.markdown_text, times="·")
         header, *rows = self._table(thresholds, handout.markdown_text, formula, format_number)
         return map(handout.markdown_line, [header, ["---"] * len(header), *rows])
 
@@ -107,7 +106,7 @@ class Trace(handout.Handout):
         number: Callable[[Number], str],
     ) -> Iterator[list[str]]:
         """A header, then a row for each input, neuron and output, in one form's own spelling."""
-        middle = ["sum", "with values", "total", *["threshold"] * thresholds]
+        middle = ["sum", "with values", "total", *(["threshold"] if thresholds else [])]
         blank = [""] * len(middle)
         yield ["kind", "name", *middle, "value"]
         yield from (["input", text(name), *blank, str(value)] for name, value in self.inputs.items())

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from nandnet.base.files import write_file
-from nandnet.bits.program import FALSE
+from nandnet.bits.program import FALSE, literal_of, negated_if
 from nandnet.ir.circuit import Kind
 from nandnet.ir.function import BooleanFunction
 from nandnet.readers.port_notes import SPELLINGS
@@ -13,11 +13,7 @@ from nandnet.writers.netlist import Dialect, Netlist
 
 And = tuple[int, int, int]  # its own literal, then those of its operands, the larger first
 
-DIALECT = Dialect(
-    SPELLINGS["aiger"],
-    dict.fromkeys((Kind.AND, Kind.OR, Kind.XOR), 2),
-    ports_may_share_names=True,
-)
+DIALECT = Dialect(SPELLINGS["aiger"], {Kind.AND: 2, Kind.OR: 2, Kind.XOR: 2})
 NEGATED = (Kind.NAND, Kind.OR, Kind.XNOR, Kind.NOT, Kind.ONE)  # OR is a negated AND of negations
 
 
@@ -27,7 +23,7 @@ def write(function: BooleanFunction, path: Path) -> None:
     inputs = len(netlist.inputs)
     is_ascii = path.suffix.lower() == ".aag"
     header = f"{'aag' if is_ascii else 'aig'} {inputs + len(ands)} {inputs} 0 {len(outputs)} {len(ands)}\n"
-    ports = [*range(2, 2 * inputs + 2, 2), *outputs] if is_ascii else outputs
+    ports = [*map(literal_of, range(1, inputs + 1)), *outputs] if is_ascii else outputs
     port_lines = "".join(f"{literal}\n" for literal in ports)
     gates = "".join(f"{own} {a} {b}\n" for own, a, b in ands).encode() if is_ascii else _deltas(ands)
     symbols = [
@@ -42,23 +38,23 @@ def write(function: BooleanFunction, path: Path) -> None:
 def _ands_only(netlist: Netlist) -> tuple[list[And], list[int]]:
     """The AND gates, and the literals of the outputs."""
     ands: list[And] = []
-    literal_of = {name: 2 * variable for variable, name in enumerate(netlist.inputs, 1)}
+    literals = {name: literal_of(variable) for variable, name in enumerate(netlist.inputs, 1)}
 
     def and_(a: int, b: int) -> int:
         if a == b:
             return a
-        own = 2 * (len(netlist.inputs) + len(ands) + 1)
+        own = literal_of(len(netlist.inputs) + len(ands) + 1)
         ands.append((own, a, b) if a > b else (own, b, a))
         return own
 
     for kind, target, operands in netlist.gates:
-        a, b = (literal_of[operands[0]], literal_of[operands[-1]]) if operands else (FALSE, FALSE)
+        a, b = (literals[operands[0]], literals[operands[-1]]) if operands else (FALSE, FALSE)
         if kind in (Kind.XOR, Kind.XNOR):
             literal = and_(and_(a, b) ^ 1, and_(a ^ 1, b ^ 1) ^ 1)
         else:
             literal = and_(a ^ 1, b ^ 1) if kind in (Kind.OR, Kind.NOR) else and_(a, b)
-        literal_of[target] = literal ^ (kind in NEGATED)
-    return ands, [literal_of[name] for name in netlist.outputs]
+        literals[target] = negated_if(literal, kind in NEGATED)
+    return ands, [literals[name] for name in netlist.outputs]
 
 
 def _deltas(ands: list[And]) -> bytes:
@@ -67,7 +63,7 @@ def _deltas(ands: list[And]) -> bytes:
     for own, a, b in ands:
         for delta in (own - a, a - b):
             while delta > 0x7F:
-                data.append(delta & 0x7F | 0x80)
+                data.append(delta & 0x7F | 0x80)  # the top bit says that more follow
                 delta >>= 7
             data.append(delta)
     return bytes(data)

@@ -12,7 +12,7 @@ from nandnet.readers.port_notes import SPELLINGS
 from nandnet.writers.netlist import Dialect, Netlist
 
 CONSTANTS = {Kind.ZERO: "gnd", Kind.ONE: "vdd"}
-DIALECT = Dialect(SPELLINGS["bench"], {Kind.XOR: 2}, ports_may_share_names=True)
+DIALECT = Dialect(SPELLINGS["bench"], {Kind.XOR: 2})
 
 
 def write(function: BooleanFunction, path: Path) -> None:
@@ -26,8 +26,5 @@ def _lines(netlist: Netlist) -> Iterator[str]:
     yield "\n"
     words = {kind: kind.name for kind in Kind} | {Kind.WIRE: "BUFF"}
     for kind, target, operands in netlist.gates:
-        yield (
-            f"{target} = {words[kind]}({', '.join(operands)})\n"
-            if operands
-            else f"{target} = {CONSTANTS[kind]}\n"
-        )
+        gate = f"{words[kind]}({', '.join(operands)})" if operands else CONSTANTS[kind]
+        yield f"{target} = {gate}\n"

@@ -13,21 +13,10 @@ from nandnet.readers.port_notes import SPELLINGS
 from nandnet.writers.netlist import Dialect, Netlist, wrapped
 
 # The symbol of every input in the gate's one row, and that row's output.
-ONE_ROW = {
-    Kind.AND: "11",
-    Kind.NAND: "10",
-    Kind.OR: "00",
-    Kind.NOR: "01",
-    Kind.WIRE: "11",
-    Kind.NOT: "01",
-}
+ONE_ROW = {Kind.AND: "11", Kind.NAND: "10", Kind.OR: "00", Kind.NOR: "01", Kind.WIRE: "11", Kind.NOT: "01"}
 OTHER_ROWS = {Kind.XOR: "01 1\n10 1\n", Kind.XNOR: "00 1\n11 1\n", Kind.ONE: "1\n", Kind.ZERO: ""}
 WIDEST_IN_YOSYS = 12
-DIALECT = Dialect(
-    SPELLINGS["blif"],
-    {Kind.AND: WIDEST_IN_YOSYS, Kind.OR: WIDEST_IN_YOSYS, Kind.XOR: 2},
-    ports_may_share_names=True,
-)
+DIALECT = Dialect(SPELLINGS["blif"], {Kind.AND: WIDEST_IN_YOSYS, Kind.OR: WIDEST_IN_YOSYS, Kind.XOR: 2})
 
 
 def write(function: BooleanFunction, path: Path) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from nandnet.base.text import UniqueNames
-from nandnet.bits.program import AND
+from nandnet.bits.program import BitProgram, is_negated, literal_of, node_of
 from nandnet.bits.weighted_sum import perceptron_program
 from nandnet.ir.circuit import Gate, Kind, Perceptron
 from nandnet.ir.function import BooleanFunction
@@ -17,8 +17,8 @@ UNNEGATED = {Kind.NAND: Kind.AND, Kind.NOR: Kind.OR, Kind.XNOR: Kind.XOR}
 
 class Dialect(NamedTuple):
     spell: Callable[[str], str]  # the nearest name that the format allows
-    widest: Mapping[Kind, int]  # for the gates whose fan-in its readers limit
-    ports_may_share_names: bool  # whether an output can be an input of the same name
+    widest: Mapping[Kind, int]  # for the gates whose fanin its readers limit
+    ports_may_share_names: bool = True  # whether an output can be an input of the same name
     has_vectors: bool = False
 
 
@@ -77,8 +77,8 @@ class Netlist:
             return self._add_perceptron(gate.perceptron, operands, target)
         if gate.kind is Kind.MUX:
             select, when_one, when_zero = operands
-            choices = [select, when_one], [self._not(select), when_zero]
-            return self._add(Kind.OR, [self._add(Kind.AND, choice) for choice in choices], target)
+            unselected = self.not_(select)
+            return self._add(Kind.OR, [self.and_(select, when_one), self.and_(unselected, when_zero)], target)
         if len(operands) == 1:
             negates = gate.kind is Kind.NOT or gate.kind in UNNEGATED
             return self._add(Kind.NOT if negates else Kind.WIRE, operands, target)
@@ -91,18 +91,21 @@ class Netlist:
 
     def _add_perceptron(self, perceptron: Perceptron, operands: list[str], target: str) -> str:
         program = perceptron_program(*perceptron)
-        nodes = ["", *operands]  # no operation reads the constant
-        for kind, a, b in program.operations:
-            pins = [
-                self._not(nodes[literal >> 1]) if literal & 1 else nodes[literal >> 1] for literal in (a, b)
-            ]
-            nodes.append(self._add(Kind.AND if kind == AND else Kind.XOR, pins))
-        node, is_negated = divmod(program.outputs[0], 2)
-        if node == 0:
-            return self._add(Kind.ONE if is_negated else Kind.ZERO, (), target)
-        return self._add(Kind.NOT if is_negated else Kind.WIRE, [nodes[node]], target)
+        [output] = program.outputs
+        if node_of(output) == 0:  # no operation reads the constant
+            return self._add(Kind.ONE if is_negated(output) else Kind.ZERO, (), target)
+        # The last NOT is left out of the replay, so that it can drive the target itself.
+        plain = BitProgram(program.input_count, program.operations, (literal_of(node_of(output)),))
+        nets = plain.replay(self, "", operands)
+        return self._add(Kind.NOT if is_negated(output) else Kind.WIRE, nets, target)
 
-    def _not(self, net: str) -> str:
+    def and_(self, a: str, b: str) -> str:
+        return self._add(Kind.AND, [a, b])
+
+    def xor(self, a: str, b: str) -> str:
+        return self._add(Kind.XOR, [a, b])
+
+    def not_(self, net: str) -> str:
         if net not in self._negated:
             self._negated[net] = self._add(Kind.NOT, [net])
         return self._negated[net]

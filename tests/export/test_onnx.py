@@ -41,7 +41,7 @@ def operators(model):
 @pytest.mark.parametrize("form", ["dense", "sparse", "loops"])
 def test_every_row_of_small_networks(small_cases, export, activation, agrees, form, monkeypatch):
     if form == "loops":
-        monkeypatch.setattr("nandnet.export.onnx_graph.MOST_STEPS_WITHOUT_LOOPS", 0)
+        monkeypatch.setattr("nandnet.export.onnx_graph.MAX_STEPS_WITHOUT_LOOPS", 0)
     for name, network, rows, wanted in small_cases:
         assert agrees(run(export(network, activation=activation, dense=form == "dense"), rows), wanted), name
 

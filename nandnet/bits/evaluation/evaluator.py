@@ -93,22 +93,20 @@ class Evaluator:
                 self._savings = dict.fromkeys(names[names.index(best) :], 0.0)
             return self._backend
 
-    def share_out(self, words: int, work: Callable[[slice], object], most_words: int = sys.maxsize) -> None:
+    def share_out(self, words: int, work: Callable[[slice], object], max_words: int = sys.maxsize) -> None:
         """Call `work` on slices that cover the job, on several threads where that helps.
 
         It stops early when a call returns something true. All earlier slices are still finished.
         """
         assert self._backend is not None
-        seconds = self._run_seconds(self.backend_name, words) * (
-            self.threads if self._backend.threaded else 1
-        )
-        threads = max(1, min(self.threads, int(seconds / THREAD_SECONDS))) if self._backend.threaded else 1
+        cores = self.threads if self._backend.threaded else 1
+        seconds = self._run_seconds(self.backend_name, words) * cores
+        threads = max(1, min(cores, int(seconds / THREAD_SECONDS)))
         shares = threads * math.ceil(seconds / SHARE_SECONDS / threads) or 1
         grain = WORDS_GRAIN if self._backend.threaded else 8 * WORDS_GRAIN
-        size = max(1, math.ceil(min(words / shares, most_words) / grain)) * grain
-        _in_threads(
-            range(0, words, size), lambda start: work(slice(start, min(start + size, words))), threads
-        )
+        size = max(1, math.ceil(min(words / shares, max_words) / grain)) * grain
+        starts = range(0, words, size)
+        _in_threads(starts, lambda start: work(slice(start, min(start + size, words))), threads)
 
     def _run_seconds(self, name: str, words: int) -> float:
         cost, program = COSTS[name], self.program
@@ -123,7 +121,7 @@ class Evaluator:
         is_first_native = name != "numpy" and "nandnet.bits.evaluation.native_backend" not in sys.modules
         already_done = COSTS["native"].prepare if "_cover" in vars(self) else 0.0
         each = COSTS[name].prepare - already_done
-        return len(self.program.operations) * each + is_first_native * KERNEL_SECONDS
+        return len(self.program.operations) * each + (KERNEL_SECONDS if is_first_native else 0)
 
     def _prepare(self, name: str) -> Backend:
         if name == "numpy":

@@ -8,10 +8,11 @@ import numpy as np
 
 from nandnet.bits.evaluation.evaluator import Evaluator
 from nandnet.bits.evaluation.numpy_backend import Words
+from nandnet.bits.tables import full_table, input_tables
 
 # Row r is bit r % 64 of word r // 64, so the six lowest inputs have the same pattern in every word.
-WITHIN_WORD = [sum((row >> bit & 1) << row for row in range(64)) for bit in range(6)]
-ALL_ONES = 2**64 - 1
+WITHIN_WORD = input_tables(6)[::-1]
+ALL_ONES = full_table(6)
 BATCH_WORDS = 1 << 13  # small enough that the inputs stay in cache
 
 
@@ -36,8 +37,8 @@ def for_every_row(evaluator: Evaluator, visit: Callable[[int, Words], object]) -
         outputs = np.empty((len(program.outputs), width), np.uint64)
         for start in range(-(-share.start // width) * width, share.stop, width):
             for bit in range((start ^ held).bit_length()):
-                if (start ^ held) >> bit & 1:
-                    inputs[-7 - bit] = ALL_ONES * (start >> bit & 1)
+                if (start ^ held) >> bit & 1:  # only the inputs that differ from the last batch's
+                    inputs[-7 - bit] = ALL_ONES if start >> bit & 1 else 0
             held = start
             backend.run(inputs, outputs)
             if visit(start, outputs):
@@ -51,5 +52,6 @@ def _first_batch(input_count: int, width: int) -> Words:
     words = np.empty((input_count, width), np.uint64)
     index = np.arange(width, dtype=np.uint64)
     for bit, row in enumerate(words[::-1]):
+        # A higher input is one bit of the word's index, and -1 is a word of ones.
         row[:] = WITHIN_WORD[bit] if bit < 6 else -(index >> np.uint64(bit - 6) & np.uint64(1))
     return words

@@ -35,6 +35,7 @@ declare void @llvm.prefetch.p0(ptr, i32, i32, i32)
 """
 
 _compiling = threading.Lock()
+_lines = "\n".join  # an f-string's braces cannot hold a backslash
 
 
 @cache
@@ -99,10 +100,6 @@ call:
 }}"""
 
 
-def _lines(lines: Iterator[str]) -> str:
-    return "\n".join(lines)
-
-
 def _load(name: str, base: str, offset: int) -> Iterator[str]:
     yield f"{name}.at = getelementptr i8, ptr {base}, i64 {offset}"
     yield f"{name} = load {VECTOR}, ptr {name}.at, align 8"
@@ -157,9 +154,9 @@ def _lookup_step(table: int, ternary: bool) -> Iterator[str]:
 
 
 def piece_ir(
-    name: str, lookups: Sequence[Lookup], reads: Mapping[int, int], writes: Mapping[int, int], ternary: bool
+    step: int, lookups: Sequence[Lookup], reads: Mapping[int, int], writes: Mapping[int, int], ternary: bool
 ) -> str:
-    """`name(slots)`, for every vector of a block. `reads` and `writes` give nodes' offsets in the slots."""
+    """`pieceN(slots)`, for every vector of a block. `reads` and `writes` give nodes' offsets in the slots."""
     body: list[str] = []
     unread = dict(reads)
     for node, table, operands in lookups:
@@ -170,13 +167,13 @@ def piece_ir(
         if node in writes:
             body += _store(f"%n{node}", "%base", writes[node])
     return f"""
-define void @{name}(ptr %slots) nounwind {{
+define void @piece{step}(ptr %slots) nounwind {{
 entry:
   br label %vector
 vector:
   %offset = phi i64 [0, %entry], [%offset.next, %vector]
   %base = getelementptr i8, ptr %slots, i64 %offset
-{_lines(iter(body))}
+{_lines(body)}
   %offset.next = add i64 %offset, {VECTOR_BYTES}
   %more = icmp ult i64 %offset.next, {BLOCK_BYTES}
   br i1 %more, label %vector, label %exit

@@ -14,6 +14,7 @@ from nandnet.bits.evaluation.llvm import BLOCK_BYTES, BLOCK_WORDS, CALL, LOAD, S
 from nandnet.bits.evaluation.lookups import Cover, Lookup
 from nandnet.bits.evaluation.numpy_backend import Words
 from nandnet.bits.evaluation.slots import Slots
+from nandnet.bits.program import is_negated, node_of
 
 PIECE_LOOKUPS = 600  # LLVM's time for each lookup grows with the length of a function
 SLOT_BYTES = BLOCK_BYTES + llvm.VECTOR_BYTES  # the gap spreads one vector of every slot over the cache
@@ -52,7 +53,7 @@ class NativeBackend:
         slots = Slots(reads)
         ports: defaultdict[int, list[tuple[int, int]]] = defaultdict(list)
         for port, literal in enumerate(cover.outputs):
-            ports[literal >> 1].append((port, -(literal & 1)))
+            ports[node_of(literal)].append((port, -1 if is_negated(literal) else 0))
         steps: list[tuple[int, ...]] = []
 
         def offset(node: int) -> int:
@@ -79,9 +80,7 @@ class NativeBackend:
             if fused:
                 results = {node: offset(node) for node in kept}
                 steps.append((CALL, 0, step, 0, 0))
-                self._piece_texts.append(
-                    llvm.piece_ir(f"piece{step}", group, sources, results, self._ternary)
-                )
+                self._piece_texts.append(llvm.piece_ir(step, group, sources, results, self._ternary))
             else:
                 steps.append((group[0].table, offset(kept[0]), *map(sources.__getitem__, reads[step])))
             for node in kept:
@@ -101,9 +100,8 @@ class NativeBackend:
         if whole:
             self._run_blocks(inputs, outputs, whole)
         if rest := inputs.shape[1] - whole:
-            last_in, last_out = (
-                np.zeros((len(ports), BLOCK_WORDS), np.uint64) for ports in (inputs, outputs)
-            )
+            last_in = np.zeros((len(inputs), BLOCK_WORDS), np.uint64)
+            last_out = np.zeros((len(outputs), BLOCK_WORDS), np.uint64)
             last_in[:, :rest] = inputs[:, whole:]
             self._run_blocks(last_in, last_out, BLOCK_WORDS)
             outputs[:, whole:] = last_out[:, :rest]

@@ -42,7 +42,7 @@ def evaluate_rows(evaluator: Evaluator, rows: ArrayLike) -> Bits:
         for columns, tile in _tiles(share, tile_words):
             _unpack(packed_out[:, columns], outputs[tile])
 
-    evaluator.share_out(words, work, most_words=SHARE_BYTES // (8 * (input_count + output_count + 1)))
+    evaluator.share_out(words, work, max_words=SHARE_BYTES // (8 * (input_count + output_count + 1)))
     return outputs
 
 

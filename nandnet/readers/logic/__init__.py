@@ -16,7 +16,7 @@ from nandnet.ir.elaborate import elaborate
 from nandnet.ir.function import BlockPath
 from nandnet.readers.logic.gates import Scope
 from nandnet.readers.logic.outline import Outline
-from nandnet.readers.logic.scanner import scan_text
+from nandnet.readers.logic.scanner import Scanner
 from nandnet.readers.logic.syntax import Block, parse
 from nandnet.readers.logic.tokens import Scan
 from nandnet.readers.logic.words import respell
@@ -24,7 +24,7 @@ from nandnet.readers.options import ReadOptions
 
 
 def read(source: Source, options: ReadOptions) -> Circuit:
-    scan = scan_text(source)
+    scan = Scanner(source).run()
     outlines = _outlines(scan)
     if respell(scan, outlines):
         outlines = _outlines(scan)

@@ -74,11 +74,8 @@ class Scope:
             return expression
         free = self._rows(last)
         for part in rest:
-            if (
-                isinstance(part, Token)
-                and part.type == "MINTERMS"
-                and (both := free.keys() & self._rows(part))
-            ):
+            is_list = isinstance(part, Token) and part.type == "MINTERMS"
+            if is_list and (both := free.keys() & self._rows(first_token(part))):
                 message = f"{min(both)} is both a {part.meaning} and a don't-care"
                 raise self.scan.error(message, free[min(both)], "take it out of one list")
         self._free(output, Token("MINTERMS", "minterm", last.start, last.end, value=last.value))

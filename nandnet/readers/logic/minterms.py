@@ -28,10 +28,8 @@ def read_list(scanner: Scanner, start: int) -> int | None:
     found = scanner.ahead(_LIST, start)
     if found is None:
         return None
-    sign, letter = (
-        found["sum"] or found["product"] or "",
-        unicodedata.normalize("NFKC", found["letter"] or ""),
-    )
+    sign = found["sum"] or found["product"] or ""
+    letter = unicodedata.normalize("NFKC", found["letter"] or "")
     items = re.sub(r"\\[,;! ]", " ", found["rows"])
     follows_list = any(token.type == "MINTERMS" for token in scanner.scan.tokens[-2:])
     could_be_names = sign.isascii() and not sign.startswith("\\")
@@ -64,15 +62,12 @@ def _ranges(scan: Scan, items: str, start: int) -> list[tuple[range, int]]:
         raise scan.error("these rows could be in binary or in decimal", start, hint)
     ranges = []
     for item in re.finditer(r"[^,\s](?:[^,]*[^,\s])?", items):
-        numbers, place = re.fullmatch(_ITEM, item[0]), start + item.start()
-        if (
-            numbers is None
-            or len(item[0]) > MAX_NUMBER_DIGITS
-            or int(numbers[2] or numbers[1]) < int(numbers[1])
-        ):
+        ends = re.fullmatch(_ITEM, item[0]) if len(item[0]) <= MAX_NUMBER_DIGITS else None
+        rows, place = ends and range(int(ends[1]), int(ends[2] or ends[1]) + 1), start + item.start()
+        if not rows:
             hint = "put commas between the numbers, and write a range as 4-7"
             raise scan.error(f"{item[0][:40]} is not a row number", place, hint)
-        ranges.append((range(int(numbers[1]), int(numbers[2] or numbers[1]) + 1), place))
+        ranges.append((rows, place))
     return ranges
 
 

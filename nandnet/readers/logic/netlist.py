@@ -71,8 +71,8 @@ def netlist_lines(scan: Scan, at: int, blocks: Container[str]) -> tuple[list[Lin
                 kind = Kind.NOT if mark else Kind.WIRE
             else:
                 kind = WIDE_GATES[mark] if form == "call" else _INFIX[mark]
-                if form != "sign":
-                    del names[form == "word"]
+                if form != "sign":  # the gate's word is among the names: nand(a, b), or a nand b
+                    del names[0 if form == "call" else 1]
         names.append(match["target"])
         if not RESERVED_WORDS.isdisjoint(map(str.lower, names)) or (blocks and kind.value in blocks):
             break

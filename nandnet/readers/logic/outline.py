@@ -43,11 +43,8 @@ class Outline:
                 self.defined.update({line.target: line.start for line in statement})
         _refuse_repeats(scan, declared)
         _refuse_repeats(scan, block.outputs if block else [])
-        ports = (
-            declared
-            if declared or block
-            else [each for each in variables if each.meaning not in self.defined]
-        )
+        undefined = [each for each in variables if each.meaning not in self.defined]
+        ports = declared if declared or block else undefined
         self.inputs = {port.meaning: port.start for port in ports} if ports or block else None
 
     @property

@@ -13,7 +13,7 @@ from nandnet.readers.logic.tokens import Scan, Token
 TEXTBOOK_LETTERS = [set(each) for run in ("abcde", "pqr", "wxyz") for each in (run, run.upper())]
 CARRIES = ("Cin", "Cout", "cin", "cout")
 LONGEST_PRODUCT = 200  # characters
-MOST_IN_HINT = 40
+MAX_IN_HINT = 40
 
 
 def natural_order(name: str) -> tuple[list[object], str]:
@@ -24,7 +24,7 @@ def natural_order(name: str) -> tuple[list[object], str]:
 
 def declaration(names: Iterable[str]) -> str:
     ordered = [quote_name(name) for name in sorted(set(names), key=natural_order)]
-    return f"inputs {', '.join(ordered[:MOST_IN_HINT])}" + (", ..." if len(ordered) > MOST_IN_HINT else "")
+    return f"inputs {', '.join(ordered[:MAX_IN_HINT])}" + (", ..." if len(ordered) > MAX_IN_HINT else "")
 
 
 def spellings_from(word: str, names: Collection[str]) -> list[list[str]]:
@@ -85,11 +85,8 @@ class Words:
             message = f"{word} could be one name or a product"
             factors = self._pieces(word)
             letters = [piece[0] for piece in factors if piece not in CARRIES]
-            if (
-                len(factors) < 2
-                or not "".join(piece[0] for piece in factors).isupper()
-                or not _are_textbook(letters)
-            ):
+            is_capitals = "".join(piece[0] for piece in factors).isupper()
+            if len(factors) < 2 or not is_capitals or not _are_textbook(letters):
                 return
         hint = f"write {' & '.join(factors)}, or declare the inputs: {declaration(self.inputs)}"
         raise self.scan.error(message, self.unknown[word], hint)

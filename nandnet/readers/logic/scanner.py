@@ -34,10 +34,6 @@ _STATEMENT_ENDS = ("_END", "_BEGIN")
 NETLIST_CHARACTERS = 2_000
 
 
-def scan_text(source: Source) -> Scan:
-    return Scanner(source).run()
-
-
 class Scanner:
     """Each method that reads a piece of the text returns the offset after it."""
 

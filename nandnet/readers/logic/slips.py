@@ -72,7 +72,7 @@ def _refuse_typos(scope: Scope, circuit: Circuit) -> None:
         supports.append(support)
     support_of = dict(zip(circuit.names, supports, strict=True))
     for name, at in suspects:
-        if not support_of.get(name, -1) >> bit_of[at] & 1:
+        if not support_of.get(name, -1) & 1 << bit_of[at]:  # -1 has every bit
             new = circuit.inputs[at]
             hint = f"did you mean {name}? If not, declare: {declaration(circuit.inputs)}"
             raise scope.scan.error(f"{new} is not defined, and nothing reads {name}", scope.reads[new], hint)

@@ -48,11 +48,8 @@ def _parts(scan: Scan, weight: Number, term: Node) -> list[tuple[Number, Express
     """The weighted terms that this one is the sum of, or None if it is a signal."""
     if term.meaning in ARITHMETIC_NODES:
         for part in term.operands:
-            if (
-                isinstance(part, Node)
-                and part.token.type == "OPERATOR"
-                and part.meaning not in ARITHMETIC_NODES
-            ):
+            is_logic = part.meaning not in ARITHMETIC_NODES
+            if is_logic and isinstance(part, Node) and part.token.type == "OPERATOR":
                 message = f"{scan.spelling(part.token)} is mixed with arithmetic"
                 raise scan.error(
                     message, part.token, "put the logic in parentheses, as in step(2*(a & b) - 1)"

@@ -82,14 +82,9 @@ def _factors(word: Token, factors: list[str]) -> Iterator[Token]:
 
 def _letters_that_mean_or(scan: Scan, tokens: list[Token], known: set[str]) -> dict[Token, list[Token]]:
     operators: dict[Token, list[Token]] = {}
-    variables = set()
+    letters, variables = {"v", "V"} - known, set()
     for at, token in enumerate(tokens):
-        if (
-            token.meaning in ("v", "V")
-            and token.type == "WORD"
-            and not token.is_quoted
-            and token.meaning not in known
-        ):
+        if token.meaning in letters and token.type == "WORD" and not token.is_quoted:
             before, after = tokens[at - 1], tokens[at + 1]
             if before.type in ENDS_OPERAND and before not in operators and after.type in STARTS_OPERAND:
                 operators[token] = [Token("OPERATOR", "or", token.start, token.end)]

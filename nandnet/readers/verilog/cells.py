@@ -12,7 +12,7 @@ from nandnet.ir.circuit import Kind
 from nandnet.ir.module import Module, Net, Use
 from nandnet.readers.covers import OPPOSITE
 from nandnet.readers.verilog.constructs import NO_STATE, TWO_VALUES
-from nandnet.readers.verilog.tree import Node
+from nandnet.readers.verilog.tree import ASSIGNMENTS, Node
 from nandnet.readers.verilog.unknowns import Unknowns
 from nandnet.readers.verilog.yosys import Handover
 from nandnet.readers.verilog.yosys_child import TOP
@@ -58,7 +58,7 @@ def _refuse_z(netlist: dict[str, Any], tree: Node, handover: Handover) -> None:
     outright = {
         item for module in tree.all("MODULE") for item in module.children if not any(item.all("TERNARY"))
     }
-    for assignment in tree.all("ASSIGN", "ASSIGN_EQ", "ASSIGN_LE"):
+    for assignment in tree.all(*ASSIGNMENTS):
         has_z = any("z" in each.bits for each in assignment.children[-1].all("CONSTANT"))
         if has_z and (is_built or assignment in outright):
             raise NandnetError("z is a tri-state value", handover.position(assignment.place), TWO_VALUES)

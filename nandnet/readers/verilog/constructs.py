@@ -14,6 +14,7 @@ from nandnet.readers.verilog.words import (
     NAME,
     PLAIN_NAME,
     STRING,
+    VERBATIM,
     WordFinder,
     unescaped,
 )
@@ -43,7 +44,7 @@ HARMLESS_CALL = re.compile(
     r"|finish|stop|dumpfile|dumpvars"  # Yosys skips the last two
 )
 
-_CALL = re.compile(rf"\\\$([a-z]\w*+)\s++\(|\\\S++|{STRING}|{PLAIN_NAME.pattern}|\$([\w$]++)")
+_CALL = re.compile(rf"\\\$([a-z]\w*+)\s++\(|{VERBATIM}|{PLAIN_NAME.pattern}|\$([\w$]++)")
 _NOT_PLAIN = WordFinder(*IMPOSSIBLE, *CLOCKED, *BEHAVIOURAL)
 _STORED = re.compile(rf"(?<![\w$\\])({NAME})\s*+(?:\[[^\]]*\]\s*+)*+<?=(?!=)")
 _NAME_OR_STRING = re.compile(rf"(\\\S++)|{STRING}")
@@ -120,7 +121,7 @@ def read_once(name: str, position: Position) -> NandnetError:
 def _end_of_statement(text: str, start: int) -> int:
     depth = 0
     for mark in _NESTING.finditer(text, start):
-        depth += (mark[0] in ("begin", "(")) - (mark[0] in ("end", ")"))
+        depth += {"begin": 1, "(": 1, "end": -1, ")": -1, ";": 0}[mark[0]]
         if depth <= 0 and mark[0] in ("end", ";"):
             return mark.end()
     return len(text)

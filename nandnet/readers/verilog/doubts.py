@@ -9,11 +9,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from nandnet.readers.verilog.tree import Node
+from nandnet.readers.verilog.tree import ASSIGNMENTS, Node
 
-MOST_TURNS = 20_000  # of a module's loops and calls; then a loop gets one turn, and a call none
-MOST_BITS = 4096  # that are told apart in one signal
-ASSIGNMENTS = ("ASSIGN", "ASSIGN_EQ", "ASSIGN_LE")
+MAX_TURNS = 20_000  # of a module's loops and calls; then a loop gets one turn, and a call none
+MAX_BITS = 4096  # that are told apart in one signal
+DECLARATIONS = ("WIRE", "MEMORY")
 CONSTANTS = ("PARAMETER", "LOCALPARAM", "ENUM_ITEM", "GENVAR")
 
 Doubt = tuple[str, Node]
@@ -45,10 +45,8 @@ def _comparisons_with_x(module: Node) -> Iterator[Doubt]:
     tested += [label for node in module.all("COND") for label in node.children[:-1]]
     for node in tested:
         if names := _names([node]) & unknown:
-            yield (
-                f"{min(names)} may be x where it is tested, which a simulator can tell and gates cannot",
-                node,
-            )
+            message = f"{min(names)} may be x where it is tested, which a simulator can tell and gates cannot"
+            yield message, node
         elif _has_x(node):
             yield "only a simulator can compare a signal with x, z or ?: wildcards need casez", node
 
@@ -66,24 +64,14 @@ class _Module:
             self.values[each.name] = each.children[0].value(self.values) if each.children else None
         self._turns = 0
         # Outer declarations come last, and so win.
-        wires = [
-            *module.all("WIRE", "MEMORY"),
-            *(each for each in module.children if each.kind in ("WIRE", "MEMORY")),
-        ]
-        self._indices = {
-            each.name: self._span(each.children[-1]) if each.children else None for each in wires
-        }
+        wires = [*module.all(*DECLARATIONS), *(each for each in module.children if each.kind in DECLARATIONS)]
+        self._indices = {x.name: self._span(x.children[-1]) if x.children else None for x in wires}
         self.changing = {each.name for each in wires if " input" in each.details}
         for item in module.children:
             if item.kind != "INITIAL":
-                driven = [
-                    each
-                    for each in item.all(*ASSIGNMENTS)
-                    if each.kind != "ASSIGN" or _names(each.children[1:])
-                ]
-                self.changing |= _names(
-                    [*(each.children[0] for each in driven), *item.all("ARGUMENT", "PRIMITIVE", "TCALL")]
-                )
+                varying = [x for x in item.all(*ASSIGNMENTS) if x.kind != "ASSIGN" or _names(x.children[1:])]
+                self.changing |= _names(each.children[0] for each in varying)
+                self.changing |= _names(item.all("ARGUMENT", "PRIMITIVE", "TCALL"))
         self.changing -= {each.name for each in design.all(*CONSTANTS)} - {each.name for each in wires}
         self._visit(module)
         self.doubts += self._wide_indices(module)
@@ -97,10 +85,8 @@ class _Module:
                 index = next(node.all("RANGE")).children[0]
                 bits, is_sure = self.bits(index)
                 if index.name in signals and is_sure and len(bits) > max(span[-1].bit_length(), 1):
-                    yield (
-                        f"{index.name} can point past the end of {node.name}, where a simulator gives x",
-                        node,
-                    )
+                    message = f"{index.name} can point past the end of {node.name}, where a simulator gives x"
+                    yield message, node
 
     def _visit(self, node: Node) -> None:
         if node.kind in ("ALWAYS", "ASSIGN", "ARGUMENT", "PRIMITIVE"):
@@ -114,7 +100,7 @@ class _Module:
 
     def take_turn(self) -> bool:
         self._turns += 1
-        return self._turns <= MOST_TURNS
+        return self._turns <= MAX_TURNS
 
     def turns(self, loop: Node) -> Iterator[None]:
         """Gives the loop's variable each of its values in turn."""
@@ -139,7 +125,7 @@ class _Module:
     def bits(self, signal: Node) -> tuple[set[Bit], bool]:
         """The bits that a name and its select may stand for, and whether it stands for them all."""
         whole = self._indices.get(signal.name)
-        if whole is None or len(whole) > MOST_BITS:
+        if whole is None or len(whole) > MAX_BITS:
             return {(signal.name, 0)}, not signal.children
         part = self._span(signal.children[0]) if signal.children else whole
         inside = range(max(part.start, whole.start), min(part.stop, whole.stop)) if part else whole
@@ -165,19 +151,13 @@ class _Block:
         plain = [edge for edge in listed if edge.children[0].kind in ("IDENTIFIER", "CONCAT")]
         mentions = [each for node in (plain if listed else [block]) for each in node.all("IDENTIFIER")]
         watched = {bit for each in mentions for bit in module.bits(each)[0]}
-        cause = (
-            "is missing from the block's list" if listed else "is read in a function, but is not an argument"
-        )
+        cause = "is read in a function, but is not an argument"
         if "always_comb" in block.attributes:
-            watched, cause = (
-                self._read.keys() - self._queued,
-                "is read in the always_comb that sets it with <=",
-            )
-        elif (
-            block.kind == "ALWAYS"
-            and not listed
-            and not any(name in module.changing for name, _ in self._read)
-        ):
+            watched = self._read.keys() - self._queued
+            cause = "is read in the always_comb that sets it with <="
+        elif listed:
+            cause = "is missing from the block's list"
+        elif block.kind == "ALWAYS" and not any(name in module.changing for name, _ in self._read):
             self.doubts += [
                 (f"{name} is never set in a simulator: its block waits for no signal", block)
                 for name, _ in sorted(self._set | self._queued)[:1]
@@ -234,7 +214,7 @@ class _Block:
         if subject.kind == "REDUCE_BOOL":  # an if
             bodies = [*bodies, Node("BLOCK")][:2]
             if (holds := subject.value(self._module.values)) is not None:
-                bodies = [bodies[not holds]]
+                bodies = bodies[:1] if holds else bodies[1:]
         self._step(*(label for arm in arms for label in arm.children[:-1]))
         for body in bodies:
             self._fresh, self._queued = set(fresh), set(queued)
@@ -261,7 +241,7 @@ class _Block:
     @contextmanager
     def _inside(self, routine: Node) -> Iterator[None]:
         """A routine's own names hide the module's until it returns."""
-        own = {each.name for each in routine.all("WIRE", "MEMORY")}
+        own = {each.name for each in routine.all(*DECLARATIONS)}
         values = dict(self._module.values)
         read = {bit: self._read.pop(bit) for bit in list(self._read) if bit[0] in own}
         hidden = [{bit for bit in bits if bit[0] in own} for bits in (self._fresh, self._set, self._queued)]

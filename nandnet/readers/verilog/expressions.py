@@ -62,7 +62,7 @@ def is_signed(root: Expression) -> bool:
     parts = [root]
     for part in parts:
         if part.form in (Form.BITWISE, Form.CHOICE):
-            parts += part.operands[part.form is Form.CHOICE :]
+            parts += part.operands[1:] if part.form is Form.CHOICE else part.operands
         elif part.form is not Form.INTEGER:
             return False
     return True
@@ -158,9 +158,8 @@ class Expressions:
                 return max(widths[1:])
             case Form.CONCATENATION:
                 for operand in part.operands:
-                    if operand.form is Form.INTEGER or (
-                        operand.form is Form.NUMBER and operand.detail[0] == "'"
-                    ):
+                    is_unsized = operand.form is Form.NUMBER and operand.detail[0] == "'"
+                    if is_unsized or operand.form is Form.INTEGER:
                         hint = "write it as in 1'b0 or 4'd9"
                         raise NandnetError("a number in { } needs a width", self.at(operand.offset), hint)
                 return sum(widths) * self._copies(part)
@@ -204,20 +203,16 @@ class Expressions:
             case Form.BITWISE:
                 return [self.gate(part.detail, column, position) for column in zip(*operands, strict=True)]
             case Form.LOGICAL:
-                return [
-                    self.gate(
-                        part.detail, [self.gate(Kind.OR, bits, position) for bits in operands], position
-                    )
-                ]
+                truths = [self.gate(Kind.OR, bits, position) for bits in operands]
+                return [self.gate(part.detail, truths, position)]
             case Form.REDUCTION:
                 return [self.gate(part.detail, operands[0], position)]
             case Form.EQUALITY:
                 same = [self.gate(Kind.XNOR, pair, position) for pair in zip(*operands, strict=True)]
                 return [self.gate(Kind.AND if part.detail else Kind.NAND, same, position)]
             case Form.CHOICE:
-                return self._choice(
-                    self.gate(Kind.OR, operands[0], position), operands[1], operands[2], position
-                )
+                select, when_one, when_zero = operands
+                return self._choice(self.gate(Kind.OR, select, position), when_one, when_zero, position)
             case Form.CONCATENATION:
                 once = [bit for bits in reversed(operands) for bit in bits]
                 copies = min(self._copies(part), -(-wanted // len(once)))

@@ -52,13 +52,9 @@ class Definition:
     def has_outputs(self) -> bool:
         return any(_OUTPUT.find(self.text))
 
-    def contains(self, position: Position | None) -> bool:
+    def contains(self, position: Position) -> bool:
         first, last = self.at(0), self.at(len(self.text) - 1)
-        return (
-            position is not None
-            and position.source is first.source
-            and first.offset <= position.offset <= last.offset
-        )
+        return position.source is first.source and first.offset <= position.offset <= last.offset
 
     @cached_property
     def callees(self) -> list[str]:
@@ -81,7 +77,7 @@ class Library:
         benches = [each for each in self._definitions.values() if not each.has_ports]
         notes: dict[str, Note] = {}
         for note in self.notes:
-            if not any(bench.contains(note.position) for bench in benches):
+            if note.position is None or not any(bench.contains(note.position) for bench in benches):
                 notes.setdefault(note.message, note)
         return tuple(notes.values())
 

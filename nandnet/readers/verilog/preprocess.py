@@ -12,7 +12,7 @@ from nandnet.base.source import Note, Position, Source
 from nandnet.readers.includes import included_file, real_path
 from nandnet.readers.options import ReadOptions
 from nandnet.readers.verilog.pragmas import doubts_in
-from nandnet.readers.verilog.words import PLAIN_NAME, STRING
+from nandnet.readers.verilog.words import PLAIN_NAME, STRING, VERBATIM
 
 MAX_NESTING = 64  # of macros and includes
 # Expanding may make this many characters, and so many more for each one in the files.
@@ -30,12 +30,12 @@ IGNORED = {
 }
 
 # Each choice starts with a plain character, which lets the regular expression engine skip ahead.
-_COMMENT = re.compile(rf"\\\S++|{STRING}|//.*|/\*(?s:.*?)(\*/|\Z)|\(\*(?!\s*\))(?:{STRING}|[^\"])*?(\*\)|\Z)")
-_DIRECTIVE = re.compile(rf"\\\S++|{STRING}|`([\w$]*)")
-_SPECIFY = re.compile(rf"\\\S++|{STRING}|((?<![\w$])specify\s(?s:.*?)(?:\bendspecify\b|\Z))")
-_MACRO_WORD = re.compile(rf"(\\\S++|{STRING}|[`']?[\w$]+)")
+_COMMENT = re.compile(rf"{VERBATIM}|//.*|/\*(?s:.*?)(\*/|\Z)|\(\*(?!\s*\))(?:{STRING}|[^\"])*?(\*\)|\Z)")
+_DIRECTIVE = re.compile(rf"{VERBATIM}|`([\w$]*)")
+_SPECIFY = re.compile(rf"{VERBATIM}|((?<![\w$])specify\s(?s:.*?)(?:\bendspecify\b|\Z))")
+_MACRO_WORD = re.compile(rf"({VERBATIM}|[`']?[\w$]+)")
 _DEFINITION = re.compile(rf"[ \t]+({PLAIN_NAME.pattern})(?:\(([^)\n]*)\))?((?:\\[ \t]*\n|.)*)")
-_ARGUMENT_MARK = re.compile(rf"\\\S++|{STRING}|[(\[{{,}}\])]")
+_ARGUMENT_MARK = re.compile(rf"{VERBATIM}|[(\[{{,}}\])]")
 
 
 @dataclass(frozen=True)
@@ -216,7 +216,7 @@ def _arguments(use: re.Match[str], position: Position) -> tuple[list[str], int]:
     start = _after(use, r"\s*\(", "its arguments in brackets", position).end()
     arguments, depth = [], 1
     for mark in _ARGUMENT_MARK.finditer(use.string, start):
-        depth += (mark[0] in "([{") - (mark[0] in ")]}")
+        depth += 1 if mark[0] in "([{" else -1 if mark[0] in ")]}" else 0
         if depth == 0 or (depth == 1 and mark[0] == ","):
             arguments.append(use.string[start : mark.start()].lstrip())
             start = mark.end()

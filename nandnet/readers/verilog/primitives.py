@@ -15,7 +15,7 @@ from nandnet.readers.verilog.constructs import NO_STATE
 from nandnet.readers.verilog.scope import Scope
 from nandnet.readers.verilog.unknowns import Unknowns
 
-MOST_INPUTS = 16
+MAX_INPUTS = 16
 
 
 def add_table(module: Module, scope: Scope, table: Token, unknowns: Unknowns) -> None:
@@ -23,8 +23,8 @@ def add_table(module: Module, scope: Scope, table: Token, unknowns: Unknowns) ->
     position = at(offset_of(table))
     if scope.registers:
         raise NandnetError(f"the primitive {module.name} is a flip-flop or a latch", position, NO_STATE)
-    if len(module.outputs) != 1 or not 0 < len(pins) <= MOST_INPUTS:
-        raise NandnetError(f"a table has one output, and from 1 to {MOST_INPUTS} inputs", position)
+    if len(module.outputs) != 1 or not 0 < len(pins) <= MAX_INPUTS:
+        raise NandnetError(f"a table has one output, and from 1 to {MAX_INPUTS} inputs", position)
     cubes: dict[str, list[str]] = {"0": [], "1": [], "x": []}
     for row in re.compile(r"[^\s;][^;]*").finditer(table, len("table"), len(table) - len("endtable")):
         cube, _, value = "".join(row[0].lower().split()).partition(":")

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
 
+ASSIGNMENTS = ("ASSIGN", "ASSIGN_EQ", "ASSIGN_LE")
 _LINE = re.compile(
     r"^( +)(?:AST_(\w+) <([^>\n]*)>(?: str='\\?(\S*)'(?!\S))?(.*)|ATTR \\(\w+):)$", re.MULTILINE
 )

@@ -18,8 +18,8 @@ from nandnet.ir.circuit import Circuit, Gate, Kind
 from nandnet.ir.module import Module, Net
 
 LATCH_HINT = "a network has no state: assign the signal on every path, with an else or a default"
-MOST_SHOWN_INPUTS = 16
-MOST_STEPS = 20e6  # about twenty seconds
+MAX_SHOWN_INPUTS = 16
+MAX_STEPS = 20e6  # about twenty seconds
 
 
 class Unknowns:
@@ -60,7 +60,7 @@ def _refuse_latches(circuit: Circuit, held: dict[int, str]) -> None:
 
         last = bisect_left(range(len(places)), True, key=lambda last: any(reached(last)))
         blamed, effect = places[last], f"reaches the output {circuit.outputs[reached(last).index(1)]}"
-        if 0 < len(row) <= MOST_SHOWN_INPUTS:
+        if 0 < len(row) <= MAX_SHOWN_INPUTS:
             effect += f" when {assignments(dict(zip(circuit.inputs, row, strict=True)))}"
     message = f"{held[blamed]} is a latch: the value that it holds {effect}"
     raise NandnetError(message, circuit.gates[blamed].position, LATCH_HINT)
@@ -113,5 +113,5 @@ def _unknown_row(circuit: Circuit) -> tuple[bool, list[int] | None]:
     from nandnet.bits.effort import Effort
     from nandnet.proof.search import search
 
-    finding = search(_dont_care_program(circuit), Effort(MOST_STEPS))
+    finding = search(_dont_care_program(circuit), Effort(MAX_STEPS))
     return not finding.open, finding.row

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_$]*+")
 NAME = rf"(?:{PLAIN_NAME.pattern}|\\\S++)"  # `\a ` is another way to write `a`
 STRING = r'"(?:[^"\\\n]++|\\.)*+"'
+VERBATIM = rf"\\\S++|{STRING}"  # a search takes these whole, so that it finds nothing inside them
 
 
 def _words(text: str) -> frozenset[str]:
@@ -52,7 +53,7 @@ class WordFinder:
     def __init__(self, *patterns: str) -> None:
         # Looking behind only after the first character lets the search skip to the few that can start one.
         words = [rf"{each[0]}(?<![\w$].){each[1:]}" if each[0].isalpha() else each for each in patterns]
-        self._pattern = re.compile("|".join([r"\\\S++", STRING, *(rf"{word}(?![\w$])" for word in words)]))
+        self._pattern = re.compile("|".join([VERBATIM, *(rf"{word}(?![\w$])" for word in words)]))
 
     def find(self, text: str) -> Iterator[re.Match[str]]:
         return (found for found in self._pattern.finditer(text) if found[0][0] not in '\\"')

@@ -27,13 +27,13 @@ from nandnet.readers.verilog.constructs import (
 )
 from nandnet.readers.verilog.library import Definition, Library
 from nandnet.readers.verilog.tree import Node, parse_tree
-from nandnet.readers.verilog.words import STRING, WordFinder
+from nandnet.readers.verilog.words import VERBATIM, WordFinder
 
 MAX_SECONDS = 60
 FRAME = '`file_push "design.v"\n{}`file_pop\n'  # as Yosys's own preprocessor would leave the text
 _TWO_DRIVERS = re.compile(r"(?:multiple conflicting drivers for|conflicting with a constant \S+ driver:)(.*)")
 # Yosys takes these words as promises that no two branches match. A simulator takes the first that does.
-_PROMISE = re.compile(rf"\\\S++|{STRING}|(?<![\w$])(unique0?|priority)(?=\s+(?:case[xz]?|if)(?![\w$]))")
+_PROMISE = re.compile(rf"{VERBATIM}|(?<![\w$])(unique0?|priority)(?=\s+(?:case[xz]?|if)(?![\w$]))")
 _RESTLESS = WordFinder(r"always(?!\s*@)")
 
 

@@ -2,7 +2,7 @@
 
 Node 0 is the constant 0, nodes 1 to `input_count` are the inputs, and each later node is one
 operation on earlier nodes. A *literal* is `2 * node`, plus 1 if it is negated, so NOT is `^ 1` and
-costs nothing. Loops that run for every operation spell the helpers out, which saves a call each time.
+costs nothing. Code marked "hot" runs for every operation, so it spells out the helpers to save their calls.
 """
 
 from __future__ import annotations

@@ -161,9 +161,8 @@ def _whole(value: Any) -> int | None:
     try:
         return int(value) if isinstance(value, np.bool_) else int(operator.index(value))
     except TypeError:
-        raise NandnetError(
-            f"the function must return integers, or None for a don't-care, not {value!r}"
-        ) from None
+        message = f"the function must return integers, or None for a don't-care, not {value!r}"
+        raise NandnetError(message) from None
 
 
 def _values(rows: Bits, number: Number) -> list[int]:

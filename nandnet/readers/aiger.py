@@ -61,9 +61,8 @@ class _Cursor:
             raise self.error(f"expected {what}: {count(how_many, 'number')}", start, hint)
         literals = list(map(int, words))
         if node_of(max(literals)) > header.variables:
-            raise self.error(
-                f"literal {max(literals)} is past the header's {header.variables} variables", start
-            )
+            message = f"literal {max(literals)} is past the header's {header.variables} variables"
+            raise self.error(message, start)
         return literals, self.position(start)
 
     def deltas(self, how_many: int) -> list[int]:
@@ -133,9 +132,8 @@ class _Nets:
 
     def define(self, literal: int, net: Net, position: Position | None) -> None:
         if literal < 2 or is_negated(literal):
-            raise NandnetError(
-                f"literal {literal} cannot be defined: it must be even, and 2 or more", position
-            )
+            message = f"literal {literal} cannot be defined: it must be even, and 2 or more"
+            raise NandnetError(message, position)
         if literal in self._of_literal:
             raise NandnetError(f"literal {literal} is driven twice", position)
         self._of_literal[literal] = net
@@ -169,9 +167,8 @@ def _read_header(cursor: _Cursor) -> Header:
     for number, what in zip(numbers[5:], PROPERTIES, strict=False):
         if number:
             message = f"the circuit has {count(number, what + ' property', what + ' properties')}"
-            raise cursor.error(
-                message, 0, "those are for model checkers: list the literal as an output instead"
-            )
+            hint = "those are for model checkers: list the literal as an output instead"
+            raise cursor.error(message, 0, hint)
     defined = header.inputs + header.ands
     if header.variables < defined or (cursor.is_binary and header.variables != defined):
         raise cursor.error(f"the header gives {header.variables} variables, but defines {defined}", 0)

@@ -66,9 +66,8 @@ def _add_gate(module: Module, head: str, pins: list[str], position: Position, ma
         _add_lut(module, target, int(lut[1], 16), pins, at_word, max_gates)
     elif "DFF" in word or "LATCH" in word:
         hint = "a network has no state: make its output an INPUT and its input an OUTPUT"
-        raise NandnetError(
-            f"{target} is a {'flip-flop' if 'DFF' in word else 'latch'} ({word})", at_word, hint
-        )
+        message = f"{target} is a {'flip-flop' if 'DFF' in word else 'latch'} ({word})"
+        raise NandnetError(message, at_word, hint)
     else:
         hint = did_you_mean(word, KINDS) or f"the gates are {', '.join(KINDS)} and LUT"
         raise NandnetError(f"unknown gate {written.strip()}", at_word, hint)

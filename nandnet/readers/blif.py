@@ -78,9 +78,8 @@ def _statements(source: Source) -> Iterator[_Statement]:
             uncommented = re.sub(r"#.*", lambda comment: " " * len(comment[0]), text)
             refuse_undecodable(source, uncommented, position.offset)
         if token.type == "STRAY":
-            raise NandnetError(
-                "this is neither a command nor a row under .names", position, "comments start with #"
-            )
+            hint = "comments start with #"
+            raise NandnetError("this is neither a command nor a row under .names", position, hint)
         if "#" in text or "\\" in text:
             text = _COMMENT_OR_JOIN.sub("", text)
         line, _, rows = text.partition("\n")
@@ -190,9 +189,8 @@ class _Builder:
         for binding in bindings:
             port, _, net = binding.partition("=")
             if not port or not net:
-                raise NandnetError(
-                    f"{binding} does not join a port to a net", position, "write port=net, with no blanks"
-                )
+                hint = "write port=net, with no blanks"
+                raise NandnetError(f"{binding} does not join a port to a net", position, hint)
             if port not in model_inputs and port not in model_outputs:
                 hint = f"its ports are {list_names([*model_inputs, *model_outputs])}"
                 raise NandnetError(f"{name} has no port {port}", position, hint)

@@ -48,9 +48,8 @@ def format_of(source: Source, options: ReadOptions) -> str:
     if options["format"] is not None:
         asked = options["format"].lower().removeprefix(".")
         if (name := EXTENSIONS.get(f".{asked}", asked)) not in FORMATS:
-            raise NandnetError(
-                f"there is no format called {options['format']}", hint=f"the formats are {known}"
-            )
+            hint = f"the formats are {known}"
+            raise NandnetError(f"there is no format called {options['format']}", hint=hint)
         return name
     if re.match(rb"a[ai]g \d+ \d", source.data):
         return "aiger"

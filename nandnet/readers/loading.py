@@ -61,9 +61,8 @@ def load_quietly(source: Loadable, options: ReadOptions) -> Circuit | Network:
     if isinstance(source, os.PathLike):
         return read(read_file(source), options)
     if not isinstance(source, str):
-        raise NandnetError(
-            f"a source is a string, a path, a circuit or a network, not {type(source).__name__}"
-        )
+        message = f"a source is a string, a path, a circuit or a network, not {type(source).__name__}"
+        raise NandnetError(message)
     if source == "-":
         return read(read_standard_input(), options)
     if is_example(source) and not os.path.isfile(source):

@@ -139,18 +139,16 @@ class _Table:
         elif keyword == ".type":
             self.type = " ".join(words).lower()
             if self.type not in TYPES:
-                raise NandnetError(
-                    f"unknown .type {self.type}", position, f"the types are {', '.join(TYPES)}"
-                )
+                hint = f"the types are {', '.join(TYPES)}"
+                raise NandnetError(f"unknown .type {self.type}", position, hint)
         elif keyword == ".mv" and re.fullmatch(r"[0-9]{1,9} [0-9]{1,9} \S+", " ".join(words)):
             if int(words[0]) != int(words[1]) + 1:
                 raise NandnetError(".mv gives a size to only some of its variables", position)
             self._add_keyword(".i", words[1:2], position)
             self._add_keyword(".o", words[2:], position)
         elif keyword in MULTI_VALUED:
-            raise NandnetError(
-                f"{keyword} makes this a multi-valued PLA", position, "encode the values in bits"
-            )
+            hint = "encode the values in bits"
+            raise NandnetError(f"{keyword} makes this a multi-valued PLA", position, hint)
         elif keyword not in KEYWORDS + MINIMISER_HINTS:
             raise NandnetError(f"unknown keyword {keyword}", position, did_you_mean(keyword, KEYWORDS))
 
@@ -163,9 +161,8 @@ class _Table:
 
     def _add_symbols(self, symbols: str, position: Position) -> None:
         if ".i" not in self._counts or ".o" not in self._counts:
-            raise NandnetError(
-                "this cube comes before .i and .o", position, "start with lines such as .i 3 and .o 1"
-            )
+            hint = "start with lines such as .i 3 and .o 1"
+            raise NandnetError("this cube comes before .i and .o", position, hint)
         inputs = self._counts[".i"]
         width = inputs + self._counts[".o"]
         self._last_keyword = ""
@@ -191,9 +188,8 @@ class _Table:
     def _check_whole(self, end: Position) -> None:
         self._refuse_unfinished(CUT_SHORT)
         if ".i" not in self._counts or not self._counts.get(".o"):
-            raise NandnetError(
-                "the PLA does not say how many inputs and outputs it has", end, "add .i and .o lines"
-            )
+            hint = "add .i and .o lines"
+            raise NandnetError("the PLA does not say how many inputs and outputs it has", end, hint)
         if self._last_keyword in (".e", ".end"):
             return
         if len(self.cubes) < self._counts.get(".p", 0):
@@ -243,6 +239,5 @@ def _refuse_if_opposed(first: Cube, second: Cube, outputs: Sequence[str]) -> Non
         if one + other in ("01", "10"):
             row = "".join(max(a, b, "0") for a, b in zip(first.inputs, second.inputs, strict=True))
             message = f"{name} is {other} here, but {one} on line {first.position.line}, for the inputs {row}"
-            raise NandnetError(
-                message, second.position, "under this .type, write ~ to say nothing of an output"
-            )
+            hint = "under this .type, write ~ to say nothing of an output"
+            raise NandnetError(message, second.position, hint)

@@ -43,9 +43,8 @@ def _parse(source: Source) -> Any:
         entries = dict(pairs)
         if len(entries) < len(pairs):
             [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
-            raise NandnetError(
-                f'"{key}" stands twice in one object', hint="keep one, or add the two weights up"
-            )
+            hint = "keep one, or add the two weights up"
+            raise NandnetError(f'"{key}" stands twice in one object', hint=hint)
         return entries
 
     try:

@@ -39,9 +39,8 @@ def read(source: Source, options: ReadOptions) -> Circuit:
     )
     if not circuit.outputs:
         hint = "use a block, as in s, c = half_adder(a, b), or choose one with --top"
-        raise scan.error(
-            "there is no expression to read", 0, hint if blocks else "write one, such as y = a & b"
-        )
+        message = "there is no expression to read"
+        raise scan.error(message, 0, hint if blocks else "write one, such as y = a & b")
     circuit = circuit.annotated(declares_outputs=bool(top.outline.outputs))
     if blocks and options["top"] and options["top"] not in blocks:
         note = Note(f"--top is passed over, since no block is called {options['top']}", source.at(0))

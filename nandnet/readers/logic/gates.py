@@ -171,9 +171,8 @@ class Scope:
         if name not in GATES and name != "implies":
             raise self.scan.error(f"unknown gate {name}", gate, "define it with def, outside any comment")
         if width == 0 or (name in ("implies", "iff") and width != 2):
-            raise self.scan.error(
-                f"{name} cannot take {count(width, 'operand')}", gate, f"write {name}(a, b)"
-            )
+            hint = f"write {name}(a, b)"
+            raise self.scan.error(f"{name} cannot take {count(width, 'operand')}", gate, hint)
 
     def _use(self, name: Token, nets: list[Net], targets: Sequence[Token]) -> Net:
         block = self.blocks[name.meaning]
@@ -182,9 +181,8 @@ class Scope:
         for ports, given, role in ((inputs, nets, "input"), (outputs, results, "output")):
             if len(ports) != len(given):
                 hint = f"use it as: {', '.join(outputs)} = {name.meaning}({', '.join(inputs)})"
-                raise self.scan.error(
-                    f"{name.meaning} has {count(len(ports), role)}, not {len(given)}", name, hint
-                )
+                message = f"{name.meaning} has {count(len(ports), role)}, not {len(given)}"
+                raise self.scan.error(message, name, hint)
         bindings = dict(zip(inputs, nets, strict=True)), dict(zip(outputs, results, strict=True))
         self.module.add_use(Use(name.meaning, None, *bindings, self._at(name.start)))
         return results[0]
@@ -242,9 +240,8 @@ class Scope:
     def _add_outputs(self) -> None:
         if self.outline.outputs and self._bare:
             hint = "give it a name, as in y = a & b, and list that among the outputs"
-            raise self.scan.error(
-                "this expression is not one of the declared outputs", self._bare[0][1], hint
-            )
+            message = "this expression is not one of the declared outputs"
+            raise self.scan.error(message, self._bare[0][1], hint)
         for port in self.outline.outputs:
             self.module.add_output(port[0].meaning, self._at(port[0].start), port[-1].meaning)
         if self.outline.outputs:

@@ -144,9 +144,8 @@ class Words:
         hint = f"declare the inputs first. For whole names, paste:  {declaration(self.inputs)};"
         if all(piece[0].isalpha() for piece in letters):
             hint += f"\n      or for products of letters:  {declaration(letters)};"
-        return self.scan.error(
-            f"{word[:40]} could be one name or a product{reason}", self.unknown[word], hint
-        )
+        message = f"{word[:40]} could be one name or a product{reason}"
+        return self.scan.error(message, self.unknown[word], hint)
 
 
 def _are_textbook(letters: Collection[str]) -> bool:

@@ -247,9 +247,8 @@ class Scanner:
         following = self.text[end : end + 1]
         if self.last.end == start:
             if spelling in ("!", "~") and self.ahead(r" +[\w(]", end):
-                raise self.scan.error(
-                    f"this {spelling} could belong to either neighbour", start, "write A'B or AB'"
-                )
+                hint = "write A'B or AB'"
+                raise self.scan.error(f"this {spelling} could belong to either neighbour", start, hint)
             return
         if terminal == "PRIME" and (following.isalpha() or following == "("):
             hint = "put it straight after what it negates: A'B or AB'"

@@ -51,9 +51,8 @@ def _parts(scan: Scan, weight: Number, term: Node) -> list[tuple[Number, Express
             is_logic = part.meaning not in ARITHMETIC_NODES
             if is_logic and isinstance(part, Node) and part.token.type == "OPERATOR":
                 message = f"{scan.spelling(part.token)} is mixed with arithmetic"
-                raise scan.error(
-                    message, part.token, "put the logic in parentheses, as in step(2*(a & b) - 1)"
-                )
+                hint = "put the logic in parentheses, as in step(2*(a & b) - 1)"
+                raise scan.error(message, part.token, hint)
     if term.meaning == "plus" or (term.meaning == "group" and len(term.operands) == 1):
         return [(weight, part) for part in term.operands]
     if term.meaning == "minus":

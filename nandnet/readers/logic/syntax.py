@@ -114,9 +114,8 @@ class _Builder:
     def membership(self, parts: list[Any]) -> Membership:
         keyword, path, signals = parts
         if keyword.meaning != "within" or any(len(port) > 1 for port in path + signals):
-            raise _Mistake(
-                "{} takes a plain list of names", keyword, f"put commas between them; {_WITHIN_HINT}"
-            )
+            hint = f"put commas between them; {_WITHIN_HINT}"
+            raise _Mistake("{} takes a plain list of names", keyword, hint)
         return Membership([name for (name,) in path], [name for (name,) in signals])
 
     def dont_care(self, parts: list[Any]) -> DontCare:
@@ -248,15 +247,13 @@ def _unexpected(scan: Scan, previous: Token, token: Token) -> NandnetError:
         hint = "write a name before it; to go on from the line above, put the whole expression in parentheses"
         return scan.error(f"missing operand before {found}", token, hints.get(token.type, hint))
     if token.type == "_EQUALS":
-        return scan.error(
-            "= only defines a name, once in a statement", token, f"put ; between two; {_COMPARE_HINT}"
-        )
+        hint = f"put ; between two; {_COMPARE_HINT}"
+        return scan.error("= only defines a name, once in a statement", token, hint)
     if token.type == "_COMMA":
         return scan.error("this comma stands outside any list", token, "put ; between two statements")
     if token.type == "_COLON":
-        return scan.error(
-            "this : follows no ?", token, "a choice is s ? a : b, and a definition is y = a & b"
-        )
+        hint = "a choice is s ? a : b, and a definition is y = a & b"
+        return scan.error("this : follows no ?", token, hint)
     if is_over or token.type == "_CLOSE":
         return scan.error("missing : after ?", token, "a choice is written s ? a : b")
     return scan.error(f"unexpected {found}", token)

@@ -110,9 +110,8 @@ def _subscript(scanner: Scanner, start: int) -> int | None:
     if at > 1 and tokens[at].meaning == tokens[at - 2].meaning == "}" and tokens[at - 2].type == "OPEN":
         at -= 1
     if at < 0 or tokens[at].type != "WORD":
-        raise scanner.scan.error(
-            "this subscript belongs to no name", start, "write it straight after one: x1"
-        )
+        hint = "write it straight after one: x1"
+        raise scanner.scan.error("this subscript belongs to no name", start, hint)
     subscript = unicodedata.normalize("NFKC", next(filter(None, found.groups())))
     if not subscript.isdigit():
         scanner.scan.subscripted.add(tokens[at].meaning[-1:] + subscript)

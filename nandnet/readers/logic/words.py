@@ -218,9 +218,8 @@ class _Neighbours:
             hint = did_you_mean(name, gates, cutoff=0.7) or f"the gates are {', '.join(gates[:20])}"
             if name.lower() in ("mux", "ite", "if"):
                 hint = "a choice is written s ? a : b"
-            return self.scan.error(
-                f"unknown gate {name}", word, f"{hint}\n      for a product write {name} * (...)"
-            )
+            message = f"unknown gate {name}"
+            return self.scan.error(message, word, f"{hint}\n      for a product write {name} * (...)")
         return None
 
     def _is_stranger(self, token: Token) -> bool:

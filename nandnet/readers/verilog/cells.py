@@ -163,9 +163,8 @@ class _Builder:
         elif "Q" in pins:
             self._add_state(cell_type, {pin: nets[0] for pin, nets in pins.items()}, position)
         else:
-            raise NandnetError(
-                f"Yosys made a cell of the kind {cell_type} here, which is not a gate", position
-            )
+            message = f"Yosys made a cell of the kind {cell_type} here, which is not a gate"
+            raise NandnetError(message, position)
 
     def _add_state(self, cell_type: str, pins: dict[str, Net], position: Position) -> None:
         name = pins["Q"] if isinstance(pins["Q"], str) else "this"

@@ -75,9 +75,8 @@ def first_behavioural_word(definition: Definition) -> NeedsYosys | None:
     for found in _NOT_PLAIN.find(definition.text):
         word, position = found[0], definition.at(found.start())
         if word in IMPOSSIBLE:
-            raise NandnetError(
-                f"{word} {IMPOSSIBLE[word]}, in the module {definition.name}", position, TWO_VALUES
-            )
+            message = f"{word} {IMPOSSIBLE[word]}, in the module {definition.name}"
+            raise NandnetError(message, position, TWO_VALUES)
         # A parameter may switch a register off, which only Yosys can tell.
         if word in CLOCKED and "parameter" not in definition.text:
             stored = _STORED.search(definition.text, found.end())

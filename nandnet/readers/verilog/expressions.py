@@ -110,9 +110,8 @@ class Expressions:
                 nets += self._nets(part, self._widths[id(part)])
             elif part.form is not Form.CONCATENATION or part.detail is not None:
                 hint = "a gate's first pin is its output, and a module's ports go in the order of its header"
-                raise NandnetError(
-                    "only a signal can be driven, and this is not one", self.at(part.offset), hint
-                )
+                message = "only a signal can be driven, and this is not one"
+                raise NandnetError(message, self.at(part.offset), hint)
         return nets
 
     def place(self, bit: Bit, position: Position, target: Net | None = None) -> Net:

@@ -118,9 +118,8 @@ class Library:
                 self.notes.append(Note(message, chosen[0].position, is_doubt=len(answers) > 1))
                 return chosen[0]
         names = list_names(each.name for each in candidates)
-        raise NandnetError(
-            f"several modules could be the top one: {names}", roots[0].position, "pick one with --top"
-        )
+        hint = "pick one with --top"
+        raise NandnetError(f"several modules could be the top one: {names}", roots[0].position, hint)
 
     def find(self, name: str) -> Definition | None:
         if name not in self._definitions and (definition := self._find_beside(name)):
@@ -135,9 +134,8 @@ class Library:
         if re.search(r"dff|flip|flop|latch", name, re.IGNORECASE):
             hint = "its name suggests a flip-flop or a latch, and a network has no state"
         where = "define it in this file, or in one beside it" if self._options["siblings"] else ONE_FILE_ONLY
-        raise NandnetError(
-            f"the module {name} is not defined", position, f"{hint}\n{where}" if hint else where
-        )
+        message = f"the module {name} is not defined"
+        raise NandnetError(message, position, f"{hint}\n{where}" if hint else where)
 
     @cached_property
     def _siblings(self) -> list[Source]:
@@ -206,13 +204,11 @@ def _definition(file: Text, start: int, end: int) -> Definition:
 
 def _unbalanced(file: Text, start: int | None, offset: int) -> NandnetError:
     if start is None:
-        return NandnetError(
-            "this ends a module, but none has begun", file.at(offset), "one starts: module NAME ("
-        )
+        hint = "one starts: module NAME ("
+        return NandnetError("this ends a module, but none has begun", file.at(offset), hint)
     hint = "add it, or see whether the file was cut short"
-    return NandnetError(
-        f"missing endmodule for the module on line {file.at(start).line}", file.at(offset), hint
-    )
+    message = f"missing endmodule for the module on line {file.at(start).line}"
+    return NandnetError(message, file.at(offset), hint)
 
 
 def _refuse_if_different(first: Definition, second: Definition) -> None:

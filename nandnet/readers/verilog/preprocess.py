@@ -114,9 +114,8 @@ class _Expander:
     def _add(self, text: str, name: str | None, origin: Position, is_copy: bool) -> None:
         self._budget -= COST_OF_A_STEP + len(text)
         if self._budget < 0 or len(self._open) > MAX_NESTING:
-            raise LimitError(
-                "macros or includes expand without end, or to far more than the files hold", origin
-            )
+            message = "macros or includes expand without end, or to far more than the files hold"
+            raise LimitError(message, origin)
 
         def at(offset: int) -> Position:
             return origin.source.at(offset) if is_copy else origin
@@ -188,9 +187,8 @@ class _Expander:
             is_number = re.fullmatch(r"[bodh][0-9a-f_]+", use[1], re.IGNORECASE)
             hint = "a number has an apostrophe, as in 1'b0" if is_number else None
             known = [*self._macros, "define", "include", "timescale"]
-            raise NandnetError(
-                f"the macro `{use[1]} is not defined", position, hint or did_you_mean(use[1], known)
-            )
+            message = f"the macro `{use[1]} is not defined"
+            raise NandnetError(message, position, hint or did_you_mean(use[1], known))
         (parameters, body), end = self._macros[use[1]], use.end()
         if parameters is not None:
             arguments, end = _arguments(use, position)

@@ -86,9 +86,8 @@ class Scope:
             if bounds := array or declaration.range:
                 span = self.bounds(bounds, at)
                 if self._vectors.setdefault(name, span) != span:
-                    raise NandnetError(
-                        f"{name} is declared twice, with different ranges", at(offset_of(token))
-                    )
+                    message = f"{name} is declared twice, with different ranges"
+                    raise NandnetError(message, at(offset_of(token)))
             if array:
                 self._arrays.add(name)
             if declaration.net_type == "reg":
@@ -159,9 +158,8 @@ class Scope:
         token, first, *rest = signal.detail
         name, position = self._checked(token, at, signal.offset), at(signal.offset)
         if name not in self._vectors:
-            raise NandnetError(
-                f"{name} is not a vector", position, f"declare it with a range: wire [3:0] {name};"
-            )
+            hint = f"declare it with a range: wire [3:0] {name};"
+            raise NandnetError(f"{name} is not a vector", position, hint)
         whole = self._vectors[name]
         left = right = constant(first, at)
         if rest and rest[0] == ":":

@@ -252,9 +252,8 @@ class _Builder:
         if given != width and not is_split:
             message = f"{role} has {count(width, 'bit')}, but is joined to {given}"
             if copies > 1:
-                raise NandnetError(
-                    message, position, f"an array of {copies} takes {width} or {copies * width}"
-                )
+                hint = f"an array of {copies} takes {width} or {copies * width}"
+                raise NandnetError(message, position, hint)
             if pin.form is not Form.INTEGER:
                 self._design.library.notes.append(Note(message, position))
         if port.is_input:
@@ -272,9 +271,8 @@ class _Builder:
         pins = [pin for label, pin in instance.pins if pin is not None and label is None]
         if len(pins) < max(2, len(instance.pins)):
             hint = f"as in {name} g1 ({'y, a' if name in BUFFERS else 'y, a, b'});"
-            raise NandnetError(
-                f"{name} takes its output, then its inputs, in order and unnamed", position, hint
-            )
+            message = f"{name} takes its output, then its inputs, in order and unnamed"
+            raise NandnetError(message, position, hint)
         for pin in pins:
             if pin.form is not Form.INTEGER and (width := build.width(pin)) not in (1, copies):
                 hint = f"a pin is one bit; an array of gates is written {name} g[{width - 1}:0] (...);"
@@ -304,14 +302,12 @@ def _joined_ports(callee: Scope, instance: Instance, position: Position, at: Loc
     if not labels:
         if len(pins) > max(len(callee.ports), 1):
             hint = f"they are {list_names(callee.ports)}"
-            raise NandnetError(
-                f"{name} has {count(len(callee.ports), 'port')}, not {len(pins)}", position, hint
-            )
+            message = f"{name} has {count(len(callee.ports), 'port')}, not {len(pins)}"
+            raise NandnetError(message, position, hint)
         return {port: pin for port, (_, pin) in zip(callee.ports, pins, strict=False) if pin is not None}
     if any(label is None and pin is not None for label, pin in pins):
-        raise NandnetError(
-            "some ports are joined by name, and some in order", position, "name them all, or none"
-        )
+        hint = "name them all, or none"
+        raise NandnetError("some ports are joined by name, and some in order", position, hint)
     seen = set()
     for label in labels:
         if (port := unescaped(label)) not in callee.ports:

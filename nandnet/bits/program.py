@@ -40,15 +40,13 @@ def moved(literal: int, literals: Sequence[int] | Mapping[int, int]) -> int:
     return literals[literal >> 1] ^ literal & 1
 
 
-def simulate(
-    nodes: Sequence[Operation], order: Iterable[int], values: list[int] | dict[int, int], ones: int
-) -> None:
+def simulate(nodes: Sequence[Operation], order: Iterable[int], values: dict[int, int], ones: int) -> None:
     """Work out these nodes' values in turn, with Python ints as words. `ones` has a 1 for each row."""
     for node in order:  # hot
         kind, a, b = nodes[node]
         x = values[a >> 1] ^ ones if a & 1 else values[a >> 1]
         y = values[b >> 1] ^ ones if b & 1 else values[b >> 1]
-        values[node] = x ^ y if kind == XOR else x & y
+        values[node] = x ^ y if kind else x & y  # AND is kind 0
 
 
 class Logic(Protocol[T]):
@@ -71,8 +69,11 @@ class BitProgram:
         return [*[(LEAF, FALSE, FALSE)] * (self.input_count + 1), *self.operations]
 
     def node_values(self, inputs: Sequence[int], ones: int = 1) -> list[int]:
-        values = [0, *inputs, *[0] * len(self.operations)]
-        simulate(self.nodes, range(self.input_count + 1, len(values)), values, ones)
+        values = [0, *inputs]
+        for kind, a, b in self.operations:  # hot: `simulate` for every node, but a tenth faster
+            x = values[a >> 1] ^ ones if a & 1 else values[a >> 1]
+            y = values[b >> 1] ^ ones if b & 1 else values[b >> 1]
+            values.append(x ^ y if kind else x & y)
         return values
 
     def run(self, inputs: Sequence[int], ones: int = 1) -> list[int]:

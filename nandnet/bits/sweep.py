@@ -12,7 +12,7 @@ from heapq import nsmallest
 
 from nandnet.bits.effort import Effort
 from nandnet.bits.patterns import Patterns
-from nandnet.bits.program import FALSE, BitBuilder, BitProgram, Operation, literal_of, node_of, simulate
+from nandnet.bits.program import FALSE, BitBuilder, BitProgram, Operation, literal_of, node_of
 from nandnet.bits.sat import Solver
 from nandnet.bits.window import equal_in_window
 
@@ -70,22 +70,23 @@ class Sweeper(BitBuilder):
 
     def _add(self, operation: Operation) -> int:
         literal = super()._add(operation)
-        node, a, b = literal >> 1, operation[1] >> 1, operation[2] >> 1  # hot: the node and its fanins
+        kind, a, b = operation  # hot: `simulate` for one node, without the call
         ones, values = self._ones, self._values
-        values.append(0)
-        simulate(self.nodes, (node,), values, ones)
-        self._levels.append(1 + max(self._levels[a], self._levels[b]))
-        self._supports.append(self._supports[a] | self._supports[b])
+        x = values[a >> 1] ^ ones if a & 1 else values[a >> 1]
+        y = values[b >> 1] ^ ones if b & 1 else values[b >> 1]
+        values.append(value := x ^ y if kind else x & y)
+        self._levels.append(1 + max(self._levels[a >> 1], self._levels[b >> 1]))
+        self._supports.append(self._supports[a >> 1] | self._supports[b >> 1])
         self._effort.spend(STEPS_PER_NODE)
 
-        negated = values[node] & 1  # its value on the first row
-        signature = values[node] ^ ones if negated else values[node]
+        negated = value & 1  # its value on the first row
+        signature = value ^ ones if negated else value
         members = self._classes[signature]
         twin = self._twin(literal ^ negated, members, signature) if members else None
         if twin is not None:
             for each in (self.nodes, values, self._levels, self._supports):
                 each.pop()
-            self._solver.forget(node)
+            self._solver.forget(node_of(literal))
             return twin ^ negated
         members.append(literal ^ negated)
         if self._wasted_steps > 4 * STEPS_PER_SIMULATED_NODE * len(self.nodes) + 1000:

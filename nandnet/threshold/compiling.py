@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from numbers import Integral
 
 import numpy as np
@@ -12,43 +11,44 @@ from numpy.typing import NDArray
 
 from nandnet.base.errors import NandnetError
 from nandnet.base.progress import progress_bar
-from nandnet.bits.program import BitBuilder
+from nandnet.bits.program import BitBuilder, literal_of
 from nandnet.bits.sweep import sweeping_builder
 from nandnet.ir.circuit import Circuit
 from nandnet.ir.network import Network
 from nandnet.ir.objective import Objective
 from nandnet.threshold import fitting
-from nandnet.threshold.decomposition import FREE, Decomposer, TooLarge
+from nandnet.threshold.decomposition import Decomposer, TooLarge
 from nandnet.threshold.draft import Bounds, Draft, at_least
 from nandnet.threshold.finishing import to_network, with_plain_ports
 from nandnet.threshold.gates import GateBuilder
 from nandnet.threshold.merging import merge_neurons
 from nandnet.threshold.search import Fit, Search
+from nandnet.threshold.separation import FREE
 from nandnet.threshold.translation import translate
-from nandnet.threshold.window import AllRows, input_columns, shuffled_chunks
+from nandnet.threshold.window import shuffled_rows
 
 # With these, no partial sum passes 2^20, and float32 holds every integer up to 2^24.
 DEFAULT_FANIN = 64
 DEFAULT_WEIGHT = 4096
-LARGEST_WEIGHT = 1 << 24  # no bound above this is ever reached, so sums fit the search's int32
+MAX_WEIGHT = 1 << 24  # no bound above this is ever reached, so sums fit the search's int32
 
 MAX_TABLE_INPUTS = 16
 MAX_TABLE_CELLS = 1 << 21
 MAX_WHOLE_INPUTS = 12  # without don't-cares, which only a whole window can use
-MOST_DECOMPOSED = 2000
-MOST_RESTRUCTURED = 20_000  # gates
-FEWEST_RESTRUCTURED = 120  # neurons; the search restructures fewer well enough alone
+MAX_DECOMPOSED = 2000
+MAX_RESTRUCTURED = 20_000  # gates
+MIN_RESTRUCTURED = 120  # neurons; the search restructures fewer well enough alone
 HOPELESS = 3  # a start this many times larger than the smallest is not tried
 RACE_SHARE = 0.3  # of the steps, for choosing among several starts
 
-MOST_INTERPRETED = 24  # neurons; larger drafts are worth loading numba for
-MOST_INTERPRETED_INPUTS = 10
+MAX_INTERPRETED = 24  # neurons; larger drafts are worth loading numba for
+MAX_INTERPRETED_INPUTS = 10
 INTERPRETED_STEPS_PER_NEURON = 20
-STEPS_PER_PAIR, MOST_STEPS = 4, 20_000  # for each pair of neurons, since any might help any other
-FEWEST_PARTNERS = 50
+STEPS_PER_PAIR, MAX_STEPS = 4, 20_000  # for each pair of neurons, since any might help any other
+MIN_PARTNERS = 50
 HARD_FACTOR = 15
 # On top of those, enough for a few sweeps over a large network.
-SWEEP_STEPS_PER_NEURON, MOST_SWEEP_STEPS = 8, 300_000
+SWEEP_STEPS_PER_NEURON, MAX_SWEEP_STEPS = 8, 300_000
 
 
 def threshold_network(circuit: Circuit, objective: Objective) -> Network:
@@ -59,7 +59,7 @@ def threshold_network(circuit: Circuit, objective: Objective) -> Network:
     """
     fanin = _bound(objective.max_fanin, DEFAULT_FANIN, "fan-in")
     weight, effort = _bound(objective.max_weight, DEFAULT_WEIGHT, "weight"), objective.effort
-    job = _Job(circuit, Bounds(fanin, min(weight, LARGEST_WEIGHT) // 2), effort > 0)
+    job = _Job(circuit, Bounds(fanin, min(weight, MAX_WEIGHT) // 2), effort > 0)
     plain = job.translated(circuit, BitBuilder)
     results = [job.finished(plain)]
     if effort > 0:
@@ -89,14 +89,13 @@ class _Job:
         self.circuit, self.bounds, self.inputs = circuit, bounds, len(circuit.inputs)
         self.columns: NDArray[np.uint8] | None = None
         self.free: list[int] = []  # the outputs with don't-cares, which their ports OR in as one more input
-        self.rows: AllRows | None = None
+        self.rows: fitting.Bits | None = None
         is_small = self.inputs <= MAX_TABLE_INPUTS and len(circuit.outputs) << self.inputs <= MAX_TABLE_CELLS
         if may_tabulate and is_small:
             self.columns = circuit.truth_table().values.T
             self.free = np.flatnonzero((self.columns == FREE).any(axis=1)).tolist()
             if self.free or self.inputs <= MAX_WHOLE_INPUTS:
-                columns = np.vstack([input_columns(self.inputs), self.columns[self.free] == FREE])
-                self.rows = AllRows(self.inputs, shuffled_chunks(columns))
+                self.rows = shuffled_rows(self.inputs, self.columns[self.free] == FREE)
 
     def translated(self, circuit: Circuit, new_logic: Callable[[int], BitBuilder]) -> Draft:
         return self._draft(lambda builder: translate(circuit, builder, new_logic))
@@ -106,11 +105,11 @@ class _Job:
         starts = [plain]
         if self.columns is not None:
             with suppress(TooLarge):
-                starts.append(self._decomposed(self.columns, min(HOPELESS * plain.size, MOST_DECOMPOSED)))
-        may_restructure = len(self.circuit.gates) <= MOST_RESTRUCTURED and not plain.is_minimal
-        if may_restructure and _smallest(starts) > MOST_INTERPRETED:
+                starts.append(self._decomposed(self.columns, min(HOPELESS * plain.size, MAX_DECOMPOSED)))
+        may_restructure = len(self.circuit.gates) <= MAX_RESTRUCTURED and not plain.is_minimal
+        if may_restructure and _smallest(starts) > MAX_INTERPRETED:
             starts[0] = self.translated(self.circuit, sweeping_builder)
-            if _smallest(starts) >= FEWEST_RESTRUCTURED:
+            if _smallest(starts) >= MIN_RESTRUCTURED:
                 from nandnet.synthesis import best_nands
 
                 starts.append(self.translated(best_nands(self.circuit, Objective()).to_circuit(), BitBuilder))
@@ -123,14 +122,16 @@ class _Job:
             return smallest
         fit, steps = _engine(smallest.size, self.inputs, effort)
         searches = [Search(draft, self.rows, fit, steps, seed=effort) for draft in starts]
-        rivals = RACE_SHARE * (len(searches) - 1)
-        with progress_bar(f"Searching for fewer neurons (-O{effort})", rivals + 1) as report:
-            for index, search in enumerate(searches if rivals else ()):
-                search.run(RACE_SHARE, partial(_report_after, report, index * RACE_SHARE))
-            best = (
-                min(searches, key=lambda search: self.finished(search.draft).size) if rivals else searches[0]
-            )
-            best.run(1, partial(_report_after, report, rivals))
+        race = RACE_SHARE * (len(searches) - 1)  # the steps spent on the losers, as a share
+        with progress_bar(f"Searching for fewer neurons (-O{effort})", race + 1) as report:
+            best = searches[0]
+            if len(searches) > 1:
+                for index, search in enumerate(searches):
+                    for done in search.run(until=RACE_SHARE):
+                        report(index * RACE_SHARE + done)
+                best = min(searches, key=lambda search: self.finished(search.draft).size)
+            for done in best.run(until=1):
+                report(race + done)
             best.lighten()
         return best.draft
 
@@ -139,16 +140,17 @@ class _Job:
         merge_neurons(draft)
         return with_plain_ports(draft, self.inputs)
 
-    def _decomposed(self, columns: NDArray[np.uint8], most_neurons: int) -> Draft:
+    def _decomposed(self, columns: NDArray[np.uint8], max_neurons: int) -> Draft:
         def build(builder: GateBuilder) -> list[int]:
-            decomposer, variables = Decomposer(builder, most_neurons), list(range(0, 2 * self.inputs, 2))
+            decomposer = Decomposer(builder, max_neurons)
+            variables = [literal_of(signal) for signal in range(self.inputs)]
             return [decomposer.literal(column.reshape((2,) * self.inputs), variables) for column in columns]
 
         return self._draft(build)
 
     def _draft(self, build: Callable[[GateBuilder], list[int]]) -> Draft:
-        draft = Draft(self.inputs + len(self.free), len(self.circuit.outputs), self.bounds)
-        free = {output: [(2 * signal, 1)] for signal, output in enumerate(self.free, self.inputs)}
+        draft = Draft(self.inputs, len(self.circuit.outputs), self.bounds, len(self.free))
+        free = {output: [(literal_of(signal), 1)] for signal, output in enumerate(self.free, self.inputs)}
         for output, literal in enumerate(build(GateBuilder(draft))):
             draft.put(draft.ports[output], at_least(1, [(literal, 1), *free.get(output, [])]))
         draft.tidy(draft.in_order(), draft.in_order())
@@ -159,17 +161,12 @@ def _smallest(drafts: list[Draft]) -> int:
     return min(draft.size for draft in drafts)
 
 
-def _report_after(report: Callable[[float], None], before: float, done: float) -> None:
-    report(before + done)
-
-
 def _engine(size: int, inputs: int, effort: int) -> tuple[Fit, int]:
     """The fit to use on a draft of this size, and the steps to spend."""
-    if size <= MOST_INTERPRETED and inputs <= MOST_INTERPRETED_INPUTS and effort == 1:
+    if size <= MAX_INTERPRETED and inputs <= MAX_INTERPRETED_INPUTS and effort == 1:
         return fitting.fit, INTERPRETED_STEPS_PER_NEURON * size
     from nandnet.threshold import native
 
-    steps = min(STEPS_PER_PAIR * size * max(size, FEWEST_PARTNERS), MOST_STEPS) * (
-        1 if effort == 1 else HARD_FACTOR
-    )
-    return native.fit, steps + min(SWEEP_STEPS_PER_NEURON * size, MOST_SWEEP_STEPS)
+    pair_steps = min(STEPS_PER_PAIR * size * max(size, MIN_PARTNERS), MAX_STEPS)
+    sweep_steps = min(SWEEP_STEPS_PER_NEURON * size, MAX_SWEEP_STEPS)
+    return native.fit, pair_steps * (1 if effort == 1 else HARD_FACTOR) + sweep_steps

@@ -5,13 +5,13 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
+from nandnet.bits.program import node_of
 from nandnet.threshold.draft import unit
 from nandnet.threshold.gates import GateBuilder
-from nandnet.threshold.separation import find_plane
+from nandnet.threshold.separation import FREE, find_plane
 
 Cube = NDArray[np.uint8]  # an axis for each variable; a cell is 0, 1 or FREE
 
-FREE = 2
 OPPOSITE = np.array([1, 0, FREE], np.uint8)
 
 
@@ -22,8 +22,8 @@ class TooLarge(Exception):
 class Decomposer:
     """Splits a function until each piece is one neuron, a parity, or a function of a count of its inputs."""
 
-    def __init__(self, builder: GateBuilder, most_neurons: int) -> None:
-        self._builder, self._most_neurons = builder, most_neurons
+    def __init__(self, builder: GateBuilder, max_neurons: int) -> None:
+        self._builder, self._max_neurons = builder, max_neurons
         self._known: dict[tuple[bytes, tuple[int, ...]], int] = {}
 
     def literal(self, cube: Cube, variables: list[int]) -> int:
@@ -36,7 +36,7 @@ class Decomposer:
         cube = OPPOSITE[cube] if negated else cube
         key = cube.tobytes(), tuple(variables)
         if key not in self._known:
-            if self._builder.draft.size > self._most_neurons:
+            if self._builder.draft.size > self._max_neurons:
                 raise TooLarge
             ways = (self._one_neuron, self._fewer_variables, self._by_count, self._by_cases)
             self._known[key] = next(found for way in ways if (found := way(cube, variables)) is not None)
@@ -46,7 +46,7 @@ class Decomposer:
         plane = find_plane(cube.ravel())
         if plane is None:
             return None
-        new = unit(zip([literal >> 1 for literal in variables], plane.weights, strict=True), plane.bias)
+        new = unit(zip(map(node_of, variables), plane.weights, strict=True), plane.bias)
         return self._builder.neuron(new) if self._builder.bounds.allow(new) else None
 
     def _fewer_variables(self, cube: Cube, variables: list[int]) -> int | None:
@@ -79,14 +79,12 @@ class Decomposer:
         starts = [count for count in sorted(ones) if count - 1 not in ones]
         ends = [count for count in sorted(ones) if count + 1 not in ones and count < cube.ndim]
         gaps = np.diff([*starts, cube.ndim + 1]).tolist()
-        bounds = self._builder.bounds
+        builder, bounds = self._builder, self._builder.bounds
         if ones & zeros or cube.ndim + len(ends) > bounds.fanin or max(gaps) > bounds.weight:
             return None
         terms = [(literal, 1) for literal in literals]
-        helpers = [
-            (self._builder.at_least(end + 1, terms), -gap) for end, gap in zip(ends, gaps, strict=False)
-        ]
-        return self._builder.at_least(starts[0], terms + helpers)
+        helpers = [(builder.at_least(end + 1, terms), -gap) for end, gap in zip(ends, gaps, strict=False)]
+        return builder.at_least(starts[0], terms + helpers)
 
     def _by_cases(self, cube: Cube, variables: list[int]) -> int:
         """Choose between the two halves of the variable that leaves them simplest."""
@@ -106,7 +104,7 @@ def _without(variables: list[int], axis: int) -> list[int]:
 
 
 def _agree(first: Cube, second: Cube) -> bool:
-    return not np.any(first + second == 1)
+    return not np.any(first + second == 1)  # only 0 and 1 add up to 1, since FREE is 2
 
 
 def _roughness(cube: Cube) -> int:
@@ -114,7 +112,6 @@ def _roughness(cube: Cube) -> int:
     total = 0
     for axis in range(cube.ndim):
         low, high = _halves(cube, axis)
-        changes = low + high == 1
-        rises, falls = np.any(changes & (high == 1)), np.any(changes & (low == 1))
-        total += int(rises or falls) + 2 * int(rises and falls)
+        rises, falls = np.any((low == 0) & (high == 1)), np.any((low == 1) & (high == 0))
+        total += 3 if rises and falls else 1 if rises or falls else 0
     return total

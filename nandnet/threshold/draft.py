@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from array import array
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
+from nandnet.bits.program import is_negated, node_of
 from nandnet.ir.function import BlockPath
 
 END = -1  # in `Unit.packed`, the source that marks the bias
@@ -37,7 +38,7 @@ class Unit(NamedTuple):
     def as_linear(self) -> tuple[list[tuple[int, int]], int]:
         """For a neuron with one source or none: the edges and the constant whose sum is its value."""
         at_rest = int(self.bias > 0)
-        return [(s, (self.bias + weight > 0) - at_rest) for s, weight in self.weights.items()], at_rest
+        return [(s, int(self.bias + weight > 0) - at_rest) for s, weight in self.weights.items()], at_rest
 
     def substituted(self, source: int, edges: Iterable[tuple[int, int]], constant: int) -> Unit:
         """The same neuron, with a weighted sum in place of one source."""
@@ -56,23 +57,23 @@ def unit(edges: Iterable[tuple[int, int]], bias: int) -> Unit:
     return Unit(weights, bias, array("q", [*numbers, END, bias]).tobytes())
 
 
-def at_least(threshold: int, terms: Iterable[tuple[int, int]]) -> Unit:
-    """Fires when the weights of the true literals reach the threshold. A literal is `2*signal + negated`."""
-    terms = list(terms)
-    edges = [(literal >> 1, -weight if literal & 1 else weight) for literal, weight in terms]
-    return unit(edges, 1 - threshold + sum(weight for literal, weight in terms if literal & 1))
+def at_least(threshold: int, terms: Sequence[tuple[int, int]]) -> Unit:
+    """Fires when the weights of the true literals reach the threshold. A negated signal is 1 - signal."""
+    edges = [(node_of(literal), -weight if is_negated(literal) else weight) for literal, weight in terms]
+    return unit(edges, 1 - threshold + sum(weight for literal, weight in terms if is_negated(literal)))
 
 
 class Draft:
     """Signals are numbered inputs first, then one port for each output, then the neurons.
 
     A port is a unit that reads its output's neuron, or its negation. It is never removed or counted.
-    A signal's rank is above those of its sources.
+    A signal's rank is above those of its sources, and its `readers` are its fanout.
     """
 
-    def __init__(self, input_count: int, output_count: int, bounds: Bounds) -> None:
-        self.input_count, self.bounds = input_count, bounds
-        self.ports = range(input_count, input_count + output_count)
+    def __init__(self, real_inputs: int, output_count: int, bounds: Bounds, free_inputs: int = 0) -> None:
+        self.real_inputs, self.bounds = real_inputs, bounds
+        self.input_count = real_inputs + free_inputs  # each of the latter marks an output's don't-cares
+        self.ports = range(self.input_count, self.input_count + output_count)
         self.units: dict[int, Unit] = {}
         self.readers: list[set[int]] = [set() for _ in range(self.ports.stop)]
         self.ranks = [0] * self.ports.stop
@@ -90,11 +91,14 @@ class Draft:
     @property
     def is_minimal(self) -> bool:
         """Whether every neuron is an output."""
-        outputs = {source for port in self.ports for source in self.units[port].weights}
-        return self.size == sum(map(self.is_neuron, outputs))
+        outputs = set(self.fanins(*self.ports))
+        return self.size == len([signal for signal in outputs if self.is_neuron(signal)])
 
     def is_neuron(self, signal: int) -> bool:
         return signal >= self.ports.stop and signal in self.units
+
+    def fanins(self, *signals: int) -> list[int]:
+        return [source for signal in signals for source in self.units[signal].weights]
 
     def add(self, new: Unit, block: BlockPath = ()) -> int:
         signal = len(self.ranks)
@@ -120,9 +124,7 @@ class Draft:
             signal = changed.pop()
             if self.is_neuron(signal) and len(self.units[signal].weights) < 2:
                 form = self.units[signal].as_linear()
-                new = {
-                    reader: self.units[reader].substituted(signal, *form) for reader in self.readers[signal]
-                }
+                new = {each: self.units[each].substituted(signal, *form) for each in self.readers[signal]}
                 # Edges that become parallel add up, and may pass the bound on weights.
                 if all(map(self.bounds.allow, new.values())):
                     for reader, replacement in new.items():
@@ -148,13 +150,12 @@ class Draft:
         """The neurons, each after its sources. This also spaces the ranks out again."""
         order = sorted(self.units, key=lambda signal: (self.ranks[signal], signal))
         for signal in order:
-            self.ranks[signal] = RANK_GAP + max(
-                [self.ranks[s] for s in self.units[signal].weights], default=0
-            )
+            floor = max([self.ranks[source] for source in self.units[signal].weights], default=0)
+            self.ranks[signal] = floor + RANK_GAP
         return [signal for signal in order if signal >= self.ports.stop]
 
     def copy(self) -> Draft:
-        twin = Draft(self.input_count, len(self.ports), self.bounds)
+        twin = Draft(self.real_inputs, len(self.ports), self.bounds, self.input_count - self.real_inputs)
         twin.units, twin.ranks, twin.blocks = self.units.copy(), self.ranks.copy(), self.blocks.copy()
         twin.readers = [readers.copy() for readers in self.readers]
         return twin
@@ -168,10 +169,9 @@ class Draft:
         self.units[signal] = new
         for source in new.weights:
             self.readers[source].add(signal)
-        ranks = self.ranks
-        rising = [(signal, max([ranks[source] for source in new.weights], default=0))]
+        rising = [(signal, max([self.ranks[source] for source in new.weights], default=0))]
         while rising:
             signal, floor = rising.pop()
-            if ranks[signal] <= floor:
-                ranks[signal] = floor + 1
+            if self.ranks[signal] <= floor:
+                self.ranks[signal] = floor + 1
                 rising += [(reader, floor + 1) for reader in self.readers[signal]]

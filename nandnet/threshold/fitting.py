@@ -4,8 +4,8 @@ A linear program finds the cheapest weights for a few rows. They are rounded and
 every row of the window; rows that come out wrong join the program, until none does.
 
 This file is both plain NumPy, for small circuits, and numba source, which `native.py` compiles.
-Signals are called by their slot: the leaves, the other neurons, the target, the neurons that read it,
-and then the target and those readers again, as they would be if the target were flipped.
+Signals are called by their slot: the leaves, the other neurons, the target, its fanout in the window,
+and then a flipped twin of the target and of that fanout, as they would be if the target were negated.
 """
 
 from __future__ import annotations
@@ -13,71 +13,108 @@ from __future__ import annotations
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-Array = Any
+from nandnet.threshold.draft import END, Bounds
+
+Indices = NDArray[np.int64]
+Integers = NDArray[np.int32]
+Floats = NDArray[np.float64]
+Bits = NDArray[np.int8]
+Signs = NDArray[np.int8]
 
 CHUNK = 512  # rows that are simulated at a time
-FIRST_ROWS, ROWS_PER_ROUND, MOST_ROWS = 48, 12, 400
-MOST_PIVOTS = 400
-LARGEST_SCALE = 4  # fractional weights are tried at up to this many times their size
+FIRST_ROWS, ROWS_PER_ROUND, MAX_ROWS = 48, 12, 400
+MAX_PIVOTS = 400
+MAX_SCALE = 4  # fractional weights are tried at up to this many times their size
 TOLERANCE = 1e-7
+BIAS = -1  # its index, after the weights
+ROW = -1  # in place of a slack's number: the variable of a row
 
 
-def add_multiple(total: Array, factor: Any, row: Array) -> None:
-    total += factor * row
+class Waiver(NamedTuple):
+    """Rows that want this sign of the target may come out wrong where the signal has this value."""
+
+    signal: int
+    value: int
+    sign: int  # 0 waives nothing
 
 
-def fire(result: Array, total: Array) -> None:
-    result[:] = total > 0
+class Problem(NamedTuple):
+    """New weights for the target are wanted, with which every root keeps its value on every row."""
+
+    signals: Indices  # the draft's number for each slot
+    packed: Indices  # `Unit.packed` of each signal after the leaves
+    patterns: Bits  # [chunk, leaf, row]
+    target: int
+    roots: Indices
+    divisors: Indices  # what the target may read
+    costs: Floats  # for each divisor, and then the bias
+    bounds: Bounds
+    waiver: Waiver
 
 
 class Logic(NamedTuple):
-    """A window's neurons. That of slot k has the edges from starts[k], and its bias at starts[k+1] - 1."""
+    """A window's neurons. That of slot k has the edges from starts[k] up to starts[k + 1]."""
 
-    starts: Array
-    sources: Array
-    weights: Array
-    values: Array  # for each slot, its value on each row of one chunk
-    total: Array
+    starts: Indices
+    sources: Indices
+    weights: Integers
+    biases: Integers
+    values: Bits  # [slot, row] for one chunk
+    total: Integers  # room for one neuron's sum on each row
 
 
-def decode(signals: Array, packed: Array, leaf_count: int, target: int, rows: int) -> Logic:
-    """The logic of the packed units, which drive the signals after the leaves."""
+def add_multiple(total: NDArray[Any], factor: float, row: Floats | Bits) -> None:
+    total += factor * row
+
+
+def fire(result: Bits, total: Integers | Bits) -> None:
+    result[:] = total > 0
+
+
+def decode(problem: Problem) -> Logic:
+    signals, packed, target = problem.signals, problem.packed, problem.target
+    _, leaf_count, rows = problem.patterns.shape
     count = len(signals)
-    slot_count = 2 * count - target
+    to_twin = count - target
     by_signal = np.argsort(signals)
     found = np.searchsorted(signals[by_signal], packed[::2])
-    starts = np.zeros(slot_count + 1, np.int64)
-    sources, weights = np.zeros(len(packed) + 2, np.int64), np.zeros(len(packed) + 2, np.int32)
-    slot, size = leaf_count, len(found)
-    for edge in range(size):
-        sources[edge], weights[edge] = by_signal[found[edge]], packed[2 * edge + 1]
-        if packed[2 * edge] < 0:
+    starts, biases = np.zeros(count + to_twin + 1, np.int64), np.zeros(count + to_twin, np.int32)
+    sources, weights = np.zeros(len(packed), np.int64), np.zeros(len(packed), np.int32)
+    slot, size = leaf_count, 0
+    for pair in range(len(found)):
+        source, weight = packed[2 * pair], packed[2 * pair + 1]
+        if source == END:
+            biases[slot], starts[slot + 1] = weight, size
             slot += 1
-            starts[slot] = edge + 1
-    sources[size], weights[size], weights[size + 1] = target, -1, 1
-    shift = size + 2 - starts[target + 1]
+        else:
+            sources[size], weights[size] = by_signal[found[pair]], weight
+            size += 1
+    shift = size + 1 - starts[target + 1]  # from an edge to its twin's edge
     for edge in range(starts[target + 1], size):
-        sources[edge + shift] = sources[edge] + (count - target) * (sources[edge] >= target)
+        sources[edge + shift] = sources[edge] + to_twin if sources[edge] >= target else sources[edge]
         weights[edge + shift] = weights[edge]
-    for slot in range(target + 1, count + 1):
-        starts[slot + count - target] = starts[slot] + shift
-    return Logic(starts, sources, weights, np.empty((slot_count, rows), np.int8), np.empty(rows, np.int32))
+    for slot in range(target, count):
+        biases[slot + to_twin], starts[slot + to_twin + 1] = biases[slot], starts[slot + 1] + shift
+    sources[size], weights[size], biases[target + to_twin] = target, -1, 1  # the target's twin is its NOT
+    values = np.empty((len(biases), rows), np.int8)
+    return Logic(starts, sources, weights, biases, values, np.empty(rows, np.int32))
 
 
-def simulate(logic: Logic, patterns: Array, chunk: int, needed: Array) -> None:
-    starts, sources, weights, values, total = logic
-    for slot in range(patterns.shape[1]):
-        fire(values[slot], patterns[chunk, slot])
-    for slot in range(patterns.shape[1], len(values)):
+def simulate(logic: Logic, leaves: Bits, needed: NDArray[np.bool_]) -> None:
+    starts, sources, weights, biases, values, total = logic
+    for slot in range(len(leaves)):
+        fire(values[slot], leaves[slot])
+    for slot in range(len(leaves), len(values)):
         if needed[slot]:
-            total.fill(weights[starts[slot + 1] - 1])
-            for edge in range(starts[slot], starts[slot + 1] - 1):
+            total.fill(biases[slot])
+            for edge in range(starts[slot], starts[slot + 1]):
                 add_multiple(total, weights[edge], values[sources[edge]])
             fire(values[slot], total)
 
 
-def slots_needed(logic: Logic, target: int, divisors: Array, weights: Array) -> Array:
+def slots_needed(logic: Logic, target: int, divisors: Indices, weights: Integers) -> NDArray[np.bool_]:
     """The slots that it takes to check these weights."""
     needed = np.zeros(len(logic.values), np.bool_)
     for column in range(len(divisors)):
@@ -85,23 +122,20 @@ def slots_needed(logic: Logic, target: int, divisors: Array, weights: Array) -> 
     for slot in range(len(needed) - 1, -1, -1):
         if needed[slot] or slot >= target:
             needed[slot] = True
-            for edge in range(logic.starts[slot], logic.starts[slot + 1] - 1):
+            for edge in range(logic.starts[slot], logic.starts[slot + 1]):
                 needed[logic.sources[edge]] = True
     return needed
 
 
-def wanted_signs(logic: Logic, target: int, roots: Array, waiver: Array) -> Array:
-    """For each row, 1 where the target must fire, -1 where it must not, and 0 where no root would notice.
-
-    `waiver` is empty, or (slot, value, sign): rows of that sign are waived where the slot has that value.
-    """
-    values = logic.values
-    matters = np.zeros(values.shape[1], np.int8)
-    for root in roots:
-        matters |= values[root] ^ values[root + (len(values) - target) // 2]
-    signs = matters * (values[target] + values[target]) - matters
-    if len(waiver):
-        signs *= (values[waiver[0]] != waiver[1]) | (signs != waiver[2])
+def wanted_signs(problem: Problem, values: Bits) -> Signs:
+    """For each row, 1 where the target must fire, -1 where it must not, and 0 where no root would notice."""
+    fires, waiver = values[problem.target], problem.waiver
+    matters = np.zeros(len(fires), np.int8)
+    for root in problem.roots:
+        matters |= values[root] ^ values[root + len(problem.signals) - problem.target]  # the root's twin
+    signs: Signs = matters * (fires + fires) - matters  # `2 * fires` would widen the bytes in numba
+    if waiver.sign != 0:
+        signs *= (values[waiver.signal] != waiver.value) | (signs != waiver.sign)  # a mask: waived rows get 0
     return signs
 
 
@@ -112,32 +146,28 @@ class Program(NamedTuple):
     never lost. That has one equation for each weight, with a slack between -cost and cost. The bias is last.
     """
 
-    rows: Array  # a column for each row, negated where the neuron must not fire
-    margins: Array  # 1 where it must fire, else 0
-    costs: Array
-    weights: Array
-    sides: Array  # for each slack: 1 at its upper bound, -1 at its lower, 0 in the basis
-    basis: Array  # at each place, the number of a slack, or -1 for a row's variable
-    basic_values: Array
-    inverse: Array  # of the basis, transposed
+    rows: Floats  # a column for each row, negated where the neuron must not fire
+    margins: Floats  # 1 where it must fire, else 0
+    costs: Floats
+    weights: Floats
+    sides: Floats  # for each slack: 1 at its upper bound, -1 at its lower, 0 in the basis
+    basis: Indices  # at each place, the number of a slack, or ROW
+    basic_values: Floats
+    inverse: Floats  # of the basis, transposed
 
 
-def new_program(costs: Array) -> Program:
+def new_program(costs: Floats) -> Program:
     size = len(costs)
-    inverse = np.zeros((size, size))
-    for place in range(size):
-        inverse[place, place] = 1.0
-    rows, margins = np.empty((size, MOST_ROWS)), np.empty(MOST_ROWS)
-    return Program(
-        rows, margins, costs, np.zeros(size), np.zeros(size), np.arange(size), np.zeros(size), inverse
-    )
+    rows, margins = np.empty((size, MAX_ROWS)), np.empty(MAX_ROWS)
+    weights, sides, basic_values = np.zeros(size), np.zeros(size), np.zeros(size)
+    return Program(rows, margins, costs, weights, sides, np.arange(size), basic_values, np.eye(size))
 
 
-def add_rows(program: Program, held: int, values: Array, divisors: Array, signs: Array, chosen: Array) -> int:
-    for row in chosen:
+def add_rows(program: Program, held: int, values: Bits, divisors: Indices, signs: Signs, new: Indices) -> int:
+    for row in new:
         for column in range(len(divisors)):
             program.rows[column, held] = signs[row] * values[divisors[column], row]
-        program.rows[-1, held], program.margins[held] = signs[row], signs[row] > 0
+        program.rows[BIAS, held], program.margins[held] = signs[row], 1 if signs[row] > 0 else 0
         held += 1
     return held
 
@@ -146,51 +176,52 @@ def solve(program: Program, held: int) -> bool:
     """Whether any weights suit the rows held so far. If so, `program.weights` are the cheapest."""
     rows, weights, sides = program.rows, program.weights, program.sides
     shortfall, step = np.empty(held + 1), np.empty(len(weights))
-    for _ in range(MOST_PIVOTS):
+    for _ in range(MAX_PIVOTS):
         shortfall.fill(0.0)
         add_multiple(shortfall[:held], 1.0, program.margins[:held])
-        slack = -1
+        slack = ROW  # a slack on the wrong side enters first, and else the row that falls shortest
         for column in range(len(weights)):
             if sides[column]:
                 add_multiple(shortfall[:held], -weights[column], rows[column, :held])
                 if weights[column] * sides[column] > TOLERANCE:
                     slack = column
         row = np.argmax(shortfall)
-        if slack < 0 and shortfall[row] < TOLERANCE:
+        if slack == ROW and shortfall[row] < TOLERANCE:
             return True
         step.fill(0.0)
-        if slack >= 0:
+        if slack != ROW:
             add_multiple(step, 1.0, program.inverse[slack])
         else:
             for column in range(len(weights)):
                 if rows[column, row]:
                     add_multiple(step, rows[column, row], program.inverse[column])
-        if not pivot(program, step, slack, shortfall[row] if slack < 0 else -weights[slack]):
+        if not pivot(program, step, slack, shortfall[row] if slack == ROW else -weights[slack]):
             break
     return False
 
 
-def pivot(program: Program, step: Array, slack: int, gain: float) -> bool:
-    """Bring a slack, or a row's variable (-1), into the basis. False if nothing limits it."""
-    _, _, costs, weights, sides, basis, values, inverse = program
+def pivot(program: Program, step: Floats, slack: int, gain: float) -> bool:
+    """Bring a slack, or a row's variable, into the basis. False if nothing limits it."""
+    costs, sides, basis = program.costs, program.sides, program.basis
+    values, inverse, weights = program.basic_values, program.inverse, program.weights
     direction = 1.0 if gain > 0 else -1.0
-    distance, leaving = np.inf if slack < 0 else 2 * costs[slack], -1
+    distance, leaving = np.inf if slack == ROW else 2 * costs[slack], -1
     for place in range(len(basis)):
         rate = direction * step[place]
-        if rate > TOLERANCE or (rate < -TOLERANCE and basis[place] >= 0):
-            bound = 0.0 if basis[place] < 0 else -costs[basis[place]] if rate > 0 else costs[basis[place]]
+        if rate > TOLERANCE or (rate < -TOLERANCE and basis[place] != ROW):
+            bound = 0.0 if basis[place] == ROW else -costs[basis[place]] if rate > 0 else costs[basis[place]]
             if (values[place] - bound) / rate < distance:
                 distance, leaving = (values[place] - bound) / rate, place
     if distance == np.inf:
         return False
     add_multiple(values, -direction * distance, step)
-    if leaving < 0:
+    if leaving < 0:  # the slack crosses to its other bound, and the basis stays
         sides[slack] = direction
         return True
-    if basis[leaving] >= 0:
+    if basis[leaving] != ROW:
         sides[basis[leaving]] = -1.0 if direction * step[leaving] > 0 else 1.0
     basis[leaving], values[leaving] = slack, direction * distance
-    if slack >= 0:
+    if slack != ROW:
         values[leaving] += sides[slack] * costs[slack]
         sides[slack] = 0.0
     for column in range(len(basis)):
@@ -202,17 +233,17 @@ def pivot(program: Program, step: Array, slack: int, gain: float) -> bool:
     return True
 
 
-def round_weights(program: Program, held: int, max_fanin: int, max_weight: int, whole: Array) -> bool:
+def round_weights(program: Program, held: int, bounds: Bounds, whole: Integers) -> bool:
     """Look for integer weights, near a multiple of the program's, that suit the rows held."""
     sums = np.empty(held)
-    for scale in range(1, LARGEST_SCALE + 1):
+    for scale in range(1, MAX_SCALE + 1):
         sums.fill(0.0)
         fanin = 0
         for column in range(len(whole) - 1):
-            weight = np.floor(scale * program.weights[column] + 0.501)
+            weight = np.floor(scale * program.weights[column] + 0.501)  # halves go up, despite float noise
             if weight:
                 fanin += 1
-                if fanin > max_fanin or abs(weight) > max_weight:
+                if fanin > bounds.fanin or abs(weight) > bounds.weight:
                     return False
                 add_multiple(sums, weight, program.rows[column, :held])
             whole[column] = weight
@@ -223,47 +254,31 @@ def round_weights(program: Program, held: int, max_fanin: int, max_weight: int, 
             else:
                 highest = min(highest, sums[row])
         if lowest <= highest:
-            whole[-1] = min(max(0.0, lowest), highest)
+            whole[BIAS] = min(max(0.0, lowest), highest)
             return True
     return False
 
 
-def fit(
-    signals: Array,
-    packed: Array,
-    patterns: Array,
-    target: int,
-    roots: Array,
-    divisors: Array,
-    costs: Array,
-    waiver: Array,
-    max_fanin: int,
-    max_weight: int,
-) -> tuple[Array, int]:
-    """A weight for each divisor and then a bias, or nothing; and how many chunks were simulated.
-
-    `patterns[chunk, leaf]` holds a leaf's value on each row. With the new weights in place of the
-    target's, every root keeps its value on every row.
-    """
-    chunk_count, leaf_count, rows = patterns.shape
-    logic = decode(signals, packed, leaf_count, target, rows)
+def fit(problem: Problem) -> tuple[Integers, int]:
+    """A weight for each divisor and then a bias, or nothing; and how many chunks were simulated."""
+    patterns, divisors, logic = problem.patterns, problem.divisors, decode(problem)
     values, total = logic.values, logic.total
-    program, whole = new_program(costs), np.zeros(len(costs), np.int32)
+    program, whole = new_program(problem.costs), np.zeros(len(problem.costs), np.int32)
     everything = np.ones(len(values), np.bool_)
-    simulate(logic, patterns, 0, everything)
-    signs = wanted_signs(logic, target, roots, waiver)
+    simulate(logic, patterns[0], everything)
+    signs = wanted_signs(problem, values)
     held = add_rows(program, 0, values, divisors, signs, np.flatnonzero(signs)[:FIRST_ROWS])
     chunk, simulated = 0, 1
-    while held + ROWS_PER_ROUND <= MOST_ROWS and solve(program, held):
-        if not round_weights(program, held, max_fanin, max_weight, whole):
+    while held + ROWS_PER_ROUND <= MAX_ROWS and solve(program, held):
+        if not round_weights(program, held, problem.bounds, whole):
             break
-        needed = slots_needed(logic, target, divisors, whole)
-        for passed in range(chunk_count):
-            if passed:
-                chunk, simulated = (chunk + 1) % chunk_count, simulated + 1
-                simulate(logic, patterns, chunk, needed)
-                signs = wanted_signs(logic, target, roots, waiver)
-            total.fill(whole[-1])
+        needed = slots_needed(logic, problem.target, divisors, whole)
+        for passed in range(len(patterns)):
+            if passed > 0:
+                chunk, simulated = (chunk + 1) % len(patterns), simulated + 1
+                simulate(logic, patterns[chunk], needed)
+                signs = wanted_signs(problem, values)
+            total.fill(whole[BIAS])
             for column in range(len(divisors)):
                 if whole[column]:
                     add_multiple(total, whole[column], values[divisors[column]])
@@ -272,7 +287,7 @@ def fit(
                 break
         else:
             return whole, simulated
-        if passed:
-            simulate(logic, patterns, chunk, everything)
+        if passed > 0:
+            simulate(logic, patterns[chunk], everything)
         held = add_rows(program, held, values, divisors, signs, np.flatnonzero(is_wrong)[:ROWS_PER_ROUND])
     return whole[:0], simulated

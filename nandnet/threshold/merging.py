@@ -8,29 +8,26 @@ from math import floor
 
 from nandnet.threshold.draft import Bounds, Draft, Unit, unit
 
-MOST_READERS = 8
-LARGEST_TOTAL = 1 << 22
+MAX_FANOUT = 8
+MAX_TOTAL = 1 << 22
 
 
 def merge_neurons(draft: Draft) -> None:
     """Remove each neuron that all of its readers can take in, those with one reader first."""
-    for most_readers in (1, MOST_READERS):
+    for max_fanout in (1, MAX_FANOUT):
         for signal in draft.in_order():
-            if draft.is_neuron(signal) and len(draft.readers[signal]) <= most_readers:
+            if draft.is_neuron(signal) and len(draft.readers[signal]) <= max_fanout:
                 _merge_into_readers(draft, signal)
                 draft.keep()
 
 
 def _merge_into_readers(draft: Draft, signal: int) -> None:
-    results = {}
+    inner, results = draft.units[signal], {}
     for reader in sorted(draft.readers[signal]):
-        result = reader not in draft.ports and merged(
-            draft.units[reader], signal, draft.units[signal], draft.bounds
-        )
-        if not result:
+        if reader in draft.ports or not (result := merged(draft.units[reader], signal, inner, draft.bounds)):
             return
         results[reader] = result
-    unread = [signal, *draft.units[signal].weights]
+    unread = [signal, *inner.weights]
     for reader, result in results.items():
         draft.put(reader, result)
     draft.tidy(list(results), unread)
@@ -47,7 +44,7 @@ def merged(outer: Unit, signal: int, inner: Unit, bounds: Bounds) -> Unit | None
     if outer.weights[signal] < 0:
         outer, inner = outer.substituted(signal, [(signal, -1)], 1), inner.negated()
     rest = {source: weight for source, weight in outer.weights.items() if source != signal}
-    if sum(map(abs, [*outer.weights.values(), *inner.weights.values()])) > LARGEST_TOTAL:
+    if sum(map(abs, [*outer.weights.values(), *inner.weights.values()])) > MAX_TOTAL:
         return None
     inner_sums, rest_sums = _Sums(inner.weights.values(), inner.bias), _Sums(rest.values(), outer.bias)
     silent, firing = inner_sums.around(0)
@@ -71,23 +68,22 @@ def _reached(*corners: tuple[int | None, int | None]) -> list[tuple[int, int]]:
 
 
 class _Sums:
-    """Every value that a weighted sum can take, as the bits of one integer."""
+    """Every value that a weighted sum can take, as the bits of one integer: bit k is `lowest + k`."""
 
     def __init__(self, weights: Iterable[int], bias: int) -> None:
         self.lowest, self._bits = bias, 1
         for weight in weights:
             self.lowest += min(weight, 0)
-            self._bits |= self._bits << abs(weight)
+            self._bits |= self._bits << abs(weight)  # each sum so far, without this weight and with it
         self.highest = self.lowest + self._bits.bit_length() - 1
 
     def around(self, cut: int) -> tuple[int | None, int | None]:
         """The highest value up to the cut, and the lowest above it."""
         places = min(max(0, cut - self.lowest + 1), self._bits.bit_length())
         below, above = self._bits & ((1 << places) - 1), self._bits >> places
-        return (
-            self.lowest + below.bit_length() - 1 if below else None,
-            self.lowest + places + (above & -above).bit_length() - 1 if above else None,
-        )
+        last = self.lowest + below.bit_length() - 1
+        first = self.lowest + places + (above & -above).bit_length() - 1  # x & -x is x's lowest set bit
+        return last if below else None, first if above else None
 
 
 def _simplest_ratio(gaps: list[tuple[int, int]]) -> Fraction | None:

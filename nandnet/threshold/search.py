@@ -6,15 +6,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from math import inf
 from random import Random
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from nandnet.threshold.draft import Bounds, Draft, Unit, unit
-from nandnet.threshold.window import AllRows, Window, local_window, whole_window
+from nandnet.threshold.fitting import Bits, Integers, Problem, Waiver
+from nandnet.threshold.window import Window, local_window, whole_window
 
 
 class Stage(NamedTuple):
@@ -36,23 +37,24 @@ STAGES = (
     Stage(0, inf, 16, (10, 14), 2),
 )
 FEW_STEPS_PER_NEURON, STAGE_IN_HASTE = 6, 2  # a network too large for several sweeps skips the first stages
-MOST_WEIGHT = 64
-MOST_LEAVES = 16
-MOST_AFFECTED = (1, 1, 4, 4, 8, 16)
-MOST_DIVISORS = 40
-MOST_READERS = 6
-MOST_WHOLE = 300  # neurons in a network that may be taken as one window
+MAX_WEIGHT = 64
+MAX_LEAVES = 16
+MAX_AFFECTED = (1, 1, 4, 4, 8, 16)
+MAX_DIVISORS, MIN_SAMPLED = 40, 16
+MAX_FANOUT = 6
+MAX_WHOLE = 300  # neurons in a network that may be taken as one window
 WHOLE_CHANCE = 0.3
 SIBLING_CHANCE = 0.6
-SOLE_READER_COST = 2.0
+LOW_FANOUT_COST = 2.0
 HELPER_COST = 0.1
 BIAS_COST = 1e-3
 CHUNKS_PER_STEP = 16
 SIGNALS_PER_STEP = 100
 NEURONS_PER_STEP = 10
-MOST_LIGHTENED = 20_000
+MAX_LIGHTENED = 20_000
+NO_WAIVER = Waiver(signal=0, value=0, sign=0)
 
-Fit = Callable[..., tuple[Any, int]]
+Fit = Callable[[Problem], tuple[Integers, int]]
 
 
 class Search:
@@ -61,16 +63,16 @@ class Search:
     `rows` is None where the draft has too many inputs to try every row.
     """
 
-    def __init__(self, draft: Draft, rows: AllRows | None, fit: Fit, steps: float, seed: int) -> None:
+    def __init__(self, draft: Draft, rows: Bits | None, fit: Fit, steps: float, seed: int) -> None:
         self.draft, self._rows, self._fit, self._steps = draft.copy(), rows, fit, steps
-        self._widest = self._bounds = Bounds(draft.bounds.fanin, min(draft.bounds.weight, MOST_WEIGHT))
+        self._widest = self._bounds = Bounds(draft.bounds.fanin, min(draft.bounds.weight, MAX_WEIGHT))
         self._rng = Random(seed)
         self._spent = 0.0
         self._stage = 0 if steps >= FEW_STEPS_PER_NEURON * draft.size else STAGE_IN_HASTE
         self._sweeps = 0
 
-    def run(self, until: float, report: Callable[[float], None]) -> None:
-        """Go on until this share of the steps is spent. `report` hears the share as it grows."""
+    def run(self, until: float) -> Iterator[float]:
+        """Go on until this share of the steps is spent, and yield the share after each move."""
         draft, stop = self.draft, until * self._steps
         while self._spent < stop and not draft.is_minimal:
             self._begin_sweep()
@@ -78,7 +80,7 @@ class Search:
                 for signal in draft.in_order():
                     if draft.is_neuron(signal) and self._spent < stop:
                         move(signal)
-                        report(self._spent / self._steps)
+                        yield self._spent / self._steps
 
     def _begin_sweep(self) -> None:
         stage = STAGES[self._stage]
@@ -91,7 +93,7 @@ class Search:
     def lighten(self) -> None:
         """Give each neuron the smallest weights that the fit finds among the sources that it could read."""
         self._bounds = self._widest
-        for signal in self.draft.in_order()[:MOST_LIGHTENED]:
+        for signal in self.draft.in_order()[:MAX_LIGHTENED]:
             if self.draft.is_neuron(signal) and (window := self._window(signal, [])):
                 new = self._refit(window, dict.fromkeys(self._divisors(window, ()), 1.0))
                 if new and new.total_weight < self.draft.units[signal].total_weight:
@@ -107,7 +109,7 @@ class Search:
         draft.keep()
         tries = STAGES[self._stage].helper_tries
         mended: list[int] = []
-        while 0 < len(readers) <= MOST_READERS and min(readers) not in draft.ports:
+        while 0 < len(readers) <= MAX_FANOUT and min(readers) not in draft.ports:
             target = self._rng.choice(sorted(readers))
             if not (window := self._window(target, [victim], mended)):
                 break
@@ -123,9 +125,9 @@ class Search:
 
     def _refit_with_helper(self, window: Window, banned: Collection[int]) -> bool:
         """The helper need only be right on one side of a chosen signal; the target mends the other side."""
-        draft, rng, target = self.draft, self._rng, window.affected[0]
-        sides = [s for each in (target, *banned) for s in draft.units[each].weights if s not in banned]
-        waiver = (rng.choice(sides), rng.randrange(2), rng.choice((-1, 1)))
+        draft, rng, target = self.draft, self._rng, window.target
+        sides = [signal for signal in draft.fanins(target, *banned) if signal not in banned]
+        waiver = Waiver(rng.choice(sides), rng.randrange(2), rng.choice((-1, 1)))
         costs = self._costs(window, banned)
         helper = self._refit(window, costs, waiver)
         if helper is None or len(helper.weights) < 2:
@@ -141,7 +143,7 @@ class Search:
     def _window(self, target: int, opened: list[int], beside: Sequence[int] = ()) -> Window | None:
         """A window of random shape, which takes in some neurons that share a source with the target."""
         draft, rng = self.draft, self._rng
-        if self._rows is not None and draft.size <= MOST_WHOLE and rng.random() < WHOLE_CHANCE:
+        if self._rows is not None and draft.size <= MAX_WHOLE and rng.random() < WHOLE_CHANCE:
             return whole_window(draft, target, self._rows)
         beside = [signal for signal in beside if signal in draft.units]
         last = rng.choice([target, *opened])
@@ -150,44 +152,44 @@ class Search:
             sibling = rng.choice(list(draft.readers[shared]))
             if sibling != target and sibling not in draft.ports:
                 beside.append(last := sibling)
-        needed = len({s for each in (target, *opened) for s in draft.units[each].weights}) - len(opened)
-        leaves = min(
-            MOST_LEAVES, max(needed + rng.randrange(3), rng.randint(*STAGES[self._stage].usual_leaves))
-        )
-        return local_window(draft, target, opened, beside, leaves, rng.choice(MOST_AFFECTED), rng)
+        needed = len(set(draft.fanins(target, *opened))) - len(opened) + rng.randrange(3)
+        leaves = min(MAX_LEAVES, max(needed, rng.randint(*STAGES[self._stage].usual_leaves)))
+        return local_window(draft, target, opened, beside, leaves, rng.choice(MAX_AFFECTED), rng)
 
     def _divisors(self, window: Window, banned: Collection[int]) -> list[int]:
         """The sources in use, and as many others as one fit can weigh."""
         divisors = window.divisors
-        if len(divisors) > MOST_DIVISORS:
-            used = [s for each in (window.affected[0], *banned) for s in self.draft.units[each].weights]
-            divisors = list({*used, *self._rng.sample(divisors, max(MOST_DIVISORS - len(used), 16))})
+        if len(divisors) > MAX_DIVISORS:
+            used = self.draft.fanins(window.target, *banned)
+            divisors = list({*used, *self._rng.sample(divisors, max(MAX_DIVISORS - len(used), MIN_SAMPLED))})
         return [signal for signal in divisors if signal not in banned]
 
     def _costs(self, window: Window, banned: Collection[int]) -> dict[int, float]:
-        readers, first, random = self.draft.readers, self.draft.input_count, self._rng.random
-        used = self.draft.units[window.affected[0]].weights
-        return {
-            s: 1 + random() + (s >= first) * SOLE_READER_COST / (len(readers[s]) + (s not in used)) ** 2
-            for s in self._divisors(window, banned)
-        }
+        used, costs = self.draft.units[window.target].weights, {}
+        for signal in self._divisors(window, banned):
+            costs[signal] = 1 + self._rng.random()
+            if signal >= self.draft.input_count:
+                fanout = len(self.draft.readers[signal]) + (0 if signal in used else 1)  # with the target
+                costs[signal] += LOW_FANOUT_COST / fanout**2
+        return costs
 
-    def _refit(self, window: Window, costs: dict[int, float], waiver: tuple[int, ...] = ()) -> Unit | None:
+    def _refit(self, window: Window, costs: dict[int, float], waiver: Waiver | None = None) -> Unit | None:
         """The cheapest neuron, reading only signals that have a cost, that can stand for the target."""
         units, neurons = self.draft.units, window.inner + window.affected
         signals = window.leaves + neurons
         slot = dict(zip(signals, range(len(signals)), strict=True))
-        numbers, chunks = self._fit(
-            np.array(signals),
-            np.frombuffer(b"".join([units[signal].packed for signal in neurons]), np.int64),
-            window.patterns,
-            slot[window.affected[0]],
-            np.array([slot[signal] for signal in window.roots]),
-            np.array([slot[signal] for signal in costs], np.int64),
-            np.array([*costs.values(), BIAS_COST]),
-            np.array((slot[waiver[0]], *waiver[1:]) if waiver else (), np.int64),
-            *self._bounds,
+        problem = Problem(
+            signals=np.array(signals),
+            packed=np.frombuffer(b"".join([units[signal].packed for signal in neurons]), np.int64),
+            patterns=window.patterns,
+            target=slot[window.target],
+            roots=np.array([slot[signal] for signal in window.roots]),
+            divisors=np.array([slot[signal] for signal in costs], np.int64),
+            costs=np.array([*costs.values(), BIAS_COST]),
+            bounds=self._bounds,
+            waiver=waiver._replace(signal=slot[waiver.signal]) if waiver else NO_WAIVER,
         )
+        numbers, chunks = self._fit(problem)
         self._spent += (1 + chunks / CHUNKS_PER_STEP) * (0.5 + len(signals) / SIGNALS_PER_STEP)
         if not len(numbers):
             return None

@@ -7,7 +7,6 @@ HiGHS looks for either answer in floating point, and each is then checked in int
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Iterator
 from itertools import combinations
 from typing import Any, NamedTuple
@@ -16,11 +15,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nandnet.base.errors import CheckError
+from nandnet.base.linear_program import Constraint, minimise
 from nandnet.bits.tables import numbered_rows
 
-Column = NDArray[np.uint8]  # for each row 0, 1, or 2 for a don't-care; the first input is the high bit
+Column = NDArray[np.uint8]  # for each row 0, 1, or FREE; the first input is the high bit
 Integers = NDArray[np.int64]
 
+FREE = 2  # a don't-care
 ROWS_PER_ROUND = 64
 
 
@@ -56,9 +57,9 @@ def _width(column: Column) -> int:
     return len(column).bit_length() - 1
 
 
-def _sums(weights: Any) -> Any:
+def _sums(weights: NDArray[Any]) -> NDArray[Any]:
     """The weighted sum on every row."""
-    sums = np.zeros(1, np.asarray(weights).dtype if len(weights) else np.int64)
+    sums = np.zeros(1, weights.dtype)
     for weight in reversed(weights):
         sums = np.concatenate([sums, sums + weight])
     return sums
@@ -66,7 +67,8 @@ def _sums(weights: Any) -> Any:
 
 def _holds(answer: Plane | Clash, column: Column) -> bool:
     if isinstance(answer, Plane):
-        return not np.any(column == (_sums(answer.weights) + answer.bias <= 0))
+        fires = _sums(np.array(answer.weights, np.int64)) + answer.bias > 0
+        return not np.any(column == np.where(fires, 0, 1))
     ones, zeros = (numbered_rows(rows, _width(column)).sum(axis=0).tolist() for rows in answer)
     values = [column[list(rows)].tolist() for rows in answer]
     return ones == zeros and values == [[1] * len(answer.zeros), [0] * len(answer.ones)] and all(answer)
@@ -100,18 +102,22 @@ def _solve(column: Column) -> Plane | Integers:
     width = _width(column)
     if not (column == 0).any() or not (column == 1).any():
         return Plane((0,) * width, int((column == 1).any()))
-    rows = np.flatnonzero(column < 2)[:ROWS_PER_ROUND]
+    rows = np.flatnonzero(column != FREE)[:ROWS_PER_ROUND]
     whole = False
     while True:
         # The unknowns are the weights' positive parts, their negative parts, and the bias's two parts.
-        bits, fires = numbered_rows(rows, width), column[rows] == 1
-        matrix = np.hstack([bits, -bits, np.tile([1, -1], (len(rows), 1))])
-        limits = np.where(fires, 1, -np.inf), np.where(fires, np.inf, 0)
-        parts = _minimise([1] * 2 * width + [0, 0], matrix, *limits, whole)
+        bits, costs = numbered_rows(rows, width), np.append(np.ones(2 * width), [0, 0])
+        matrix, unknowns = np.hstack([bits, -bits, np.tile([1, -1], (len(rows), 1))]), np.arange(len(costs))
+        constraints = [
+            Constraint(unknowns, terms, low=1) if value == 1 else Constraint(unknowns, terms, high=0)
+            for terms, value in zip(matrix, column[rows], strict=True)
+        ]
+        parts = minimise(costs, constraints, whole=whole)
         if parts is None:
             return rows
-        weights = parts[:width] - parts[width:-2]
-        sums = _sums(weights) + parts[-2] - parts[-1]
+        positive, negative, (bias_up, bias_down) = np.split(parts, [width, 2 * width])
+        weights = positive - negative
+        sums = _sums(weights) + bias_up - bias_down
         shortfall = np.select([column == 1, column == 0], [1 - sums, sums])
         shortfall[rows] = 0
         wrong = np.flatnonzero(shortfall > 1e-6)
@@ -133,30 +139,9 @@ def _fewest_rows(column: Column, rows: Integers) -> Clash:
     """The smallest clash among rows that no plane separates."""
     fires = column[rows] == 1
     signed = np.vstack([numbered_rows(rows, _width(column)).T, np.ones(len(rows))]) * np.where(fires, 1, -1)
-    balance = [0] * len(signed)
-    uses = _minimise([1] * len(rows), np.vstack([signed, fires]), [*balance, 1], [*balance, np.inf], True)
-    times = Counter() if uses is None else Counter(dict(zip(rows.tolist(), map(round, uses), strict=True)))
-    ones, zeros = (sorted(row for row in times.elements() if column[row] == value) for value in (1, 0))
-    return Clash(tuple(ones), tuple(zeros))
-
-
-def _minimise(costs: list[int], matrix: Any, low: Any, high: Any, whole: bool) -> NDArray[np.float64] | None:
-    """The cheapest x >= 0 with `low <= matrix @ x <= high`, if there is one."""
-    import highspy
-
-    solver = highspy.Highs()
-    for option, value in {"output_flag": False, "parallel": "off", "mip_rel_gap": 0.0}.items():
-        solver.setOptionValue(option, value)
-    height, width = matrix.shape
-    unknowns = np.arange(width)
-    solver.addVars(width, np.zeros(width), np.full(width, np.inf))
-    solver.changeColsCost(width, unknowns, costs)
-    if whole:
-        solver.changeColsIntegrality(width, unknowns, np.ones(width, np.uint8))
-    at_row, at_column = np.nonzero(matrix)
-    starts = np.searchsorted(at_row, np.arange(height))
-    solver.addRows(height, low, high, len(at_row), starts, at_column, matrix[at_row, at_column])
-    solver.run()
-    if solver.getModelStatus() != highspy.HighsModelStatus.kOptimal:
-        return None
-    return np.array(solver.getSolution().col_value)
+    unknowns = np.arange(len(rows))  # how often each row is used
+    balanced = [Constraint(unknowns, terms, low=0, high=0) for terms in signed]
+    some_fire = Constraint(unknowns, np.where(fires, 1, 0), low=1)
+    uses = minimise(np.ones(len(rows)), [*balanced, some_fire], whole=True)
+    used = np.sort(rows.repeat(0 if uses is None else uses.round().astype(int)))
+    return Clash(tuple(used[column[used] == 1].tolist()), tuple(used[column[used] == 0].tolist()))

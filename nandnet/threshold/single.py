@@ -47,18 +47,17 @@ class SingleNeuron:
         return f"One neuron can compute {name}. With the smallest integer weights:\n  {line}"
 
     def _reason(self, thresholds: bool) -> Iterator[str]:
-        name = quote_name(self.output)
+        name, kinds = quote_name(self.output), ((1, self.firing_rows), (0, self.silent_rows))
         offset = "threshold" if thresholds else "bias"
         yield f"With a weight w(x) for each input x, and a {offset}, these rows would need:"
         yield from _indented(
             [assignments(row), f"{name}={fires}", *_inequality([row], fires, thresholds)]
-            for fires, rows in ((1, self.firing_rows), (0, self.silent_rows))
+            for fires, rows in kinds
             for row in rows
         )
         yield "Add up each kind:"
         yield from _indented(
-            [f"the rows with {name}={fires}", *_inequality(rows, fires, thresholds)]
-            for fires, rows in ((1, self.firing_rows), (0, self.silent_rows))
+            [f"the rows with {name}={fires}", *_inequality(rows, fires, thresholds)] for fires, rows in kinds
         )
         yield "The two sums are the same, so they cannot both hold."
 

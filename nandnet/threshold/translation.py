@@ -3,21 +3,21 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
+from itertools import chain
 from math import gcd
 from typing import NamedTuple
 
 from nandnet.base.exact import scale_to_integers
-from nandnet.bits.program import AND, LEAF, XOR, BitBuilder
+from nandnet.base.topological import topological_order
+from nandnet.bits.program import AND, LEAF, XOR, BitBuilder, is_negated, literal_of, moved, node_of
 from nandnet.ir.circuit import Circuit, Gate
-from nandnet.ir.function import BlockPath
 from nandnet.passes.encoding import encode_gate
 from nandnet.threshold.gates import GateBuilder
 from nandnet.threshold.parities import hidden_parities
+from nandnet.threshold.separation import Plane
 
-MOST_COMPARISON_USES = 2  # of an XOR; the search seldom frees one with more readers
-
-Step = tuple[list[int], int]  # integer weights and a bias
+MAX_COMPARISON_FANOUT = 2  # of an XOR; the search seldom frees one with more readers
 
 
 class Wide(NamedTuple):
@@ -26,7 +26,7 @@ class Wide(NamedTuple):
     kind: int
     operands: list[int]
     differing: list[int]  # an AND also needs the first two of these to differ, and the next two, ...
-    step: Step | None = None
+    step: Plane | None = None
 
 
 def translate(circuit: Circuit, builder: GateBuilder, new_logic: Callable[[int], BitBuilder]) -> list[int]:
@@ -34,57 +34,45 @@ def translate(circuit: Circuit, builder: GateBuilder, new_logic: Callable[[int],
     first = len(circuit.inputs)
     steps = {s: step for s, gate in enumerate(circuit.gates, first) if (step := _whole_step(gate, builder))}
     logic = new_logic(first + len(steps))
-    literals, stand_ins = (
-        logic.inputs[:first],
-        iter(logic.inputs[first:]),
-    )  # a neuron that stays is an input here
+    literals = logic.inputs[:first]
+    stand_ins = iter(logic.inputs[first:])  # a neuron that stays is an input here
     for signal, gate in enumerate(circuit.gates, first):
         operands = [literals[operand] for operand in gate.operands]
         literals.append(next(stand_ins) if signal in steps else encode_gate(logic, gate, operands))
     gates = {node: Wide(kind, [a, b], []) for node, (kind, a, b) in enumerate(logic.nodes) if kind != LEAF}
-    for node, (signal, step) in enumerate(steps.items(), first + 1):
-        gates[node] = Wide(LEAF, [literals[s] for s in circuit.gates[signal - first].operands], [], step)
+    for node, (signal, plane) in enumerate(steps.items(), first + 1):
+        gates[node] = Wide(LEAF, [literals[s] for s in circuit.gates[signal - first].operands], [], plane)
     outputs = [literals[signal] for signal in circuit.output_signals]
-    operations = ((node, logic.nodes[node]) for node in _in_order(gates, outputs) if gates[node].step is None)
+    operations = ((node, logic.nodes[node]) for node in _in_order(gates, outputs) if not gates[node].step)
     gates |= {node: Wide(XOR, operands, []) for node, operands in hidden_parities(operations)}
     gates = _in_order(_widened(_in_order(gates, outputs), outputs), outputs)
     _spread_shared_xors(gates, outputs, builder)
 
-    blocks = _blocks(circuit, literals)
-    made = {0: builder.at_least(1, [])} | {node: 2 * node - 2 for node in range(1, first + 1)}
-
-    def moved(group: list[int]) -> list[int]:
-        return [made[literal >> 1] ^ literal & 1 for literal in group]
-
-    for node, (kind, operands, differing, step) in gates.items():
+    # Backwards, so that a node gets the block of the first gate that computes it.
+    blocks = {node_of(x): gate.block for gate, x in zip(circuit.gates[::-1], literals[::-1], strict=False)}
+    made = {0: builder.at_least(1, [])} | {node: literal_of(node - 1) for node in range(1, first + 1)}
+    for node, wide in gates.items():
         builder.block = blocks.get(node, builder.block)
-        if step is not None:
-            made[node] = builder.at_least(1 - step[1], list(zip(moved(operands), step[0], strict=True)))
-        elif kind == AND:
-            made[node] = builder.and_(moved(operands) + builder.pairs_differ(moved(differing)))
+        operands = [moved(literal, made) for literal in wide.operands]
+        if step := wide.step:
+            made[node] = builder.at_least(1 - step.bias, list(zip(operands, step.weights, strict=True)))
+        elif wide.kind == AND:
+            differing = [moved(literal, made) for literal in wide.differing]
+            made[node] = builder.and_(operands + builder.pairs_differ(differing))
         else:
-            made[node] = builder.xor(moved(operands))
-    return moved(outputs)
+            made[node] = builder.xor(operands)
+    return [moved(literal, made) for literal in outputs]
 
 
 def _in_order(gates: dict[int, Wide], outputs: list[int]) -> dict[int, Wide]:
     """The gates that the outputs need, each after its operands."""
-    ordered: dict[int, Wide] = {}
-    stack = [literal >> 1 for literal in reversed(outputs) if literal >> 1 in gates]
-    while stack:
-        gate = gates[stack[-1]]
-        nodes = [literal >> 1 for literal in reversed(gate.operands + gate.differing)]
-        waiting = [node for node in nodes if node in gates and node not in ordered]
-        if waiting:
-            stack += waiting
-        else:
-            ordered[stack.pop()] = gate
-    return ordered
+    fanins = {node: list(map(node_of, gate.operands + gate.differing)) for node, gate in gates.items()}
+    return {node: gates[node] for node in topological_order(list(map(node_of, outputs)), fanins)}
 
 
 def _widened(gates: dict[int, Wide], outputs: list[int]) -> dict[int, Wide]:
     """Each AND and XOR takes over the gates of its kind that it alone reads."""
-    uses = Counter(x >> 1 for group in [outputs, *(gate.operands for gate in gates.values())] for x in group)
+    fanout = Counter(map(node_of, chain(outputs, *(gate.operands for gate in gates.values()))))
     taken: set[int] = set()
     wide = {}
     for node, gate in reversed(gates.items()):
@@ -93,70 +81,70 @@ def _widened(gates: dict[int, Wide], outputs: list[int]) -> dict[int, Wide]:
         operands, stack = [], gate.operands[::-1]
         while stack:
             literal = stack.pop()
-            inner = gates.get(literal >> 1) if gate.kind != LEAF and uses[literal >> 1] == 1 else None
-            if inner and inner.kind == gate.kind and (gate.kind == XOR or not literal & 1):
-                taken.add(literal >> 1)
-                stack += reversed(list(_spliced([literal], literal >> 1, inner.operands)))
+            fanin = node_of(literal)
+            inner = gates.get(fanin) if gate.kind != LEAF and fanout[fanin] == 1 else None
+            if inner and inner.kind == gate.kind and (gate.kind == XOR or not is_negated(literal)):
+                taken.add(fanin)
+                stack += reversed(_signed(inner.operands, literal))
             else:
                 operands.append(literal)
         wide[node] = gate._replace(operands=operands)
-    return {node: _with_comparisons(gate, wide, uses) for node, gate in wide.items()}
+    return {node: _with_comparisons(gate, wide, fanout) for node, gate in wide.items()}
 
 
-def _with_comparisons(gate: Wide, gates: dict[int, Wide], uses: Counter[int]) -> Wide:
+def _with_comparisons(gate: Wide, gates: dict[int, Wide], fanout: Counter[int]) -> Wide:
     """An AND of several two-input XORs compares two numbers, which takes two neurons and no XOR."""
     xors = {
         literal: inner.operands
         for literal in gate.operands
-        if (inner := gates.get(literal >> 1)) and inner.kind == XOR and len(inner.operands) == 2
-        if gate.kind == AND and uses[literal >> 1] <= MOST_COMPARISON_USES
+        if (inner := gates.get(node_of(literal))) and inner.kind == XOR and len(inner.operands) == 2
+        if gate.kind == AND and fanout[node_of(literal)] <= MAX_COMPARISON_FANOUT
     }
-    if len(xors) < 3 and sum(uses[literal >> 1] == 1 for literal in xors) < 2:
+    if len(xors) < 3 and [fanout[node_of(literal)] for literal in xors].count(1) < 2:
         return gate
-    differing = [operand for literal, (a, b) in xors.items() for operand in (a ^ literal & 1, b)]
+    differing = [operand for literal, pair in xors.items() for operand in _signed(pair, literal)]
     return Wide(AND, [literal for literal in gate.operands if literal not in xors], differing)
 
 
 def _spread_shared_xors(gates: dict[int, Wide], outputs: list[int], builder: GateBuilder) -> None:
     """Copy an XOR into the XORs that share it, where their wider counters cost less than it does."""
-    readers: defaultdict[int, set[int]] = defaultdict(set)
+    fanouts: defaultdict[int, set[int]] = defaultdict(set)
     for node, gate in gates.items():
         for literal in gate.operands + gate.differing:
-            readers[literal >> 1].add(node)
-    kept = {literal >> 1 for literal in outputs}
+            fanouts[node_of(literal)].add(node)
+    kept = {node_of(literal) for literal in outputs}
     for node in list(gates):
-        if node in kept or any(gates[each].kind != XOR for each in (node, *readers[node])):
+        if node in kept or any(gates[each].kind != XOR for each in (node, *fanouts[node])):
             continue
         own = gates[node].operands
-        wider = {reader: list(_spliced(gates[reader].operands, node, own)) for reader in readers[node]}
+        wider = {reader: _spliced(gates[reader].operands, node, own) for reader in fanouts[node]}
         before = sum(builder.xor_cost(len(gates[each].operands)) for each in (node, *wider))
         widths = [len(operands) for operands in wider.values()]
-        if max(widths) <= builder.most_counted and sum(map(builder.xor_cost, widths)) <= before:
+        if max(widths) <= builder.max_counted and sum(map(builder.xor_cost, widths)) <= before:
             del gates[node]
             gates.update({reader: Wide(XOR, operands, []) for reader, operands in wider.items()})
             for literal in own:
-                readers[literal >> 1].discard(node)
-                readers[literal >> 1].update(wider)
+                fanouts[node_of(literal)].discard(node)
+                fanouts[node_of(literal)].update(wider)
 
 
-def _spliced(literals: list[int], node: int, operands: list[int]) -> Iterable[int]:
-    for literal in literals:
-        yield from [operands[0] ^ literal & 1, *operands[1:]] if literal >> 1 == node else [literal]
+def _signed(operands: list[int], literal: int) -> list[int]:
+    """The operands of a literal, from those of its node: negating one operand negates an XOR."""
+    return [operands[0] ^ 1, *operands[1:]] if is_negated(literal) else operands
 
 
-def _whole_step(gate: Gate, builder: GateBuilder) -> Step | None:
+def _spliced(literals: list[int], node: int, operands: list[int]) -> list[int]:
+    return [new for old in literals for new in (_signed(operands, old) if node_of(old) == node else [old])]
+
+
+def _whole_step(gate: Gate, builder: GateBuilder) -> Plane | None:
     """A hand-written neuron in the smallest whole numbers of the same proportions, if the bounds allow."""
     if gate.perceptron is None or len(gate.operands) > builder.bounds.fanin:
         return None
     *weights, bias = scale_to_integers([*gate.perceptron.weights, gate.perceptron.bias])
     divisor = gcd(*weights) or 1
-    weights, bias = [weight // divisor for weight in weights], -(-bias // divisor)
+    weights, bias = [weight // divisor for weight in weights], -(-bias // divisor)  # rounded up
     if max(map(abs, weights), default=0) > builder.bounds.weight:
         return None
     reach = sum(map(abs, weights)) + 1
-    return weights, max(-reach, min(bias, reach))
-
-
-def _blocks(circuit: Circuit, literals: list[int]) -> dict[int, BlockPath]:
-    """For each node, the block of the first gate that computes it."""
-    return {x >> 1: gate.block for gate, x in zip(reversed(circuit.gates), reversed(literals), strict=False)}
+    return Plane(tuple(weights), max(-reach, min(bias, reach)))

@@ -2,30 +2,30 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache
 from math import inf
 from random import Random
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from nandnet.bits.tables import numbered_rows
 from nandnet.threshold.draft import Draft
-from nandnet.threshold.fitting import CHUNK
+from nandnet.threshold.fitting import CHUNK, Bits
 
-MOST_KEPT_BACK = 3  # leaves that the target's readers may not use up, so that its sources can be opened
+MAX_KEPT_BACK = 3  # leaves that the target's readers may not use up, so that its sources can be opened
 HOPELESS_GROWTH = 3  # a full window stops looking once every neuron would add this many leaves
-MOST_INNER = 120
-MOST_DOWNSTREAM = 100
-MOST_READERS_SCANNED = 40
+MAX_INNER = 120
+MAX_DOWNSTREAM = 100
+MAX_FANOUT_SCANNED = 40
 
 
 class Window(NamedTuple):
     """`affected` is the target, then readers that may hide a change to it. The `roots` must not change.
 
-    `inner` holds the neurons that the leaves determine without the target. The `divisors` are the leaves
-    and inner neurons that the target could read without making a loop. All lists are in rank order.
+    The `leaves` are a cut, and `inner` holds the neurons that they determine without the target. The
+    `divisors` are those of both that the target could read without a loop. Neurons are in rank order.
     """
 
     leaves: list[int]
@@ -33,32 +33,21 @@ class Window(NamedTuple):
     affected: list[int]
     roots: list[int]
     divisors: list[int]
-    patterns: NDArray[np.int8]
+    patterns: Bits
+
+    @property
+    def target(self) -> int:
+        return self.affected[0]
 
 
-class AllRows(NamedTuple):
-    """The value of each of a draft's inputs on every row. Those past the real ones mark don't-cares."""
-
-    real_inputs: int
-    patterns: NDArray[np.int8]
-
-
-def shuffled_chunks(columns: NDArray[np.uint8]) -> NDArray[np.int8]:
-    """Columns of a truth table as [chunk, column, row], shuffled so that each chunk is a fair sample."""
-    count, rows = columns.shape
-    shuffled = columns[:, np.random.RandomState(0).permutation(rows)]
-    return (
-        shuffled.reshape(count, max(1, rows // CHUNK), min(rows, CHUNK)).swapaxes(0, 1).astype(np.int8, "C")
-    )
+def shuffled_rows(input_count: int, extra_columns: Iterable[Bits] = ()) -> Bits:
+    """A truth table's columns as [chunk, column, row], shuffled so that each chunk is a fair sample."""
+    order = np.random.RandomState(0).permutation(1 << input_count)
+    columns = np.vstack([numbered_rows(order, input_count).T, *(extra[order] for extra in extra_columns)])
+    return np.array(np.hsplit(columns, max(1, len(order) // CHUNK)), np.int8, order="C")
 
 
-def input_columns(count: int) -> NDArray[np.uint8]:
-    return np.indices((2,) * count, np.uint8).reshape(count, 1 << count)
-
-
-@cache
-def every_row(leaf_count: int) -> NDArray[np.int8]:
-    return shuffled_chunks(input_columns(leaf_count))
+_leaf_patterns = cache(shuffled_rows)
 
 
 def local_window(
@@ -66,8 +55,8 @@ def local_window(
     target: int,
     opened: Sequence[int],
     beside: Sequence[int],
-    most_leaves: int,
-    most_affected: int,
+    max_leaves: int,
+    max_affected: int,
     rng: Random,
 ) -> Window | None:
     """A window that holds the `opened` neurons and, where it can, those `beside` the target.
@@ -77,27 +66,27 @@ def local_window(
     units = draft.units
     inner = set(opened)
     leaves = set(units[target].weights).union(*[units[signal].weights for signal in opened]) - inner
-    if len(leaves) > most_leaves:
+    if len(leaves) > max_leaves:
         return None
     if beside:
         downstream = _downstream(draft, target, max([draft.ranks[signal] for signal in beside]))
-        for signal in beside if len(downstream) <= MOST_DOWNSTREAM else ():
+        for signal in beside if len(downstream) <= MAX_DOWNSTREAM else ():
             wider = leaves.union(units[signal].weights) - inner - {signal}
-            if signal not in downstream and len(wider) <= most_leaves:
+            if signal not in downstream and len(wider) <= max_leaves:
                 leaves = wider
                 inner.add(signal)
-    kept_back = rng.randint(0, MOST_KEPT_BACK)
-    affected = _take_readers(draft, target, inner, leaves, most_leaves - kept_back, most_affected)
+    kept_back = rng.randint(0, MAX_KEPT_BACK)
+    affected = _take_readers(draft, target, inner, leaves, max_leaves - kept_back, max_affected)
     downstream = _downstream(draft, target, max([draft.ranks[signal] for signal in affected]))
-    if len(downstream) > MOST_DOWNSTREAM:
-        return local_window(draft, target, opened, beside, most_leaves, 1, rng)
+    if len(downstream) > MAX_DOWNSTREAM:
+        return local_window(draft, target, opened, beside, max_leaves, 1, rng)
     inside = inner | leaves | affected
     closed = [leaf for leaf in leaves if leaf in units and leaf not in downstream]
-    while closed and len(inner) < MOST_INNER:
+    while closed and len(inner) < MAX_INNER:
         growth = [len(units[leaf].weights.keys() - inside) + 1.5 * rng.random() for leaf in closed]
         leaf = closed.pop(growth.index(min(growth)))
         new = units[leaf].weights.keys() - inside
-        if len(leaves) + len(new) - 1 > most_leaves:
+        if len(leaves) + len(new) - 1 > max_leaves:
             if min(growth) > HOPELESS_GROWTH:
                 break
             continue
@@ -106,29 +95,28 @@ def local_window(
         leaves |= new
         inside |= new
         closed += [signal for signal in new if signal in units]
-    return _finish(
-        draft, list(leaves), inner, affected, (leaves - downstream) | inner, every_row(len(leaves))
-    )
+    usable = (leaves - downstream) | inner
+    return _finish(draft, list(leaves), inner, affected, usable, _leaf_patterns(len(leaves)))
 
 
-def whole_window(draft: Draft, target: int, rows: AllRows) -> Window:
-    """The whole network, ports included."""
+def whole_window(draft: Draft, target: int, rows: Bits) -> Window:
+    """The whole network, ports included. `rows` has a column for each of its inputs."""
     affected = _downstream(draft, target, inf, len(draft.units))
     inner = {signal for signal in draft.units.keys() - affected if signal not in draft.ports}
-    usable = {*range(rows.real_inputs), *inner}
-    return _finish(draft, list(range(draft.input_count)), inner, affected, usable, rows.patterns)
+    usable = {*range(draft.real_inputs), *inner}
+    return _finish(draft, list(range(draft.input_count)), inner, affected, usable, rows)
 
 
 def _take_readers(
-    draft: Draft, target: int, inner: set[int], leaves: set[int], most_leaves: int, most_affected: int
+    draft: Draft, target: int, inner: set[int], leaves: set[int], max_leaves: int, max_affected: int
 ) -> set[int]:
     """The target and some generations of its readers, whose other sources join the leaves."""
     affected, queue = {target}, [target]
     for signal in queue:
         new = draft.readers[signal] - affected
-        if new and len(affected) + len(new) <= most_affected and min(new) >= draft.ports.stop:
+        if new and len(affected) + len(new) <= max_affected and min(new) >= draft.ports.stop:
             wider = leaves.union(*[draft.units[reader].weights for reader in new]) - inner - affected - new
-            if len(wider) <= most_leaves:
+            if len(wider) <= max_leaves:
                 leaves -= new
                 leaves |= wider
                 affected |= new
@@ -136,39 +124,31 @@ def _take_readers(
     return affected
 
 
-def _downstream(draft: Draft, target: int, top_rank: float, most: int = MOST_DOWNSTREAM) -> set[int]:
+def _downstream(draft: Draft, target: int, top_rank: float, limit: int = MAX_DOWNSTREAM) -> set[int]:
     """What depends on the target, up to a rank. It stops early once there are too many."""
     found, queue = {target}, [target]
     for signal in queue:
         new = [reader for reader in draft.readers[signal] - found if draft.ranks[reader] <= top_rank]
         found.update(new)
         queue += new
-        if len(found) > most:
+        if len(found) > limit:
             break
     return found
 
 
 def _finish(
-    draft: Draft,
-    leaves: list[int],
-    inner: set[int],
-    affected: set[int],
-    usable: set[int],
-    patterns: NDArray[np.int8],
+    draft: Draft, leaves: list[int], inner: set[int], affected: set[int], usable: set[int], patterns: Bits
 ) -> Window:
     """Add the neurons beside the target that read only usable signals, and put everything in order."""
     units, readers, first_neuron = draft.units, draft.readers, draft.ports.stop
     queue = list(usable)
     for signal in queue:
-        if len(inner) >= MOST_INNER:
+        if len(inner) >= MAX_INNER:
             break
-        if len(readers[signal]) <= MOST_READERS_SCANNED:
+        if len(readers[signal]) <= MAX_FANOUT_SCANNED:
             for reader in readers[signal] - usable:
-                if (
-                    usable.issuperset(units[reader].weights)
-                    and reader >= first_neuron
-                    and reader not in affected
-                ):
+                is_beside = reader >= first_neuron and reader not in affected
+                if is_beside and usable.issuperset(units[reader].weights):
                     usable.add(reader)
                     inner.add(reader)
                     queue.append(reader)

@@ -9,8 +9,9 @@ import pytest
 from nandnet.threshold import fitting, native
 from nandnet.threshold.draft import Bounds, Draft, unit
 from nandnet.threshold.merging import merged
+from nandnet.threshold.search import NO_WAIVER
 from nandnet.threshold.separation import Plane, separate
-from nandnet.threshold.window import every_row
+from nandnet.threshold.window import shuffled_rows
 
 WIDE = Bounds(64, 2048)
 
@@ -42,11 +43,18 @@ def test_the_fit_finds_weights_exactly_when_highs_does(fit):
     for _ in range(80):
         inner, outer = random_unit(rng, range(5)), random_unit(rng, range(6))
         column = [fires(outer, [*row, fires(inner, row)]) for row in rows]
-        packed = np.frombuffer(inner.packed + outer.packed, np.int64)
-        costs, nothing = np.array([1 + rng.random() for _ in range(6)]), np.zeros(0, np.int64)
-        numbers, _ = fit(
-            np.arange(7), packed, every_row(5), 6, np.array([6]), np.arange(5), costs, nothing, *WIDE
+        problem = fitting.Problem(
+            signals=np.arange(7),
+            packed=np.frombuffer(inner.packed + outer.packed, np.int64),
+            patterns=shuffled_rows(5),
+            target=6,
+            roots=np.array([6]),
+            divisors=np.arange(5),
+            costs=np.array([1 + rng.random() for _ in range(6)]),
+            bounds=WIDE,
+            waiver=NO_WAIVER,
         )
+        numbers, _ = fit(problem)
         answers.append(len(numbers) > 0)
         assert answers[-1] == isinstance(separate(np.array(column, np.uint8)), Plane)
         if answers[-1]:

@@ -11,9 +11,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-import highspy
 import numpy as np
 from numpy.typing import NDArray
+
+from nandnet.base.linear_program import Constraint, minimise
 
 Heights = NDArray[np.int32]
 Gaps = Mapping[tuple[int, int], int]  # the least distance from an item to the one below, from the top down
@@ -25,7 +26,7 @@ SYMMETRY = 5.0  # the reward for two links of one item that mirror each other
 SLOPE_LIMIT = 12  # the square law turns linear here, so that one long drop does not rule the figure
 NEAR = 3  # a miss of this many steps looks meant
 MOVES = (1, 2, 3, 4, 6)
-MOST_FINE_ITEMS = 300
+MAX_FINE_ITEMS = 300
 
 
 class Pull(NamedTuple):
@@ -49,28 +50,19 @@ def relax(count: int, gaps: Gaps, pulls: Sequence[Pull]) -> Heights:
 
     Every constraint is on a difference of two heights, so the optimum is in whole numbers.
     """
-    starts = np.array(
-        [0, 1, 2, 3, 4, 5, 6, 8, 10, SLOPE_LIMIT] if count <= MOST_FINE_ITEMS else [0, 6], float
-    )
-    lengths = np.append(np.diff(starts), highspy.kHighsInf)
+    starts = np.array([0, 1, 2, 3, 4, 5, 6, 8, 10, SLOPE_LIMIT] if count <= MAX_FINE_ITEMS else [0, 6], float)
+    lengths = np.append(np.diff(starts), np.inf)
     piece_costs = [np.tile(pull.stiffness + pull.spring * (2 * starts + 1), 2) for pull in pulls]
     costs = np.concatenate([_height_costs(count, gaps, pulls), *piece_costs])
-    upper_bounds = np.concatenate([np.full(count, highspy.kHighsInf), np.tile(lengths, 2 * len(pulls))])
-    program = highspy.Highs()
-    program.setOptionValue("output_flag", False)
-    program.setOptionValue("presolve", "off")
-    # Not "threads": a process has one pool of them, and HiGHS fails any solve that asks for another size.
-    program.setOptionValue("parallel", "off")
-    program.addVars(len(costs), np.zeros(len(costs)), upper_bounds)
-    program.changeColsCost(len(costs), np.arange(len(costs)), costs)
-    for pair, gap in gaps.items():
-        program.addRow(gap, highspy.kHighsInf, 2, np.array(pair), np.array([-1.0, 1.0]))
+    upper_bounds = np.concatenate([np.full(count, np.inf), np.tile(lengths, 2 * len(pulls))])
+    constraints = [Constraint(pair, (-1, 1), low=gap) for pair, gap in gaps.items()]
     signs = np.repeat([-1.0, 1.0, -1.0, 1.0], [1, 1, len(starts), len(starts)])
     for pull, first in zip(pulls, range(count, len(costs), 2 * len(starts)), strict=True):
         variables = np.array([pull.tail, pull.head, *range(first, first + 2 * len(starts))])
-        program.addRow(pull.drop, pull.drop, len(signs), variables, signs)
-    program.run()
-    return np.array([round(height) for height in program.getSolution().col_value[:count]], np.int32)
+        constraints.append(Constraint(variables, signs, low=pull.drop, high=pull.drop))
+    values = minimise(costs, constraints, upper=upper_bounds, presolve=False)
+    assert values is not None  # the gaps all point down the page, and a pull can miss by any amount
+    return values[:count].round().astype(np.int32)
 
 
 def _height_costs(count: int, gaps: Gaps, pulls: Sequence[Pull]) -> NDArray[np.float64]:
@@ -119,10 +111,10 @@ class Polisher:
         spread = np.einsum("i,it->t", self.height_costs, trials) + EXTENT * np.ptp(trials, axis=0)
         return np.asarray(near + far + spread - SYMMETRY * mirrored).round(6)
 
-    def polish(self, heights: Heights, most_moves: int) -> tuple[Heights, float]:
+    def polish(self, heights: Heights, max_moves: int) -> tuple[Heights, float]:
         """Make the best move until none helps."""
         cost = self.costs(heights[:, None])[0]
-        for _ in range(most_moves):
+        for _ in range(max_moves):
             trials = self._trials(heights)
             costs = self.costs(trials)
             best = costs.argmin()

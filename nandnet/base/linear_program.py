@@ -2,26 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 
-class Constraint(NamedTuple):
-    """The sum of the numbered variables, each times its coefficient, lies between `low` and `high`."""
+class Constraints(NamedTuple):
+    """On each row, the numbered variables times their coefficients add up to between `low` and `high`."""
 
-    variables: ArrayLike
-    coefficients: ArrayLike
-    low: float = -np.inf
-    high: float = np.inf
+    variables: ArrayLike  # [row, term], or [term] if all rows share them
+    coefficients: ArrayLike  # likewise, though one of the two must have rows
+    low: ArrayLike = -np.inf
+    high: ArrayLike = np.inf
 
 
 def minimise(
     costs: NDArray[np.float64],
-    constraints: Iterable[Constraint],
-    *,
+    *constraints: Constraints,
     upper: ArrayLike = np.inf,
     whole: bool = False,
     presolve: bool = True,
@@ -38,8 +36,11 @@ def minimise(
     solver.changeColsCost(count, np.arange(count), costs)
     if whole:
         solver.changeColsIntegrality(count, np.arange(count), np.ones(count, np.uint8))
-    for variables, coefficients, low, high in constraints:
-        solver.addRow(low, high, np.size(variables), variables, coefficients)
+    for block in constraints:
+        variables, coefficients = np.broadcast_arrays(block.variables, block.coefficients)
+        rows, terms = variables.shape
+        low, high, starts = np.full(rows, block.low), np.full(rows, block.high), terms * np.arange(rows)
+        solver.addRows(rows, low, high, rows * terms, starts, variables.ravel(), coefficients.ravel())
     solver.run()
     is_solved = solver.getModelStatus() == highspy.HighsModelStatus.kOptimal or count == 0
     return np.array(solver.getSolution().col_value) if is_solved else None

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nandnet.base.errors import CheckError
-from nandnet.base.linear_program import Constraint, minimise
+from nandnet.base.linear_program import Constraints, minimise
 from nandnet.bits.tables import numbered_rows
 
 Column = NDArray[np.uint8]  # for each row 0, 1, or FREE; the first input is the high bit
@@ -106,13 +106,11 @@ def _solve(column: Column) -> Plane | Integers:
     whole = False
     while True:
         # The unknowns are the weights' positive parts, their negative parts, and the bias's two parts.
-        bits, costs = numbered_rows(rows, width), np.append(np.ones(2 * width), [0, 0])
-        matrix, unknowns = np.hstack([bits, -bits, np.tile([1, -1], (len(rows), 1))]), np.arange(len(costs))
-        constraints = [
-            Constraint(unknowns, terms, low=1) if value == 1 else Constraint(unknowns, terms, high=0)
-            for terms, value in zip(matrix, column[rows], strict=True)
-        ]
-        parts = minimise(costs, constraints, whole=whole)
+        bits, fires = numbered_rows(rows, width), column[rows] == 1
+        matrix = np.hstack([bits, -bits, np.tile([1, -1], (len(rows), 1))])
+        costs = np.append(np.ones(2 * width), [0, 0])
+        low, high = np.where(fires, 1, -np.inf), np.where(fires, np.inf, 0)
+        parts = minimise(costs, Constraints(np.arange(len(costs)), matrix, low, high), whole=whole)
         if parts is None:
             return rows
         positive, negative, (bias_up, bias_down) = np.split(parts, [width, 2 * width])
@@ -140,8 +138,8 @@ def _fewest_rows(column: Column, rows: Integers) -> Clash:
     fires = column[rows] == 1
     signed = np.vstack([numbered_rows(rows, _width(column)).T, np.ones(len(rows))]) * np.where(fires, 1, -1)
     unknowns = np.arange(len(rows))  # how often each row is used
-    balanced = [Constraint(unknowns, terms, low=0, high=0) for terms in signed]
-    some_fire = Constraint(unknowns, np.where(fires, 1, 0), low=1)
-    uses = minimise(np.ones(len(rows)), [*balanced, some_fire], whole=True)
+    balanced = Constraints(unknowns, signed, low=0, high=0)
+    some_fire = Constraints(unknowns, [np.where(fires, 1, 0)], low=1)
+    uses = minimise(np.ones(len(rows)), balanced, some_fire, whole=True)
     used = np.sort(rows.repeat(0 if uses is None else uses.round().astype(int)))
     return Clash(tuple(used[column[used] == 1].tolist()), tuple(used[column[used] == 0].tolist()))

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from nandnet.base.linear_program import Constraint, minimise
+from nandnet.base.linear_program import Constraints, minimise
 
 Heights = NDArray[np.int32]
 Gaps = Mapping[tuple[int, int], int]  # the least distance from an item to the one below, from the top down
@@ -55,12 +55,12 @@ def relax(count: int, gaps: Gaps, pulls: Sequence[Pull]) -> Heights:
     piece_costs = [np.tile(pull.stiffness + pull.spring * (2 * starts + 1), 2) for pull in pulls]
     costs = np.concatenate([_height_costs(count, gaps, pulls), *piece_costs])
     upper_bounds = np.concatenate([np.full(count, np.inf), np.tile(lengths, 2 * len(pulls))])
-    constraints = [Constraint(pair, (-1, 1), low=gap) for pair, gap in gaps.items()]
-    signs = np.repeat([-1.0, 1.0, -1.0, 1.0], [1, 1, len(starts), len(starts)])
-    for pull, first in zip(pulls, range(count, len(costs), 2 * len(starts)), strict=True):
-        variables = np.array([pull.tail, pull.head, *range(first, first + 2 * len(starts))])
-        constraints.append(Constraint(variables, signs, low=pull.drop, high=pull.drop))
-    values = minimise(costs, constraints, upper=upper_bounds, presolve=False)
+    apart = Constraints(np.array(list(gaps), int).reshape(-1, 2), [-1, 1], low=list(gaps.values()))
+    tails, heads, drops = np.array([pull[:3] for pull in pulls], int).reshape(-1, 3).T
+    pieces = np.arange(count, len(costs)).reshape(len(pulls), 2 * len(starts))
+    signs = np.repeat([-1, 1, -1, 1], [1, 1, len(starts), len(starts)])
+    level = Constraints(np.column_stack([tails, heads, pieces]), signs, low=drops, high=drops)
+    values = minimise(costs, apart, level, upper=upper_bounds, presolve=False)
     assert values is not None  # the gaps all point down the page, and a pull can miss by any amount
     return values[:count].round().astype(np.int32)
 

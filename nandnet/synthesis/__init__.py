@@ -13,7 +13,7 @@ TABLED_INPUTS = 3
 
 
 def best_nands(circuit: Circuit, objective: Objective) -> NandGraph:
-    """The smallest graph found at effort 1 or 2. It is `lower(circuit)` unless it is smaller or shallower."""
+    """The best graph found at effort 1 or 2. It is `lower(circuit)` unless it ranks better."""
     lowered = lower(circuit)
     if lowered.gate_count == 0:
         return lowered
@@ -21,11 +21,11 @@ def best_nands(circuit: Circuit, objective: Objective) -> NandGraph:
     if len(specification.used_inputs) <= TABLED_INPUTS:
         from nandnet.synthesis.small import smallest_circuit
 
-        found = smallest_circuit(specification, lowered)
+        found = smallest_circuit(specification, lowered, objective)
     else:
         from nandnet.synthesis.search import searched_circuit
 
-        found = searched_circuit(specification, lowered, objective.effort)
+        found = searched_circuit(specification, lowered, objective)
     if objective.rank(found.gate_count, found.depth) < objective.rank(lowered.gate_count, lowered.depth):
         return with_names_of(lowered, found)
     return lowered

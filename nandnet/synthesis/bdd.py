@@ -1,7 +1,7 @@
 """Binary decision diagrams: a form of a function that owes nothing to how it was written.
 
-Node 0 is the constant 0. An edge is `2 * node`, plus 1 if it is negated, and no low edge is negated.
-The operations recurse once for each variable, never over a circuit.
+Node 0 is the constant 0. An edge is a literal, and no low edge is negated. The operations recurse once
+for each variable, never over a circuit. The hottest spell `node_of` as `>> 1`, and the sign as `& 1`.
 """
 
 from __future__ import annotations
@@ -9,8 +9,8 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 
-from nandnet.bits.program import FALSE, TRUE
-from nandnet.synthesis.tables import all_rows
+from nandnet.bits.program import FALSE, TRUE, node_of
+from nandnet.bits.tables import full_table
 
 MAX_GROWTH = 1.3  # a variable is moved no further once the diagram has grown this much
 
@@ -25,7 +25,7 @@ class Diagram:
     def __init__(self, order: Sequence[int], steps: int) -> None:
         self.order = list(order)
         self.steps_left = steps
-        self.nodes = [(len(order), FALSE, FALSE)]  # variable, low edge, high edge
+        self._variables, self._children = [len(order)], [(FALSE, FALSE)]  # of each node
         self._level_of = [*sorted(range(len(order)), key=self.order.__getitem__), len(order)]
         self._unique: list[dict[tuple[int, int], int]] = [{} for _ in order]
         self._choices: dict[tuple[int, int, int], int] = {}
@@ -41,25 +41,26 @@ class Diagram:
             return low
         negated = low & 1
         edges = (low ^ negated, high ^ negated)
-        node = self._unique[variable].setdefault(edges, len(self.nodes))
-        if node == len(self.nodes):
-            self.nodes.append((variable, *edges))
+        node = self._unique[variable].setdefault(edges, len(self._children))
+        if node == len(self._children):
+            self._variables.append(variable)
+            self._children.append(edges)
         return 2 * node + negated
 
     def top(self, *edges: int) -> int:
         """The first variable on which any of these depends."""
-        return self.order[min([self._level_of[self.nodes[edge >> 1][0]] for edge in edges])]
+        return self.order[min([self._level_of[self._variables[edge >> 1]] for edge in edges])]
 
     def cofactors(self, edge: int, variable: int) -> tuple[int, int]:
-        own, low, high = self.nodes[edge >> 1]
-        return (low ^ edge & 1, high ^ edge & 1) if own == variable else (edge, edge)
+        low, high = self._children[edge >> 1]
+        return (low ^ edge & 1, high ^ edge & 1) if self._variables[edge >> 1] == variable else (edge, edge)
 
     def mux(self, select: int, one: int, zero: int) -> int:
         if select & 1:
             select, one, zero = select ^ 1, zero, one
         if select == FALSE or one == zero:
             return zero
-        if one | zero == TRUE:
+        if one | zero == TRUE:  # they are the two constants
             return select ^ zero
         result = self._choices.get((select, one, zero))
         if result is None:
@@ -71,6 +72,9 @@ class Diagram:
             result = self.branch(variable, self.mux(s0, a0, b0), self.mux(s1, a1, b1))
             self._choices[select, one, zero] = result
         return result
+
+    def not_(self, a: int) -> int:
+        return a ^ 1
 
     def and_(self, a: int, b: int) -> int:
         return self.mux(min(a, b), max(a, b), FALSE)
@@ -100,14 +104,12 @@ class Diagram:
 
     def from_tables(self, tables: Sequence[int]) -> list[int]:
         """The edges of truth tables. The order must be from the last variable to the first."""
-        made: list[dict[int, int]] = [
-            {0: FALSE, all_rows(count): TRUE} for count in range(len(self.order) + 1)
-        ]
+        made = [{0: FALSE, full_table(count): TRUE} for count in range(len(self.order) + 1)]
 
         def edge(table: int, count: int) -> int:
             if table not in made[count]:
                 self.spend(1)
-                high = table >> (1 << count - 1)
+                high = table >> (1 << count - 1)  # the table's upper half, and then the rest
                 low = table ^ high << (1 << count - 1)
                 made[count][table] = self.branch(count - 1, edge(low, count - 1), edge(high, count - 1))
             return made[count][table]
@@ -116,71 +118,69 @@ class Diagram:
 
     def sift(self, roots: Sequence[int], steps: int) -> None:
         """Move each variable to where the diagram is smallest (Rudell). Only the roots stay valid."""
-        readers = self._collect_garbage(roots)
+        fanouts = self._collect_garbage(roots)
         size = None
-        while len(readers) != size:
-            size = len(readers)
+        while len(fanouts) != size:
+            size = len(fanouts)
             for variable in sorted(self.order, key=lambda each: -len(self._unique[each])):
                 if steps > 0:
-                    steps -= self._sift_variable(variable, readers)
+                    steps -= self._sift_variable(variable, fanouts)
 
     def _collect_garbage(self, roots: Sequence[int]) -> Counter[int]:
-        """Returns the number of readers of each node that is still needed."""
-        readers = Counter([0, *(root >> 1 for root in roots)])
+        """Returns the fanout of each node that is still needed."""
+        fanouts = Counter(map(node_of, [FALSE, *roots]))
         for variable in self.order:
-            needed = {edges: node for edges, node in self._unique[variable].items() if node in readers}
+            needed = {edges: node for edges, node in self._unique[variable].items() if node in fanouts}
             self._unique[variable] = needed
-            readers.update(edge >> 1 for edges in needed for edge in edges)
+            fanouts.update(edge >> 1 for edges in needed for edge in edges)
         self._choices.clear()
         self._restrictions.clear()
-        return readers
+        return fanouts
 
-    def _sift_variable(self, variable: int, readers: Counter[int]) -> int:
+    def _sift_variable(self, variable: int, fanouts: Counter[int]) -> int:
         """Returns the steps taken."""
-        best_size, best_level, steps = len(readers), self._level_of[variable], 0
+        best_size, best_level, steps = len(fanouts), self._level_of[variable], 0
 
         def move_towards(level: int) -> int:
             here = self._level_of[variable]
-            return self._swap(here if level > here else here - 1, readers)
+            return self._swap(here if level > here else here - 1, fanouts)
 
         start = best_level
         for end in (0, len(self.order) - 1):
             while (level := self._level_of[variable]) != end:
-                if len(readers) > MAX_GROWTH * best_size and (level - start) * (end - start) > 0:
+                if len(fanouts) > MAX_GROWTH * best_size and (level - start) * (end - start) > 0:
                     break
                 steps += move_towards(end)
-                if len(readers) < best_size:
-                    best_size, best_level = len(readers), self._level_of[variable]
+                if len(fanouts) < best_size:
+                    best_size, best_level = len(fanouts), self._level_of[variable]
         while self._level_of[variable] != best_level:
             steps += move_towards(best_level)
         return steps
 
-    def _swap(self, level: int, readers: Counter[int]) -> int:
+    def _swap(self, level: int, fanouts: Counter[int]) -> int:
         """Exchange a variable with the one below, so that each node keeps its function. Returns the steps."""
         upper, lower = self.order[level : level + 2]
-        nodes, unique = self.nodes, self._unique
+        variables, unique = self._variables, self._unique
         steps = 2 + len(unique[upper]) // 4
-        moving = [
-            edges for edges in unique[upper] if lower in (nodes[edges[0] >> 1][0], nodes[edges[1] >> 1][0])
-        ]
+        moving = [(a, b) for a, b in unique[upper] if lower in (variables[a >> 1], variables[b >> 1])]
         for (low, high), node in [(edges, unique[upper].pop(edges)) for edges in moving]:
             children = []
-            for halves in zip(self.cofactors(low, lower), self.cofactors(high, lower), strict=True):
-                child = self.branch(upper, *halves)
-                if child >> 1 not in readers:
-                    readers[halves[0] >> 1] += 1
-                    readers[halves[1] >> 1] += 1
-                readers[child >> 1] += 1
+            for a, b in zip(self.cofactors(low, lower), self.cofactors(high, lower), strict=True):
+                child = self.branch(upper, a, b)
+                if child >> 1 not in fanouts:
+                    fanouts[a >> 1] += 1
+                    fanouts[b >> 1] += 1
+                fanouts[child >> 1] += 1
                 children.append(child)
-            nodes[node] = (lower, children[0], children[1])
-            unique[lower][children[0], children[1]] = node
+            a, b = children
+            variables[node], self._children[node], unique[lower][a, b] = lower, (a, b), node
             for old in (low >> 1, high >> 1):
-                readers[old] -= 1
-                if not readers[old]:  # its own children have just gained readers, so they stay
-                    _, a, b = nodes[old]
-                    del readers[old], unique[lower][a, b]
-                    readers[a >> 1] -= 1
-                    readers[b >> 1] -= 1
+                fanouts[old] -= 1
+                if not fanouts[old]:  # its own children have just gained fanouts, so they stay
+                    a, b = self._children[old]
+                    del fanouts[old], unique[lower][a, b]
+                    fanouts[a >> 1] -= 1
+                    fanouts[b >> 1] -= 1
         self.order[level : level + 2] = lower, upper
         self._level_of[upper], self._level_of[lower] = level + 1, level
         return steps + 2 * len(moving)

@@ -1,6 +1,6 @@
 """Minimising a function to a sum of products, and factoring that.
 
-A cube is a product, as an int: bit `2 * variable` is a plain operand, and the next bit a negated one.
+A cube is a product, as an int: it has the bit of each literal that is one of its operands.
 """
 
 from __future__ import annotations
@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from functools import cache, reduce
 from operator import and_
 
-from nandnet.bits.program import FALSE, TRUE, balanced
+from nandnet.bits.program import FALSE, TRUE, balanced, is_negated, literal_of, node_of
 from nandnet.passes.nand_builder import NandBuilder
 from nandnet.synthesis.bdd import Diagram
 
@@ -32,7 +32,7 @@ def irredundant_cover(diagram: Diagram, on: int, off: int) -> tuple[int, ...]:
         cubes1, sum1 = cover(diagram.and_(needed1, allowed0 ^ 1), allowed1)
         rest = diagram.or_(diagram.and_(needed0, sum0 ^ 1), diagram.and_(needed1, sum1 ^ 1))
         cubes, either = cover(rest, diagram.and_(allowed0, allowed1))
-        plain = 1 << 2 * variable
+        plain = 1 << literal_of(variable)  # the next bit is the negated literal's
         cubes += (*(cube | plain << 1 for cube in cubes0), *(cube | plain for cube in cubes1))
         diagram.spend(1 + len(cubes))
         return cubes, diagram.branch(variable, diagram.or_(sum0, either), diagram.or_(sum1, either))
@@ -49,7 +49,7 @@ def factored(builder: NandBuilder, cubes: Sequence[int]) -> int:
         commonest = Counter(bit for cube in cubes for bit in _bits(cube)).most_common(1)[0][0]
         sharing = [cube for cube in cubes if cube >> commonest & 1]
         common = reduce(and_, sharing)
-        operands = [builder.not_(bit >> 1) if bit & 1 else bit >> 1 for bit in _bits(common)]
+        operands = [builder.not_(node_of(x)) if is_negated(x) else node_of(x) for x in _bits(common)]
         quotient = factored(builder, [cube ^ common for cube in sharing])
         terms.append(builder.and_(balanced(builder.and_, operands), quotient))
         cubes = [cube for cube in cubes if not cube >> commonest & 1]

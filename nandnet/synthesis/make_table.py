@@ -7,17 +7,18 @@ gets the best circuit that the annealer finds.
 from __future__ import annotations
 
 from itertools import combinations_with_replacement
-from typing import Any
 
 import numba
 import numpy as np
+from numpy.typing import NDArray
 
 from nandnet.base.files import write_file
+from nandnet.ir.objective import Objective
 from nandnet.passes.nand_builder import NandBuilder
 from nandnet.synthesis.annealer.run import Phase, anneal
 from nandnet.synthesis.graph import Graph
 from nandnet.synthesis.naming import signal_tables
-from nandnet.synthesis.small import INPUTS, ONE, TABLE_FILE, Gates, table_key, wiring
+from nandnet.synthesis.small import INPUTS, ONE, TABLE_FILE, Gates, add_gates, table_key, wiring
 
 EXHAUSTIVE_GATES = 10
 ANNEALING_CYCLES = 3
@@ -36,11 +37,11 @@ Written by `python -m nandnet.synthesis.make_table`.
 
 """
 _FIRST = len(INPUTS)
-_NO_CIRCUIT = 1 << 20
+_NO_CIRCUIT = 1 << 20  # a rank is 100 * size + depth
 
 
 @numba.njit  # type: ignore[untyped-decorator]
-def _depth(signals: Any, count: int, levels: Any) -> int:
+def _depth(signals: NDArray[np.int64], count: int, levels: NDArray[np.int64]) -> int:
     """The least depth with which the first `count` signals can be wired."""
     levels[:count] = count
     levels[:_FIRST] = 0
@@ -57,9 +58,9 @@ def _depth(signals: Any, count: int, levels: Any) -> int:
 
 
 @numba.njit  # type: ignore[untyped-decorator]
-def _try_every_circuit(most_gates: int, ranks: Any, circuits: Any) -> None:
+def _try_every_circuit(max_gates: int, ranks: NDArray[np.int64], circuits: NDArray[np.int64]) -> None:
     """Visit each set of functions once: a gate is chosen from those on offer after the previous one."""
-    signals, levels = np.zeros(_FIRST + most_gates, np.int64), np.zeros(_FIRST + most_gates, np.int64)
+    signals, levels = np.zeros(_FIRST + max_gates, np.int64), np.zeros(_FIRST + max_gates, np.int64)
     offers, is_offered = np.zeros(ONE + 2, np.int64), np.zeros(ONE + 1, np.bool_)
     chosen, offered = np.zeros(len(signals) + 1, np.int64), np.zeros(len(signals) + 1, np.int64)
     for at, function in enumerate((*INPUTS, ONE)):
@@ -82,21 +83,21 @@ def _try_every_circuit(most_gates: int, ranks: Any, circuits: Any) -> None:
                     ranks[f, g] = rank
                     for gate in range(size):
                         circuits[f, g, gate] = signals[_FIRST + gate]
-        if size < most_gates:
+        if size < max_gates:
             count = offered[at]
             for other in range(at + 1):
                 offers[count] = function = new & signals[other] ^ ONE
-                count += not is_offered[function]
+                count += 0 if is_offered[function] else 1
                 is_offered[function] = True
             at += 1
             chosen[at], offered[at] = chosen[at - 1], count
 
 
-def exhaustive_circuits(most_gates: int) -> dict[tuple[int, int], Gates]:
+def exhaustive_circuits(max_gates: int) -> dict[tuple[int, int], Gates]:
     """The smallest, and then shallowest, circuit for each pair f <= g that has one of so few gates."""
     ranks = np.full((ONE + 1, ONE + 1), _NO_CIRCUIT)
-    circuits = np.zeros((ONE + 1, ONE + 1, most_gates), np.int64)
-    _try_every_circuit(most_gates, ranks, circuits)
+    circuits = np.zeros((ONE + 1, ONE + 1, max_gates), np.int64)
+    _try_every_circuit(max_gates, ranks, circuits)
     return {
         (f, g): Gates(circuits[f, g, : ranks[f, g] // 100].tolist())
         for f, g in np.argwhere(ranks < _NO_CIRCUIT).tolist()
@@ -105,13 +106,11 @@ def exhaustive_circuits(most_gates: int) -> dict[tuple[int, int], Gates]:
 
 def _annealed(start: Gates, pair: tuple[int, int]) -> Gates:
     builder = NandBuilder("abc")
-    signals = {table: at for at, table in enumerate(INPUTS)}
-    for function, (a, b, _) in wiring(start).items():
-        signals[function] = builder.one if function == ONE else builder.nand(signals[a], signals[b])
+    signals = add_gates(builder, start, range(len(INPUTS)))
     graphs = [Graph.from_nands(builder.finish("fg", [signals[function] for function in pair]))]
     for seed in range(ANNEALING_CYCLES):
         graphs.append(anneal(graphs[-1], CYCLE, seed))
-    best = min(graphs, key=lambda graph: (graph.cost, graph.depth))
+    best = min(graphs, key=lambda graph: graph.rank(Objective()))
     return Gates(signal_tables(best.to_nands("abc", "fg"))).difference(INPUTS)
 
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from nandnet.ir.function import BlockPath
+from nandnet.bits.tables import full_table, input_tables
+from nandnet.ir.circuit import Gate
 from nandnet.ir.nand import LOW, NandGraph
 from nandnet.passes.encoding import encode
-from nandnet.synthesis.tables import all_rows, input_tables
 
 MAX_TABLE_INPUTS = 12
 SAT_STEPS = 200_000
@@ -23,22 +23,30 @@ def with_names_of(original: NandGraph, graph: NandGraph) -> NandGraph:
         return graph
     first = len(graph.inputs)
     old, new = (keys[first:] for keys in _functions(original, graph))
-    known: dict[int, tuple[str | None, BlockPath]] = {}
-    for function, name, block in zip(old, original.gate_names, original.gate_blocks, strict=True):
-        if function not in known or (name and not known[function][0]):
-            known[function] = name, block
+    authors = zip(old, original.to_circuit().gates, strict=True)
+    known = gate_of_each_function(sorted(authors, key=lambda pair: not pair[1].name))  # named gates first
 
     names, blocks = list(graph.gate_names), list(graph.gate_blocks)
     taken = set(graph.outputs)
     for gate in reversed(range(graph.gate_count)):
-        name, blocks[gate] = known.get(new[gate], (None, blocks[gate]))
-        if names[gate] is None and name not in taken:
-            names[gate] = name
-            known.pop(new[gate], None)
-        for pin in (graph.left[gate], graph.right[gate]):
-            if pin >= first:
-                blocks[pin - first] = blocks[gate]
+        if same := known.get(new[gate]):
+            blocks[gate] = same.block
+            if names[gate] is None and same.name not in taken:
+                names[gate] = known.pop(new[gate]).name
+        for fanin in (graph.left[gate], graph.right[gate]):
+            if fanin >= first:
+                blocks[fanin - first] = blocks[gate]
     return replace(graph, gate_names=tuple(names), gate_blocks=tuple(blocks))
+
+
+def gate_of_each_function(gates: Iterable[tuple[int, Gate]]) -> dict[int, Gate]:
+    """Of the author's gates that are proved to compute one function: the first, under the first name."""
+    found: dict[int, Gate] = {}
+    for function, gate in gates:
+        first = found.setdefault(function, gate)
+        if gate.name and not first.name:
+            found[function] = first._replace(name=gate.name)
+    return found
 
 
 def _functions(*graphs: NandGraph) -> list[Sequence[int]]:
@@ -53,8 +61,8 @@ def _functions(*graphs: NandGraph) -> list[Sequence[int]]:
 
 
 def signal_tables(graph: NandGraph) -> list[int]:
-    """The truth table of each signal."""
-    tables, ones = list(input_tables(len(graph.inputs))), all_rows(len(graph.inputs))
+    """The truth table of each signal, with input 0 as a row's low bit."""
+    tables, ones = list(reversed(input_tables(len(graph.inputs)))), full_table(len(graph.inputs))
     for a, b in zip(graph.left, graph.right, strict=True):
         tables.append(ones if a == LOW else tables[a] & tables[b] ^ ones)
     return tables

@@ -6,12 +6,13 @@ gates compute: `wiring` finds the connections again. So the union of two circuit
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from functools import cache
-from itertools import combinations, permutations, product
+from collections.abc import Sequence
+from functools import cache, partial
+from itertools import combinations, permutations, product, zip_longest
 from pathlib import Path
 
 from nandnet.ir.nand import NandGraph
+from nandnet.ir.objective import Objective
 from nandnet.passes.nand_builder import NandBuilder
 from nandnet.synthesis.specification import Specification
 
@@ -26,7 +27,7 @@ Gates = frozenset[int]
 Choices = Sequence[int]  # the functions that one output may take
 
 
-def smallest_circuit(specification: Specification, lowered: NandGraph) -> NandGraph:
+def smallest_circuit(specification: Specification, lowered: NandGraph, objective: Objective) -> NandGraph:
     """For one or two outputs the table has the answer. For more, the answers for pairs are extended."""
     used = specification.used_inputs
     words = dict(zip(used, INPUTS, strict=False))
@@ -35,18 +36,24 @@ def smallest_circuit(specification: Specification, lowered: NandGraph) -> NandGr
     choices = [[f for f in range(ONE + 1) if not (f ^ table) & care] for table, care in goals]
     wanted = [each for each in dict.fromkeys(map(tuple, choices)) if set(each).isdisjoint(INPUTS)]
     if len(wanted) <= 2:
-        gates = _best_for_pair(wanted[0], wanted[-1]) if wanted else Gates()
+        gates = _best_for_pair(wanted[0], wanted[-1], objective) if wanted else Gates()
     else:
-        starts = sorted((_best_for_pair(_cheapest(a), _cheapest(b)) for a, b in _pairs(wanted)), key=len)
+        pairs = combinations(map(_cheapest, wanted[: ATTEMPT_BUDGET // 8]), 2)
+        starts = sorted((_best_for_pair(a, b, objective) for a, b in pairs), key=len)
         tried = starts[-1 - ATTEMPT_BUDGET // len(wanted) :]
-        gates = min((_improved(start, wanted) for start in tried), key=_rank)
+        gates = min((_improved(start, wanted) for start in tried), key=partial(_rank, objective))
     builder = NandBuilder(lowered.inputs)
-    signals = dict(zip(INPUTS, [*used, builder.zero, builder.zero, builder.zero], strict=False))
+    signals = add_gates(builder, gates, used)
+    outputs = [next(signals[f] for f in signals if f in each) for each in choices]
+    return builder.finish(lowered.outputs, outputs)
+
+
+def add_gates(builder: NandBuilder, gates: Gates, inputs: Sequence[int]) -> dict[int, int]:
+    """Returns the signal of each function. An input that is not given is 0."""
+    signals = dict(zip_longest(INPUTS, inputs, fillvalue=builder.zero))
     for function, (a, b, _) in wiring(gates).items():
         signals[function] = builder.one if function == ONE else builder.nand(signals[a], signals[b])
-    return builder.finish(
-        lowered.outputs, [next(signals[f] for f in signals if f in each) for each in choices]
-    )
+    return signals
 
 
 def wiring(gates: Gates) -> dict[int, tuple[int, int, int]]:
@@ -91,23 +98,20 @@ def tabled_circuit(f: int, g: int) -> Gates:
     return Gates(renamed(function, back) for function in bytes.fromhex(_table().get(key.hex(), "")))
 
 
-def _rank(gates: Gates) -> tuple[int, int]:
-    return len(gates), max((level for _, _, level in wiring(gates).values()), default=0)
-
-
-def _pairs(wanted: Sequence[Choices]) -> Iterable[tuple[Choices, Choices]]:
-    return combinations(wanted[: ATTEMPT_BUDGET // 8], 2)
+def _rank(objective: Objective, gates: Gates) -> tuple[int, ...]:
+    return objective.rank(len(gates), max((level for _, _, level in wiring(gates).values()), default=0))
 
 
 def _cheapest(choices: Choices) -> Choices:
     return sorted(choices, key=lambda f: len(tabled_circuit(f, f)))[:CHEAPEST_TRIED]
 
 
-def _best_for_pair(first: Choices, second: Choices) -> Gates:
+def _best_for_pair(first: Choices, second: Choices, objective: Objective) -> Gates:
     pairs = zip(first, first, strict=True) if first == second else product(first, second)
     circuits = [tabled_circuit(f, g) for f, g in pairs]
-    fewest = min(map(len, circuits))
-    return min((gates for gates in circuits if len(gates) == fewest), key=_rank)
+    to_beat = _rank(objective, min(circuits, key=len))  # depth is slow to find, so most are ruled out by size
+    hopeful = [gates for gates in circuits if objective.rank(len(gates), 0) <= to_beat]
+    return min(hopeful, key=partial(_rank, objective))
 
 
 def _improved(start: Gates, wanted: Sequence[Choices]) -> Gates:

@@ -7,10 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
-from nandnet.bits.program import TRUE, BitBuilder, BitProgram
+from nandnet.bits.program import TRUE, BitBuilder, BitProgram, node_of
+from nandnet.bits.tables import full_table, input_tables
 from nandnet.ir.circuit import Circuit
 from nandnet.passes.encoding import dont_care_literals, encode
-from nandnet.synthesis.tables import all_rows, input_tables
 
 MAX_TABLE_BITS = 1 << 27  # in all the truth tables together
 MAX_TABLE_INPUTS = 20
@@ -31,8 +31,8 @@ class Specification:
 
     @cached_property
     def used_inputs(self) -> list[int]:
-        reads = {literal >> 1 for _, *literals in self.program.operations for literal in literals}
-        reads.update(literal >> 1 for literal in self.program.outputs)
+        reads = {node_of(literal) for _, *literals in self.program.operations for literal in literals}
+        reads.update(node_of(literal) for literal in self.program.outputs)
         return [at for at in range(self.program.input_count) if at + 1 in reads]
 
     @property
@@ -42,13 +42,13 @@ class Specification:
 
     @cached_property
     def tables(self) -> list[int] | None:
-        """The truth table of each output of the program, or None if they would be too large."""
+        """The truth table of each output of the program, with input 0 as a row's low bit, if they fit."""
         from nandnet.bits.evaluation.evaluator import Evaluator
 
         count = self.program.input_count
         if count > MAX_TABLE_INPUTS or len(self.program.outputs) << count > MAX_TABLE_BITS:
             return None
         width = max(1, (1 << count) // 64)
-        data = b"".join(table.to_bytes(8 * width, "little") for table in input_tables(count))
+        data = b"".join(table.to_bytes(8 * width, "little") for table in reversed(input_tables(count)))
         words = Evaluator(self.program).run(np.frombuffer(data, "<u8").reshape(count, width))
-        return [int.from_bytes(row.tobytes(), "little") & all_rows(count) for row in words]
+        return [int.from_bytes(row.tobytes(), "little") & full_table(count) for row in words]

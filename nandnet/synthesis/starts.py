@@ -7,7 +7,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 
-from nandnet.bits.program import FALSE, TRUE, XOR, BitProgram, balanced
+from nandnet.bits.program import (
+    FALSE,
+    TRUE,
+    BitProgram,
+    balanced,
+    is_negated,
+    node_of,
+)
 from nandnet.ir.nand import NandGraph
 from nandnet.passes.nand_builder import NandBuilder
 from nandnet.synthesis.bdd import Diagram, TooLarge
@@ -44,16 +51,13 @@ def _diagrams(specification: Specification, steps: int) -> Iterator[tuple[Diagra
     for order in _likely_orders(program):
         with suppress(TooLarge):
             diagram = Diagram(order, steps)
-            edges = [FALSE, *(diagram.branch(variable, FALSE, TRUE) for variable in range(len(order)))]
-            for kind, a, b in program.operations:
-                operation = diagram.xor if kind == XOR else diagram.and_
-                edges.append(operation(edges[a >> 1] ^ a & 1, edges[b >> 1] ^ b & 1))
-            yield diagram, [edges[literal >> 1] ^ literal & 1 for literal in program.outputs]
+            inputs = [diagram.branch(variable, FALSE, TRUE) for variable in range(len(order))]
+            yield diagram, program.replay(diagram, FALSE, inputs)
 
 
 def _likely_orders(program: BitProgram) -> list[tuple[int, ...]]:
     """First the inputs that are read last, as suits a carry chain; or those read most, such as selects."""
-    reads = [literal // 2 - 1 for _, *literals in program.operations for literal in literals]
+    reads = [node_of(literal) - 1 for _, *literals in program.operations for literal in literals]
     inputs = range(program.input_count)
     by_first_read = [read for read in dict.fromkeys([*reads, *inputs]) if read in inputs][::-1]
     read_counts = Counter(reads)
@@ -86,14 +90,18 @@ def _exclusive_ors(diagram: Diagram, builder: NandBuilder, goals: Goals) -> list
 
     @cache
     def signal(edge: int) -> int:
-        if edge & 1 or edge == FALSE:
+        if is_negated(edge) or edge == FALSE:
             return builder.not_(signal(edge ^ 1)) if edge else builder.zero
         diagram.spend(1)
-        variable, low, high = diagram.nodes[edge >> 1]
+        variable = diagram.top(edge)
+        low, high = diagram.cofactors(edge, variable)
         terms = [builder.and_(variable, signal(diagram.xor(low, high)))]
-        while (below := diagram.nodes[low >> 1])[1] == below[2] ^ 1:  # parity becomes a shallow tree
-            terms.append(below[0])
-            low = below[1]
+        while low != FALSE:  # parity becomes a shallow tree
+            rest, other = diagram.cofactors(low, variable := diagram.top(low))
+            if rest != other ^ 1:
+                break
+            terms.append(variable)
+            low = rest
         return balanced(builder.xor, [*terms, signal(low)] if low else terms)
 
     return [signal(diagram.restrict(*goal)) for goal in goals]
@@ -104,8 +112,7 @@ def _sums_of_products(diagram: Diagram, builder: NandBuilder, goals: Goals) -> l
     signals = []
     for value, care in goals:
         on, off = diagram.and_(value, care), diagram.and_(value ^ 1, care)
-        covers = irredundant_cover(diagram, on, off), irredundant_cover(diagram, off, on)
-        plain, inverse = (sum(cube.bit_count() for cube in cover) for cover in covers)
-        signal = factored(builder, covers[inverse < plain])
-        signals.append(builder.not_(signal) if inverse < plain else signal)
+        plain, inverse = irredundant_cover(diagram, on, off), irredundant_cover(diagram, off, on)
+        is_shorter = sum(map(int.bit_count, inverse)) < sum(map(int.bit_count, plain))
+        signals.append(builder.not_(factored(builder, inverse)) if is_shorter else factored(builder, plain))
     return signals

@@ -9,6 +9,7 @@ from nandnet.bits.sweep import sweeping_builder
 from nandnet.ir.circuit import Circuit, Gate
 from nandnet.ir.network import Network, Neuron
 from nandnet.passes.encoding import encode
+from nandnet.synthesis.naming import gate_of_each_function
 from nandnet.threshold.draft import Draft, Unit, unit
 
 
@@ -54,16 +55,12 @@ def _equal_gates(draft: Draft, order: list[int], circuit: Circuit) -> dict[int, 
         return {}
     first = len(circuit.inputs)
     logic = sweeping_builder(first)
-    gate_of: dict[int, Gate] = {}
-    for gate, literal in zip(circuit.gates, encode(circuit, logic, logic.inputs)[first:], strict=True):
-        known = gate_of.get(literal, gate)
-        gate_of[literal] = known._replace(name=known.name or gate.name)
+    functions = encode(circuit, logic, logic.inputs)[first:]
+    gate_of = gate_of_each_function(zip(functions, circuit.gates, strict=True))
     fresh = UniqueNames(circuit.inputs)
-    literals = encode(
-        _network(draft, order, circuit, [fresh.numbered("n") for _ in order]), logic, logic.inputs
-    )
+    unnamed = _network(draft, order, circuit, [fresh.numbered("n") for _ in order])
     found = {}
-    for signal, literal in zip(order, literals[first:], strict=True):
+    for signal, literal in zip(order, encode(unnamed, logic, logic.inputs)[first:], strict=True):
         same, opposite = gate_of.get(literal), gate_of.get(literal ^ 1)
         is_output = min(draft.readers[signal]) in draft.ports
         if opposite and not is_output and (not same or (opposite.name and not same.name)):

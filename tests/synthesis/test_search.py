@@ -114,7 +114,7 @@ def test_a_hot_walk_keeps_the_function(inputs, seed):
     circuit = random_circuit(seed, inputs=inputs, gates=120, outputs=12)
     start = Graph.from_nands(nandnet.lower(circuit))
     end = anneal(start, [Phase(5_000_000, 1.5, inverter_cost=0.25)] * 4, seed)
-    assert end.pins.tolist() != start.pins.tolist()
+    assert end.fanins.tolist() != start.fanins.tolist()
     assert nandnet.verify(circuit, end.to_nands(circuit.inputs, circuit.outputs)).status == "equivalent"
 
 
@@ -144,7 +144,7 @@ def test_a_wide_function_gets_starts_without_a_table():
 def test_parts_searched_apart_join_to_the_same_function(seed):
     circuit = random_circuit(seed, inputs=8, gates=150, outputs=10)
     graph = reordered(Graph.from_nands(nandnet.lower(circuit)), seed)
-    parts = split(graph, [len(graph.pins) * at // 3 for at in range(4)])
+    parts = split(graph, [len(graph.fanins) * at // 3 for at in range(4)])
     assert joined(graph, parts).cost == graph.cost
     parts = [part._replace(graph=anneal(part.graph, [Phase(3_000_000, 0.5)], seed)) for part in parts]
     result = joined(graph, parts).to_nands(circuit.inputs, circuit.outputs)

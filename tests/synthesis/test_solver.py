@@ -7,6 +7,7 @@ import numpy as np
 from pysat.solvers import Cadical195
 
 from nandnet.synthesis.annealer import solver
+from nandnet.synthesis.annealer.native import dtype_of
 
 
 @numba.njit
@@ -23,7 +24,7 @@ def answer_for(s, variables, clauses):
 
 def test_random_formulas_at_the_threshold():
     rng = random.Random(0)
-    memory = np.zeros(1, solver.SOLVER)[0]
+    memory = np.zeros(1, dtype_of(solver.Solver))[0]
     answers = []
     for _ in range(300):
         count = rng.randint(3, 50)

@@ -2,27 +2,21 @@
 
 from __future__ import annotations
 
+from nandnet.bits.program import literal_of
 from nandnet.synthesis.annealer.effects import changed_rows, rows_that_matter
 from nandnet.synthesis.annealer.miter import find_difference
 from nandnet.synthesis.annealer.native import kernel
 from nandnet.synthesis.annealer.rows import ROW_COUNT, WORDS, Rows, has_row, is_empty, load
 from nandnet.synthesis.annealer.solver import SATISFIABLE, UNSATISFIABLE
-from nandnet.synthesis.annealer.state import (
-    MAX_NODES,
-    SAMPLE,
-    Window,
-    random_below,
-    simulate,
-    simulate_window,
-)
+from nandnet.synthesis.annealer.state import SAMPLE, Window, random_below, simulate, simulate_window
 
 NEARBY_NODES = 30  # most proofs need no more, so these are tried first
 
 
 @kernel
 def _set_bit(w: Window, block: int, table: int, row: int, bit: int) -> None:
-    word = (block * w.block_size + table) * WORDS + (row >> 6)
-    w.words[word] = w.words[word] & ~(1 << (row & 63)) | bit << (row & 63)
+    word = (block * w.block_size + table) * WORDS + (row >> 6)  # 64 rows to a word
+    w.words[word] = w.words[word] & ~(1 << (row & 63)) | bit << (row & 63)  # clear it, then set it
 
 
 @kernel
@@ -30,7 +24,7 @@ def _copy_to_sample(w: Window, block: int, row: int) -> None:
     """Put a row that refuted a move in the sample, so that the move is not proposed again."""
     place, base = random_below(w, ROW_COUNT), block * w.block_size
     for at in range(w.leaf_count):
-        table = 2 * w.leaves[at]
+        table = literal_of(w.leaves[at])
         _set_bit(w, SAMPLE, table, place, has_row(load(w, base + table), row))
     for table in range(2 * w.capacity, 2 * w.capacity + w.care_count):
         _set_bit(w, SAMPLE, table, place, has_row(load(w, base + table), row))
@@ -45,7 +39,7 @@ def _keep_solution(w: Window) -> None:
     for at in range(w.encoded_count):
         node = w.encoded[at]
         if 0 < node < w.first_local_gate:
-            _set_bit(w, block, 2 * node, row, w.solver.is_true[w.before[node]])
+            _set_bit(w, block, literal_of(node), row, w.solver.is_true[w.before[node]])
     simulate_window(w, block)
     _copy_to_sample(w, block, row)
 
@@ -54,7 +48,7 @@ def _keep_solution(w: Window) -> None:
 def _note_changes(w: Window, block: int, changed: Rows) -> None:
     w.is_changed[w.target] = 1
     for at in range(w.downstream_count):
-        table = block * w.block_size + 2 * w.downstream[at]
+        table = block * w.block_size + literal_of(w.downstream[at])
         w.is_changed[w.downstream[at]] |= not is_empty((load(w, table) ^ load(w, table + 1)) & changed)
     w.work += 2 * w.downstream_count
 
@@ -87,7 +81,7 @@ def is_harmless(w: Window, replacement: int) -> bool:
     w.is_changed[w.target] = 0
     for at in range(w.downstream_count):
         w.is_changed[w.downstream[at]] = 0
-    offset = random_below(w, w.block_count)
+    offset = random_below(w, w.block_count)  # a power of two, so `^ offset` shuffles the blocks
     for step in range(w.block_count):
         if not _holds_on_block(w, 1 + (step ^ offset), replacement):
             return False
@@ -95,7 +89,7 @@ def is_harmless(w: Window, replacement: int) -> bool:
         return True
     answer = find_difference(w, replacement, NEARBY_NODES)
     if answer != UNSATISFIABLE:
-        answer = find_difference(w, replacement, MAX_NODES)
+        answer = find_difference(w, replacement, w.capacity)
         if answer == SATISFIABLE:
             _keep_solution(w)
     return answer == UNSATISFIABLE

@@ -1,34 +1,38 @@
-"""Counting what a window costs as its signals gain and lose readers.
+"""Counting what a window costs as its signals gain and lose fanouts.
 
-A gate is paid for while either of its literals is used, and an inverter while the inverted one is.
+A gate is paid for while either of its literals is used, and an inverter while the inverted one is. The
+gates that come and go with a node are its maximum fanout-free cone (MFFC). `&` and `* int(...)` stand for
+`and` and `if` in the hottest kernels, since a branch that cannot be predicted costs more than the work.
 """
 
 from __future__ import annotations
 
+from nandnet.bits.program import is_negated, literal_of, node_of
 from nandnet.synthesis.annealer.native import kernel
-from nandnet.synthesis.annealer.state import GATE_COST, Window
+from nandnet.synthesis.annealer.state import Window
+
+GATE_COST = 16  # costs are whole numbers, and an inverter may be given a fraction of this
 
 
 @kernel
 def is_unused_gate(w: Window, node: int) -> bool:
-    return bool((node >= w.first_local_gate) & (w.uses[2 * node] + w.uses[2 * node + 1] == 0))
+    return (node >= w.first_local_gate) & (w.uses[literal_of(node)] + w.uses[literal_of(node, True)] == 0)
 
 
 @kernel
 def price(w: Window, literal: int) -> int:
     """About what one more use of a literal would cost."""
-    inverter: int = w.inverter_cost * (literal & 1) * (w.uses[literal] == 0)
-    gates: int = w.revival_cost[literal >> 1] * is_unused_gate(w, literal >> 1)
-    return inverter + gates
+    inverter = w.inverter_cost * int(is_negated(literal) & (w.uses[literal] == 0))
+    return inverter + w.revival_cost[node_of(literal)] * int(is_unused_gate(w, node_of(literal)))
 
 
 @kernel
 def _add_uses(w: Window, literal: int, count: int, queued: int) -> tuple[int, int]:
     """Returns the cost that comes or goes, and the new length of the queue of gates that do."""
-    node = literal >> 1
+    node = node_of(literal)
     had_gate, had_literal = not is_unused_gate(w, node), w.uses[literal] > 0
     w.uses[literal] += count
-    cost: int = w.inverter_cost * (literal & 1) * (had_literal != (w.uses[literal] > 0))
+    cost = w.inverter_cost * int(is_negated(literal) & (had_literal != (w.uses[literal] > 0)))
     toggled = int(had_gate == is_unused_gate(w, node))
     w.queue[queued] = node
     return cost + GATE_COST * toggled, queued + toggled
@@ -45,8 +49,8 @@ def change_uses(w: Window, literal: int, plain: int, inverted: int) -> int:
     while done < queued:
         gate = w.queue[done]
         done += 1
-        for pin in (w.left[gate], w.right[gate]):
-            cost, queued = _add_uses(w, pin, sign, queued)
+        for fanin in (w.left[gate], w.right[gate]):
+            cost, queued = _add_uses(w, fanin, sign, queued)
             total += cost
     if sign < 0:
         for at in range(queued - 1, 0, -1):

@@ -2,21 +2,11 @@
 
 from __future__ import annotations
 
+from nandnet.bits.program import literal_of, node_of
 from nandnet.synthesis.annealer.costs import is_unused_gate
 from nandnet.synthesis.annealer.native import kernel
-from nandnet.synthesis.annealer.rows import (
-    Rows,
-    filled,
-    is_empty,
-    load,
-    store,
-)
-from nandnet.synthesis.annealer.state import (
-    Window,
-    rows_of,
-    simulate,
-    update_level,
-)
+from nandnet.synthesis.annealer.rows import Rows, filled, is_empty, load, store
+from nandnet.synthesis.annealer.state import Window, rows_of, signed_like, simulate, update_level
 
 
 @kernel
@@ -33,11 +23,11 @@ def aim_at(w: Window, position: int) -> None:
     divisors, downstream, fed = position, 0, w.feeds[target]
     for at in range(position + 1, w.size):
         node = w.order[at]
-        reads = w.is_downstream[w.left[node] >> 1] | w.is_downstream[w.right[node] >> 1]
+        reads = w.is_downstream[node_of(w.left[node])] | w.is_downstream[node_of(w.right[node])]
         depends = int((reads != 0) | (fed & w.leaf_bit[node] != 0))
         w.is_downstream[node] = depends
         fed |= w.feeds[node] * depends
-        w.divisors[divisors] = w.downstream[downstream] = node
+        w.divisors[divisors] = w.downstream[downstream] = node  # only one list grows: no branch is needed
         downstream += depends
         divisors += 1 - depends
     w.divisor_count, w.downstream_count, w.fresh_count = divisors, downstream, 0
@@ -46,22 +36,20 @@ def aim_at(w: Window, position: int) -> None:
 
 @kernel
 def _flipped_rows(w: Window, base: int, literal: int) -> Rows:
-    return load(w, base + (literal & -2) + w.is_downstream[literal >> 1]) ^ filled(literal)
+    node = node_of(literal)  # downstream, its second table is read
+    return load(w, base + literal_of(node) + w.is_downstream[node]) ^ filled(literal)
 
 
 @kernel
 def rows_that_matter(w: Window, block: int) -> Rows:
     """The rows on which flipping the target changes an output. A node's second table holds the trial."""
     base = block * w.block_size
-    store(w, base + 2 * w.target + 1, rows_of(w, block, 2 * w.target + 1))
+    store(w, base + literal_of(w.target, True), rows_of(w, block, literal_of(w.target, True)))
     for at in range(w.downstream_count):
         node = w.downstream[at]
         both = _flipped_rows(w, base, w.left[node]) & _flipped_rows(w, base, w.right[node])
-        store(
-            w,
-            base + 2 * node + 1,
-            both ^ filled(1) if node >= w.first_local_gate else load(w, base + 2 * node),
-        )
+        trial = both ^ filled(1) if node >= w.first_local_gate else load(w, base + literal_of(node))
+        store(w, base + literal_of(node, True), trial)
     care = filled(0)
     for output in range(w.output_count):
         changed = rows_of(w, block, w.outputs[output]) ^ _flipped_rows(w, base, w.outputs[output])
@@ -74,12 +62,12 @@ def rows_that_matter(w: Window, block: int) -> Rows:
 
 @kernel
 def changed_rows(w: Window, block: int, replacement: int) -> Rows:
-    return rows_of(w, block, replacement) ^ rows_of(w, block, 2 * w.target)
+    return rows_of(w, block, replacement) ^ rows_of(w, block, literal_of(w.target))
 
 
 @kernel
 def _redirected(w: Window, literal: int, replacement: int) -> int:
-    return replacement ^ (literal & 1) if literal >> 1 == w.target else literal
+    return signed_like(replacement, literal) if node_of(literal) == w.target else literal
 
 
 @kernel
@@ -94,7 +82,7 @@ def _keep_or_free(w: Window, node: int) -> None:
 
 @kernel
 def replace_target(w: Window, replacement: int) -> None:
-    """Make the target's readers read the replacement, whose uses must be counted already."""
+    """Make the target's fanouts read the replacement, whose uses must be counted already."""
     w.size = 0
     w.free_count -= w.fresh_count
     _keep_or_free(w, w.target)
@@ -111,7 +99,7 @@ def replace_target(w: Window, replacement: int) -> None:
             update_level(w, node)
     for output in range(w.output_count):
         w.outputs[output] = _redirected(w, w.outputs[output], replacement)
-    w.feeds[replacement >> 1] |= w.feeds[w.target]
+    w.feeds[node_of(replacement)] |= w.feeds[w.target]
     for block in range(w.search_block, w.block_count + 1):
         if not is_empty(changed_rows(w, block, replacement)):
             for at in range(w.downstream_count):

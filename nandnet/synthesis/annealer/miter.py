@@ -6,6 +6,7 @@ be. The proof is that the change dies out at the first gates which it was never 
 
 from __future__ import annotations
 
+from nandnet.bits.program import literal_of, moved, node_of
 from nandnet.synthesis.annealer.native import kernel
 from nandnet.synthesis.annealer.rows import ROW_COUNT, has_row
 from nandnet.synthesis.annealer.solver import Solver, add_literal, end_clause, new_variable, reset, solve
@@ -33,19 +34,17 @@ def _add_nand(s: Solver, gate: int, a: int, b: int) -> None:
 @kernel
 def _before(w: Window, literal: int) -> int:
     """The solver's literal for a literal of the window as it is. A new node joins the queue."""
-    node = literal >> 1
+    node = node_of(literal)
     if w.before[node] == 0:
-        w.before[node] = new_variable(w.solver, has_row(rows_of(w, SAMPLE, 2 * node), w.guess_row))
+        w.before[node] = new_variable(w.solver, has_row(rows_of(w, SAMPLE, literal_of(node)), w.guess_row))
         w.encoded[w.encoded_count] = node
         w.encoded_count += 1
-    plain: int = w.before[node]
-    return plain ^ (literal & 1)
+    return moved(literal, w.before)
 
 
 @kernel
 def _after(w: Window, literal: int) -> int:
-    plain: int = w.after[literal >> 1]
-    return plain ^ (literal & 1) if plain else _before(w, literal)
+    return moved(literal, w.after) if w.after[node_of(literal)] else _before(w, literal)
 
 
 @kernel
@@ -61,14 +60,14 @@ def _add_effects(w: Window, asked: int) -> None:
     escapes = 0
     for at in range(w.downstream_count):
         gate = w.downstream[at]
-        if w.after[w.left[gate] >> 1] or w.after[w.right[gate] >> 1]:
+        if w.after[node_of(w.left[gate])] or w.after[node_of(w.right[gate])]:
             changed = new_variable(s, 0)
             _add_nand(s, changed, _after(w, w.left[gate]), _after(w, w.right[gate]))
             if w.is_changed[gate]:
                 w.after[gate] = changed
             else:
                 w.escapes[escapes] = new_variable(s, 0)
-                _add_difference(s, w.escapes[escapes], changed, _before(w, 2 * gate))
+                _add_difference(s, w.escapes[escapes], changed, _before(w, literal_of(gate)))
                 escapes += 1
     add_literal(s, asked ^ 1)
     for at in range(escapes):
@@ -89,7 +88,7 @@ def find_difference(w: Window, replacement: int, extra_nodes: int) -> int:
     reset(s)
     w.encoded_count, w.guess_row = 0, random_below(w, ROW_COUNT)
     asked = new_variable(s, 1)
-    _add_difference(s, asked, _before(w, 2 * w.target), _before(w, replacement))
+    _add_difference(s, asked, _before(w, literal_of(w.target)), _before(w, replacement))
     if w.is_changed[w.target]:
         w.after[w.target] = _before(w, replacement)
         _add_effects(w, asked)

@@ -6,18 +6,11 @@ meets it if a and b are both 1 on all of `off`, and never both 1 on a row of `on
 
 from __future__ import annotations
 
-from nandnet.synthesis.annealer.costs import price
+from nandnet.bits.program import FALSE, TRUE, literal_of, node_of
+from nandnet.synthesis.annealer.costs import GATE_COST, price
 from nandnet.synthesis.annealer.native import kernel
 from nandnet.synthesis.annealer.rows import Rows, is_empty, load
-from nandnet.synthesis.annealer.state import (
-    GATE_COST,
-    NONE,
-    Window,
-    random_below,
-    rows_of,
-    simulate,
-    update_level,
-)
+from nandnet.synthesis.annealer.state import NONE, Window, random_below, rows_of, simulate, update_level
 
 MAX_PAIRS = 400
 PRICE_NOISE = 4 * GATE_COST  # blurs the choice among affordable pairs, so that the walk goes further
@@ -31,28 +24,28 @@ def _rows(w: Window, literal: int) -> Rows:
 
 
 @kernel
-def _has_pins(w: Window, gate: int, a: int, b: int) -> bool:
+def _has_fanins(w: Window, gate: int, a: int, b: int) -> bool:
     left, right = w.left[gate], w.right[gate]
-    return bool(((left == a) & (right == b)) | ((left == b) & (right == a)))
+    return ((left == a) & (right == b)) | ((left == b) & (right == a))
 
 
 @kernel
 def _nand(w: Window, a: int, b: int) -> int:
-    """The literal of NAND(a, b): a divisor if one has these pins, or else a fresh gate."""
+    """The literal of NAND(a, b): a divisor if one has these fanins, or else a fresh gate."""
     w.work += w.divisor_count
     for at in range(w.divisor_count):
-        gate: int = w.divisors[at]
-        if _has_pins(w, gate, a, b):
-            return 2 * int(gate)
+        gate = w.divisors[at]
+        if _has_fanins(w, gate, a, b):
+            return literal_of(gate)
     w.fresh_count += 1
-    fresh: int = w.free[w.free_count - w.fresh_count]
+    fresh = w.free[w.free_count - w.fresh_count]
     w.fresh[w.fresh_count - 1] = fresh
     w.left[fresh], w.right[fresh] = a, b
-    w.uses[2 * fresh] = w.uses[2 * fresh + 1] = w.feeds[fresh] = w.is_downstream[fresh] = 0
+    w.uses[literal_of(fresh)] = w.uses[literal_of(fresh, True)] = w.feeds[fresh] = w.is_downstream[fresh] = 0
     w.revival_cost[fresh] = GATE_COST + price(w, a) + price(w, b)
     update_level(w, fresh)
     simulate(w, w.search_block, fresh)
-    return 2 * int(fresh)
+    return literal_of(fresh)
 
 
 @kernel
@@ -60,17 +53,16 @@ def _list_candidates(w: Window, on: Rows, off: Rows, budget: int) -> int:
     """List the affordable literals that are 1 on all of `off`, and 0 on some of `on`."""
     found, base = 0, w.search_block * w.block_size
     for at in range(w.divisor_count):
-        literal = 2 * w.divisors[at]
-        shared = load(w, base + literal) & off
+        shared = load(w, base + literal_of(w.divisors[at])) & off
         is_disjoint = is_empty(shared)
-        w.candidates[found] = literal + is_disjoint
-        found += is_disjoint | is_empty(shared ^ off)
+        w.candidates[found] = literal_of(w.divisors[at], is_disjoint)
+        found += int(is_disjoint | is_empty(shared ^ off))  # always written, and kept by counting: no branch
     count = 0
     for at in range(found):
         literal = w.candidates[at]
         cost = price(w, literal)
         w.candidates[count], w.prices[count] = literal, cost
-        count += (cost <= budget) & (not is_empty(on & _rows(w, literal ^ 1)))
+        count += int((cost <= budget) & (not is_empty(on & _rows(w, literal ^ 1))))
     w.work += 2 * w.divisor_count + 4 * found
     return count
 
@@ -82,7 +74,7 @@ def _best_single(w: Window, on: Rows, count: int) -> int:
     for at in range(count):
         if is_empty(on & _rows(w, w.candidates[at])):
             literal = w.candidates[at] ^ 1
-            score = price(w, literal & -2) + random_below(w, GATE_COST)
+            score = price(w, literal_of(node_of(literal))) + random_below(w, GATE_COST)
             if score < best_score:
                 best, best_score = literal, score
     return best
@@ -99,7 +91,7 @@ def _best_pair(w: Window, on: Rows, count: int, budget: int, known: int) -> int:
     best_a, best_b, best_score = NONE, NONE, 1 << 30
     pairs, offset = 0, random_below(w, count)
     for step in range(count):
-        i = step + offset - count * (step + offset >= count)
+        i = step + offset if step + offset < count else step + offset - count  # `%` would be slower
         a = w.candidates[i]
         remaining = on & _rows(w, a)
         for j in range(i):
@@ -107,7 +99,7 @@ def _best_pair(w: Window, on: Rows, count: int, budget: int, known: int) -> int:
             if is_empty(remaining & _rows(w, b)):
                 cost = w.prices[i] + w.prices[j]
                 score = cost + random_below(w, PRICE_NOISE)
-                if cost <= budget and score < best_score and not _has_pins(w, known, a, b):
+                if cost <= budget and score < best_score and not _has_fanins(w, known, a, b):
                     best_a, best_b, best_score = a, b, score
         pairs += i
         if pairs > MAX_PAIRS:
@@ -121,7 +113,7 @@ def _complete(w: Window, on: Rows, off: Rows, first: int, budget: int) -> int:
     """NAND(first, a new gate or its inverse), or NONE."""
     budget -= GATE_COST + price(w, first)
     left, right = w.left[w.target], w.right[w.target]
-    known = right >> 1 if first == left else left >> 1 if first == right else 0
+    known = node_of(right) if first == left else node_of(left) if first == right else 0
     inner_on, inner_off = off, on & _rows(w, first)
     if is_empty(inner_off):
         return NONE
@@ -142,8 +134,8 @@ def _nearby(w: Window) -> int:
     node = w.target
     for _ in range(2 + random_below(w, 3)):
         if node >= w.first_local_gate:
-            node = (w.left[node] if random_below(w, 2) else w.right[node]) // 2
-    return 2 * int(node) + random_below(w, 2)
+            node = (w.left[node] if random_below(w, 2) else w.right[node]) // 2  # `node_of`, but signed
+    return literal_of(node, random_below(w, 2))
 
 
 @kernel
@@ -165,10 +157,10 @@ def _exclusive_or(w: Window, on: Rows, off: Rows) -> int:
     care, wanted = on | off, on ^ _rows(w, a)
     b, best_score = NONE, 1 << 30
     for at in range(w.divisor_count):
-        literal = 2 * w.divisors[at]
+        literal = literal_of(w.divisors[at])
         wrong = (_rows(w, literal) ^ wanted) & care
         if is_empty(wrong) | is_empty(wrong ^ care):
-            literal += random_below(w, 2) * (w.uses[literal + 1] > 0)
+            literal += random_below(w, 2) * int(w.uses[literal + 1] > 0)  # or its inverter, if it has one
             score = price(w, literal) + random_below(w, 2 * GATE_COST)
             if score < best_score:
                 b, best_score = literal, score
@@ -187,10 +179,10 @@ def propose(w: Window, care: Rows, budget: int, inverted: int) -> int:
     Its last gate gives the target's inverse if `inverted`. The budget is for all that comes before that
     gate, and is only a guide.
     """
-    on = care & _rows(w, 2 * w.target + inverted)
+    on = care & _rows(w, literal_of(w.target, inverted))
     off = care ^ on
     if is_empty(on) or is_empty(off):
-        return int(is_empty(off)) ^ inverted
+        return (TRUE if is_empty(off) else FALSE) ^ inverted
     kind = random_below(w, 100)
     if budget >= 2 * GATE_COST and kind < XOR_PERCENT:
         result = _exclusive_or(w, on, off)

@@ -1,16 +1,16 @@
 """A small SAT solver with conflict-driven clause learning, for the check of one move.
 
 A check takes microseconds, far less than a call from compiled code to an outside solver would. A
-literal is `2 * variable`, plus 1 if it is negated.
+variable is the node of its literals. `+ 0` makes a cell signed, so that it can mix with other numbers.
 """
 
 from __future__ import annotations
 
-from typing import Annotated, Any
+from typing import Annotated
 
-import numba
 import numpy as np
 
+from nandnet.bits.program import literal_of, node_of
 from nandnet.synthesis.annealer.native import kernel
 
 MAX_VARIABLES = 1 << 16
@@ -21,28 +21,28 @@ SATISFIABLE, UNSATISFIABLE, UNDECIDED = range(3)
 # and then the literals. It is known by the place of its first cell, and place 0 means no clause.
 _NEXT, _LITERALS = 1, 3
 
-SOLVER = np.dtype(
-    [
-        ("variable_count", np.int64),
-        ("cell_count", np.int64),
-        ("trail_length", np.int64),
-        ("propagated", np.int64),
-        ("depth", np.int64),  # the number of decisions in force
-        ("recent_count", np.int64),
-        ("steps", np.int64),
-        ("cells", np.uint32, MAX_CELLS),
-        ("first_watcher", np.uint32, 2 * MAX_VARIABLES),
-        ("is_true", np.uint8, 2 * MAX_VARIABLES),
-        ("preferred", np.uint32, MAX_VARIABLES),  # the literal to try first; in the end, the solution
-        ("reason", np.uint32, MAX_VARIABLES),
-        ("depth_of", np.int32, MAX_VARIABLES),
-        ("is_seen", np.uint8, MAX_VARIABLES),
-        ("trail", np.uint32, MAX_VARIABLES),
-        ("recent", np.uint32, 2 * MAX_VARIABLES),  # the variables of conflicts, which are decided first
-    ],
-    align=True,
-)
-Solver = Annotated[Any, numba.from_dtype(SOLVER)]
+
+class Solver:
+    variable_count: int
+    cell_count: int
+    trail_length: int
+    propagated: int
+    depth: int  # the number of decisions in force
+    recent_count: int
+    steps: int
+    cells: Annotated[list[int], (np.uint32, MAX_CELLS)]
+    first_watcher: Annotated[list[int], (np.uint32, 2 * MAX_VARIABLES)]
+    is_true: Annotated[list[int], (np.uint8, 2 * MAX_VARIABLES)]
+    preferred: Annotated[
+        list[int], (np.uint32, MAX_VARIABLES)
+    ]  # the literal to try first; in the end, the solution
+    reason: Annotated[list[int], (np.uint32, MAX_VARIABLES)]
+    depth_of: Annotated[list[int], (np.int32, MAX_VARIABLES)]
+    is_seen: Annotated[list[int], (np.uint8, MAX_VARIABLES)]
+    trail: Annotated[list[int], (np.uint32, MAX_VARIABLES)]
+    recent: Annotated[
+        list[int], (np.uint32, 2 * MAX_VARIABLES)
+    ]  # the variables of conflicts, which are decided first
 
 
 @kernel
@@ -55,9 +55,9 @@ def reset(s: Solver) -> None:
 @kernel
 def new_variable(s: Solver, guess: int) -> int:
     """Returns its plain literal. Earlier variables are decided first, each with its guess."""
-    literal: int = 2 * s.variable_count
+    literal = literal_of(s.variable_count)
     s.is_true[literal] = s.is_true[literal + 1] = s.first_watcher[literal] = s.first_watcher[literal + 1] = 0
-    s.preferred[s.variable_count] = literal + 1 - guess
+    s.preferred[s.variable_count] = literal if guess else literal ^ 1
     s.variable_count += 1
     return literal
 
@@ -73,13 +73,13 @@ def add_literal(s: Solver, literal: int) -> None:
 def _watch(s: Solver, clause: int, side: int) -> None:
     literal = s.cells[clause + _LITERALS + side]
     s.cells[clause + _NEXT + side] = s.first_watcher[literal]
-    s.first_watcher[literal] = 2 * clause + side
+    s.first_watcher[literal] = 2 * clause + side  # a watcher is both in one number
 
 
 @kernel
 def end_clause(s: Solver) -> int:
     """Finish a clause of one literal or more, and return it."""
-    clause: int = s.cell_count
+    clause = s.cell_count
     if s.cells[clause] == 1:
         add_literal(s, s.cells[clause + _LITERALS])
     _watch(s, clause, 0)
@@ -92,7 +92,8 @@ def end_clause(s: Solver) -> int:
 @kernel
 def _assign(s: Solver, literal: int, reason: int) -> None:
     s.is_true[literal] = 1
-    s.preferred[literal >> 1], s.reason[literal >> 1], s.depth_of[literal >> 1] = literal, reason, s.depth
+    variable = node_of(literal)
+    s.preferred[variable], s.reason[variable], s.depth_of[variable] = literal, reason, s.depth
     s.trail[s.trail_length] = literal
     s.trail_length += 1
 
@@ -103,7 +104,7 @@ def _visit_watchers(s: Solver, false: int) -> int:
     watcher, conflict = s.first_watcher[false] + 0, 0
     s.first_watcher[false] = 0
     while watcher:
-        clause, side = watcher >> 1, watcher & 1
+        clause, side = watcher >> 1, watcher & 1  # as `_watch` packed them
         watcher = s.cells[clause + _NEXT + side]
         start = clause + _LITERALS
         other = s.cells[start + 1 - side]
@@ -132,11 +133,11 @@ def _learn(s: Solver, conflict: int) -> None:
     while True:
         for cell in range(clause + _LITERALS, clause + _LITERALS + s.cells[clause]):
             literal = s.cells[cell] + 0
-            depth = s.depth_of[literal >> 1]
-            if s.is_seen[literal >> 1] or depth == 0:
+            depth = s.depth_of[node_of(literal)]
+            if s.is_seen[node_of(literal)] or depth == 0:
                 continue
-            s.is_seen[literal >> 1] = 1
-            s.recent[s.recent_count] = literal >> 1
+            s.is_seen[node_of(literal)] = 1
+            s.recent[s.recent_count] = node_of(literal)
             s.recent_count += 1
             if depth == s.depth:
                 pending += 1
@@ -146,15 +147,15 @@ def _learn(s: Solver, conflict: int) -> None:
             jump = max(jump, depth)
             add_literal(s, literal)
         at -= 1
-        while not s.is_seen[s.trail[at] // 2]:
+        while not s.is_seen[node_of(s.trail[at])]:
             at -= 1
         pivot, pending = s.trail[at], pending - 1
         if pending == 0:
             break
-        clause = s.reason[pivot >> 1]
+        clause = s.reason[node_of(pivot)]
     for seen in range(first_recent, s.recent_count):
         s.is_seen[s.recent[seen]] = 0
-    while s.trail_length and s.depth_of[s.trail[s.trail_length - 1] // 2] > jump:
+    while s.trail_length and s.depth_of[node_of(s.trail[s.trail_length - 1])] > jump:
         s.trail_length -= 1
         s.is_true[s.trail[s.trail_length]] = 0
     s.depth, s.propagated = jump, s.trail_length

@@ -4,21 +4,14 @@ from __future__ import annotations
 
 import math
 
+from nandnet.bits.program import literal_of
 from nandnet.synthesis.annealer.check import is_harmless
-from nandnet.synthesis.annealer.costs import change_uses
+from nandnet.synthesis.annealer.costs import GATE_COST, change_uses
 from nandnet.synthesis.annealer.effects import aim_at, changed_rows, replace_target, rows_that_matter
 from nandnet.synthesis.annealer.moves import propose
 from nandnet.synthesis.annealer.native import kernel
 from nandnet.synthesis.annealer.rows import is_empty
-from nandnet.synthesis.annealer.state import (
-    GATE_COST,
-    MAX_FRESH,
-    NONE,
-    Window,
-    Workspace,
-    level_of,
-    random_below,
-)
+from nandnet.synthesis.annealer.state import MAX_FRESH, NONE, Window, Workspace, level_of, random_below
 from nandnet.synthesis.annealer.tidy import tidy
 from nandnet.synthesis.annealer.window import choose_window, cut_window, paste_window
 
@@ -37,7 +30,7 @@ def _slack(w: Window) -> int:
 def _try_move(w: Window, position: int) -> bool:
     """Try to replace one gate. Returns whether a move looked right on the sample, but was refuted."""
     aim_at(w, position)
-    target = 2 * w.target
+    target = literal_of(w.target)
     plain, inverted = w.uses[target], w.uses[target + 1]
     care = rows_that_matter(w, w.search_block)
     saving = change_uses(w, target, -plain, -inverted)
@@ -45,15 +38,16 @@ def _try_move(w: Window, position: int) -> bool:
 
     # The new last gate gives the target or its inverse: more often the one that needs no inverter.
     flip = int(plain == 0) if random_below(w, 2) else random_below(w, 2)
-    last_gate = GATE_COST + w.inverter_cost * ((plain if flip else inverted) > 0)
+    last_gate = GATE_COST + (w.inverter_cost if (plain if flip else inverted) > 0 else 0)
     replacement = propose(w, care, allowance - last_gate, flip)
 
     is_promising = False
     if replacement != NONE:
         cost = change_uses(w, replacement, plain, inverted)
-        is_deeper = level_of(w, replacement ^ (plain == 0)) > level_of(w, target + (plain == 0))
+        sign = 1 if plain == 0 else 0  # of the literal that is read
+        penalty = 1 if w.keeps_depth and level_of(w, replacement ^ sign) > level_of(w, target ^ sign) else 0
         is_right = is_empty(care & changed_rows(w, w.search_block, replacement))
-        is_promising = is_right and cost + w.level_cost * is_deeper <= allowance
+        is_promising = is_right and cost + penalty <= allowance
         if is_promising and is_harmless(w, replacement):
             replace_target(w, replacement)
             w.growth += cost - saving
@@ -73,7 +67,7 @@ def _anneal_window(w: Window) -> None:
         progress = max(move / moves, (w.work - started) / (work + 1))
         if w.free_count < MAX_FRESH or progress >= 1:
             break
-        w.heat = w.temperature * (1 - progress * w.is_cautious)
+        w.heat = w.temperature * (1 - progress) if w.is_cautious else w.temperature
         position = random_below(w, w.size)
         for _ in range(ATTEMPTS):
             w.work += 100
@@ -96,5 +90,5 @@ def walk(g: Workspace, w: Window) -> None:
         if w.growth <= 0 or not w.is_cautious:
             paste_window(g, w)
             tidy(g, w)
-        w.whole_credit += (w.work - started) * (w.whole_percent - 100 * w.is_whole)
-        w.wide_credit += (w.work - started) * (w.wide_percent - 100 * (w.is_wide and not w.is_whole))
+        w.whole_credit += (w.work - started) * (w.whole_percent - (100 if w.is_whole else 0))
+        w.wide_credit += (w.work - started) * (w.wide_percent - (100 if w.is_wide and not w.is_whole else 0))

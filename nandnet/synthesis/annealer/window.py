@@ -6,7 +6,7 @@ hold random rows and counterexamples. A window that holds the *whole* graph may 
 
 from __future__ import annotations
 
-from nandnet.bits.program import TRUE
+from nandnet.bits.program import FALSE, TRUE, is_negated, literal_of, node_of
 from nandnet.synthesis.annealer.native import kernel
 from nandnet.synthesis.annealer.rows import ROW_BITS
 from nandnet.synthesis.annealer.state import (
@@ -20,7 +20,8 @@ from nandnet.synthesis.annealer.state import (
 )
 
 OUTSIDE, LEAF, INSIDE = 0, 1, 2
-MAX_READERS_TRIED = 100
+READ_OUTSIDE = 1  # the bit of `feeds` that belongs to no leaf
+MAX_FANOUTS_TRIED = 100
 NARROW_NODES = 120
 WIDE_NODES, WIDE_LEAVES, WIDE_BLOCKS = 300, 100, 4
 
@@ -29,15 +30,15 @@ WIDE_NODES, WIDE_LEAVES, WIDE_BLOCKS = 300, 100, 4
 def _extra_leaves(g: Workspace, gate: int) -> int:
     """How many more leaves the window would have with this gate in it."""
     node = g.nodes[gate]
-    missing = int(g.nodes[node.left >> 1].role == OUTSIDE) + int(g.nodes[node.right >> 1].role == OUTSIDE)
-    return missing - int(node.role == LEAF)
+    left, right = g.nodes[node_of(node.left)], g.nodes[node_of(node.right)]
+    return int(left.role == OUTSIDE) + int(right.role == OUTSIDE) - int(node.role == LEAF)
 
 
 @kernel
 def _take(g: Workspace, w: Window, gate: int) -> None:
     """Put a gate in the window. While a window grows, `origin` lists its nodes."""
     w.leaf_count += _extra_leaves(g, gate)
-    for at in (g.nodes[gate].left >> 1, g.nodes[gate].right >> 1, gate):
+    for at in (node_of(g.nodes[gate].left), node_of(g.nodes[gate].right), gate):
         if g.nodes[at].role == OUTSIDE:
             g.nodes[at].role = LEAF
             w.origin[w.size] = at
@@ -46,14 +47,14 @@ def _take(g: Workspace, w: Window, gate: int) -> None:
 
 
 @kernel
-def _take_free_readers(g: Workspace, w: Window, source: int, size_limit: int) -> None:
-    start = g.nodes[source].readers_start
-    count = g.nodes[source].readers_end - start
+def _take_free_fanouts(g: Workspace, w: Window, source: int, size_limit: int) -> None:
+    start = g.nodes[source].fanouts_start
+    count = g.nodes[source].fanouts_end - start
     offset = random_below(w, count)
-    for step in range(min(count, MAX_READERS_TRIED)):
-        reader = g.readers[start + (offset + step) % count]
-        if w.size < size_limit and g.nodes[reader].role != INSIDE and _extra_leaves(g, reader) <= 0:
-            _take(g, w, reader)
+    for step in range(min(count, MAX_FANOUTS_TRIED)):
+        fanout = g.fanouts[start + (offset + step) % count]
+        if w.size < size_limit and g.nodes[fanout].role != INSIDE and _extra_leaves(g, fanout) <= 0:
+            _take(g, w, fanout)
 
 
 @kernel
@@ -64,9 +65,9 @@ def _next_gate(g: Workspace, w: Window, leaf_limit: int, forward_percent: int) -
         gate = w.origin[at]
         node = g.nodes[gate]
         if node.role == INSIDE or gate < w.first_gate:
-            if node.readers_end == node.readers_start or random_below(w, 100) >= forward_percent:
+            if node.fanouts_end == node.fanouts_start or random_below(w, 100) >= forward_percent:
                 continue
-            gate = g.readers[node.readers_start + random_below(w, node.readers_end - node.readers_start)]
+            gate = g.fanouts[node.fanouts_start + random_below(w, node.fanouts_end - node.fanouts_start)]
         if g.nodes[gate].role != INSIDE:
             extra = _extra_leaves(g, gate)
             score = 100 * extra + random_below(w, 100) + 2 * at
@@ -95,7 +96,7 @@ def choose_window(g: Workspace, w: Window) -> None:
     while gate != NONE and w.size < size_limit:
         _take(g, w, gate)
         while visited < w.size:
-            _take_free_readers(g, w, w.origin[visited], size_limit)
+            _take_free_fanouts(g, w, w.origin[visited], size_limit)
             visited += 1
         gate = _next_gate(g, w, leaf_limit, forward_percent)
         if gate == NONE:
@@ -104,14 +105,13 @@ def choose_window(g: Workspace, w: Window) -> None:
 
 @kernel
 def _local(g: Workspace, literal: int) -> int:
-    node: int = g.nodes[literal >> 1].local
-    return 2 * node + (literal & 1)
+    return literal_of(g.nodes[node_of(literal)].local, is_negated(literal))
 
 
 @kernel
 def _copy_nodes(g: Workspace, w: Window) -> None:
     w.order[0], w.size, w.leaf_count = 0, 1, 0
-    w.uses[0] = w.uses[1] = 1  # constants are free
+    w.uses[FALSE] = w.uses[TRUE] = 1  # constants are free
     next_gate, next_leaf = w.first_local_gate, MAX_LEAVES + w.first_gate
     for at in range(w.graph_size):
         node = g.nodes[at]
@@ -126,7 +126,7 @@ def _copy_nodes(g: Workspace, w: Window) -> None:
             else:
                 local = next_leaf
                 next_leaf += 1
-            w.leaves[w.leaf_count], w.leaf_bit[local] = local, 2 << w.leaf_count % 63
+            w.leaves[w.leaf_count], w.leaf_bit[local] = local, 2 << w.leaf_count % 63  # bits 1 to 63
             w.leaf_count += 1
         else:
             local = next_gate
@@ -135,7 +135,7 @@ def _copy_nodes(g: Workspace, w: Window) -> None:
         node.local = w.order[w.size] = local
         w.size += 1
         w.origin[local], w.level[local] = at, node.level
-        w.uses[2 * local] = w.uses[2 * local + 1] = 0
+        w.uses[literal_of(local)] = w.uses[literal_of(local, True)] = 0
     w.free_count = w.capacity - next_gate
     for at in range(w.free_count):
         w.free[at] = w.capacity - 1 - at
@@ -143,34 +143,31 @@ def _copy_nodes(g: Workspace, w: Window) -> None:
 
 @kernel
 def _add_output(g: Workspace, w: Window, node: int) -> None:
-    w.outputs[w.output_count], w.output_origin[w.output_count] = _local(g, 2 * node), node
+    w.outputs[w.output_count], w.output_origin[w.output_count] = _local(g, literal_of(node)), node
     w.output_count += 1
 
 
 @kernel
 def _connect_outside(g: Workspace, w: Window) -> None:
-    """Find what the rest of the graph reads, and the paths that leave the window and come back.
-
-    Bit 0 of `feeds` belongs to no leaf, so here it marks a node that is read from outside.
-    """
+    """Find what the rest of the graph reads, and the paths that leave the window and come back."""
     w.output_count = 0
     for output in range(len(g.outputs)):
         literal = g.outputs[output]
         w.uses[_local(g, literal)] += 1
         if w.is_whole and w.care_count:
-            _add_output(g, w, literal >> 1)  # in order, since each has its own don't-cares
+            _add_output(g, w, node_of(literal))  # in order, since each has its own don't-cares
         else:
-            g.nodes[literal >> 1].feeds = 1
+            g.nodes[node_of(literal)].feeds = READ_OUTSIDE
     for at in range(w.graph_size - 1, 0, -1):
         node = g.nodes[at]
-        w.feeds[node.local] = node.feeds & -2
+        w.feeds[node.local] = node.feeds & ~READ_OUTSIDE
         if node.role == INSIDE and node.feeds:
             _add_output(g, w, at)
         if at >= w.first_gate:
             for literal in (node.left, node.right):
                 w.uses[_local(g, literal)] += 1
                 if node.role != INSIDE:
-                    g.nodes[literal >> 1].feeds |= node.feeds | w.leaf_bit[node.local] | 1
+                    g.nodes[node_of(literal)].feeds |= node.feeds | w.leaf_bit[node.local] | READ_OUTSIDE
 
 
 @kernel
@@ -186,8 +183,7 @@ def cut_window(g: Workspace, w: Window) -> None:
 
 @kernel
 def _global(w: Window, literal: int) -> int:
-    node: int = w.origin[literal >> 1]
-    return 2 * node + (literal & 1)
+    return literal_of(w.origin[node_of(literal)], is_negated(literal))
 
 
 @kernel

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from nandnet.base import features as _features
 from nandnet.base.errors import CheckError, LimitError, NandnetError
 from nandnet.ir.circuit import Circuit
+from nandnet.ir.machine import Machine
 from nandnet.ir.nand import NandGraph
 from nandnet.ir.network import Network, Neuron
 from nandnet.ir.verdict import Verdict
@@ -61,6 +62,7 @@ __all__ = [
     "CheckError",
     "Circuit",
     "LimitError",
+    "Machine",
     "NandGraph",
     "NandnetError",
     "Network",

@@ -9,8 +9,9 @@ import numpy as np
 
 from nandnet.base.errors import LimitError
 from nandnet.base.text import UniqueNames, count
-from nandnet.export.scaling import PASS_BIAS, PASS_WEIGHT, Scaled
+from nandnet.export.scaling import Scaled
 from nandnet.ir.layers import Layer, Layers
+from nandnet.passes.layering import PASS_BIAS, PASS_WEIGHT
 
 MAX_DENSE_WEIGHTS = 1 << 27  # half a gigabyte of float32
 

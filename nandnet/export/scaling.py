@@ -19,13 +19,13 @@ from nandnet.base.errors import LimitError, NandnetError
 from nandnet.base.exact import Number, scale_to_integers
 from nandnet.ir.function import BooleanFunction
 from nandnet.ir.network import Network, Neuron
+from nandnet.passes.layering import PASS_BIAS, PASS_WEIGHT
 from nandnet.passes.perceptrons import merge_parallel_edges
 from nandnet.passes.rewrite import rewrite
 
 EXPORT_ACTIVATIONS = ("step", "relu", "sigmoid")
 LARGEST_EXACT_SUM = 2**24 - 1  # the ReLU form adds 1
 SIGMOID_ERROR = 2**-21  # allowed to the consumer's own sigmoid; the tests hold three libraries to it
-PASS_WEIGHT, PASS_BIAS = 2, -1  # a neuron that copies its one input
 LARGEST_GAIN = 1e30  # times the largest sum, still a float32
 
 _SMALLER_WEIGHTS = (

@@ -12,10 +12,11 @@ from nandnet.base.source import Position
 from nandnet.base.text import UniqueNames, list_names
 from nandnet.ir.circuit import Circuit, Gate, Instance, Kind
 from nandnet.ir.function import BlockPath
-from nandnet.ir.module import Driver, Module, Net, Use
+from nandnet.ir.module import Driver, Module, Net, Register, Use
 
 UNDRIVEN = -1  # in place of the signal of a net that depends on one which nothing drives
 PINS_PER_GATE = 16
+ONE_CLOCK = "every register ticks together: use one edge of one clock input, and an enable to skip ticks"
 
 
 class Inner(NamedTuple):
@@ -32,23 +33,59 @@ def elaborate(top: Module, modules: Mapping[str, Module], max_gates: int, title:
     """The circuit of `top`, whose instances are looked up in `modules`."""
     refuse_past_gate_limit(_expanded_size(top, modules), max_gates, top.position)
     flat = _Expansion(top, modules)
-    ordering = _Ordering(top.inputs, flat.drivers, flat.blocks)
-    output_signals = [ordering.driven_signal(net, position) for _, net, position in top.outputs]
+    clock = _clock(flat, top.inputs)
+    inputs = [name for name in top.inputs if name != clock]
+    ordering = _Ordering([*inputs, *flat.registers], flat.drivers, flat.blocks, clock)
+    ports: list[tuple[str, FlatNet, Position | None]] = [*top.outputs]
+    dont_cares = [top.dont_cares.get(name) for name, _, _ in ports]
+    if flat.registers:
+        names = UniqueNames([*inputs, *(name for name, net, _ in ports if net not in flat.registers)])
+        inputs += [names.claim(_name_of(net) or "q") for net in flat.registers]
+        names = UniqueNames([*inputs, *(name for name, _, _ in ports)])
+        for name, register in zip(inputs[-len(flat.registers) :], flat.registers.values(), strict=True):
+            ports.append((names.claim(f"next_{name}"), register.next, register.position))
+            dont_cares.append(register.dont_care)
     signal_of: dict[str, int] = {}
-    for (name, _, position), signal in zip(top.outputs, output_signals, strict=True):
+    for name, net, position in ports:
+        signal = ordering.driven_signal(net, position)
         if signal_of.setdefault(name, signal) != signal:
             raise NandnetError(f"two different outputs are called {name}", position, "rename one of the two")
-    dont_cares = {name: ordering.driven_signal(net, top.position) for name, net in top.dont_cares.items()}
-    outputs = tuple([name for name, _, _ in top.outputs])
+    free = [None if net is None else ordering.driven_signal(net, top.position) for net in dont_cares]
     return Circuit(
-        tuple(top.inputs),
-        outputs,
-        tuple(output_signals),
+        tuple(inputs),
+        tuple([name for name, _, _ in ports]),
+        tuple([signal_of[name] for name, _, _ in ports]),
         tuple(ordering.gates),
-        tuple(map(dont_cares.get, outputs)) if dont_cares else (),
+        tuple(free) if any(signal is not None for signal in free) else (),
         tuple(flat.instances),
         title or top.name,
+        initial=tuple([register.initial for register in flat.registers.values()]),
     )
+
+
+def _clock(flat: _Expansion, inputs: Sequence[str]) -> str | None:
+    """The one input that clocks every register, and on the same edge."""
+    first: tuple[str, bool] | None = None
+    for net, register in flat.registers.items():
+        if (source := register.clock) is None:
+            continue
+        name, is_falling, passed = _name_of(net) or "this register", False, set()
+        while (
+            (driver := flat.drivers.get(source))
+            and driver.kind in (Kind.WIRE, Kind.NOT)
+            and source not in passed
+        ):
+            passed.add(source)
+            source, is_falling = driver.operands[0], is_falling != (driver.kind is Kind.NOT)
+        if source not in inputs:
+            message = f"{name} has a derived clock: {_name_of(source) or 'its clock'} is not an input"
+            raise NandnetError(message, register.position, ONE_CLOCK)
+        first = first or (source, is_falling)
+        if first != (source, is_falling):
+            other = "the other edge of" if source == first[0] else f"{source}, and an earlier register by"
+            message = f"there are several clocks: {name} is clocked by {other} {first[0]}"
+            raise NandnetError(message, register.position, ONE_CLOCK)
+    return first[0] if first else None
 
 
 def refuse_past_gate_limit(size: int, max_gates: int, position: Position | None) -> None:
@@ -81,7 +118,7 @@ def _expanded_size(top: Module, modules: Mapping[str, Module]) -> int:
             inside = [measured[modules[use.module]] for use in module.uses]
             levels = max((levels + 1 for _, levels in inside), default=0)
             _refuse_deep(levels, module.position)
-            own = len(module.drivers) if module is top else _size_of_copy(module)
+            own = len(module.registers) + (len(module.drivers) if module is top else _size_of_copy(module))
             measured[module] = own + sum(size for size, _ in inside), levels
             chain.pop()
     return measured[top][0]
@@ -116,6 +153,7 @@ class _Expansion:
 
     def __init__(self, top: Module, modules: Mapping[str, Module]) -> None:
         self.drivers: dict[FlatNet, Driver] = dict(top.drivers.items())
+        self.registers: dict[FlatNet, Register] = dict(top.registers.items())
         self.blocks: dict[FlatNet, BlockPath] = {}
         self.instances: list[Instance] = []
         pending = self._instances_in(top, (), {})
@@ -127,6 +165,10 @@ class _Expansion:
             for net, (kind, operands, position, perceptron) in module.drivers.items():
                 flat = [_outer(operand, path, joined) for operand in operands]
                 self._drive(_outer(net, path, joined), path, Driver(kind, flat, position, perceptron))
+            for net, (following, initial, position, clock, _) in module.registers.items():
+                clock = None if clock is None else _outer(clock, path, joined)
+                register = Register(_outer(following, path, joined), initial, position, clock)
+                self.registers[_outer(net, path, joined)] = register
             pending += self._instances_in(module, path, joined)
 
     def _drive(self, net: FlatNet, path: BlockPath, driver: Driver) -> None:
@@ -190,8 +232,13 @@ class _Ordering:
     """
 
     def __init__(
-        self, inputs: Sequence[str], drivers: Mapping[FlatNet, Driver], blocks: Mapping[FlatNet, BlockPath]
+        self,
+        inputs: Sequence[FlatNet],
+        drivers: Mapping[FlatNet, Driver],
+        blocks: Mapping[FlatNet, BlockPath],
+        clock: str | None,
     ) -> None:
+        self._clock = clock
         self._drivers, self._blocks, self._input_count = drivers, blocks, len(inputs)
         self._signals: dict[FlatNet, int] = {name: signal for signal, name in enumerate(inputs)}
         self.gates: list[Gate] = []
@@ -234,7 +281,10 @@ class _Ordering:
     def _loop_error(self, loop: list[FlatNet]) -> NandnetError:
         named = [net for net in loop if _name_of(net)] or loop
         names = list_names(_name_of(net) or "an unnamed gate" for net in named)
-        hint = "a signal cannot depend on itself: feedback stores state, and a network has none"
+        hint = (
+            "a signal cannot depend on itself within a tick, so put a register in the loop;\n"
+            "      two crossed NANDs are written: next q = nand(s, qn); next qn = nand(r, q)"
+        )
         return NandnetError(f"loop through {names}", self._drivers[named[0]].position, hint)
 
     def driven_signal(self, net: FlatNet, position: Position | None) -> int:
@@ -245,6 +295,10 @@ class _Ordering:
             position = driver.position or position
             net = next(operand for operand in driver.operands if self._signals[operand] == UNDRIVEN)
         name = _name_of(net) or "a net"
+        if net == self._clock:
+            raise NandnetError(
+                f"the clock {name} is also read as a value, as a latch reads it", position, ONE_CLOCK
+            )
         driven = [other for other, at in self._signals.items() if isinstance(other, str) and at != UNDRIVEN]
         others = [other for other in driven[:5000] if other.partition("[")[0] != name.partition("[")[0]]
         hint = did_you_mean(name, others, cutoff=0.75) or "define it, or declare it as an input"

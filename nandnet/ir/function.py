@@ -20,6 +20,7 @@ from nandnet.base.files import StrPath
 from nandnet.base.text import list_names
 from nandnet.bits.evaluation.evaluator import Evaluator
 from nandnet.bits.evaluation.rows import evaluate_rows
+from nandnet.bits.evaluation.sequences import run_sequences
 from nandnet.ir.ports import Bus, whole_buses
 
 if TYPE_CHECKING:
@@ -37,20 +38,28 @@ class BooleanFunction:
     Signals 0 to len(inputs) - 1 are the inputs. Each later signal is a gate or a neuron, and reads
     only signals before it. Output k is called `outputs[k]` and reads `output_signals[k]`.
     `ascending` names the buses whose lowest index is the high bit, as in Verilog's `[0:3]`.
+
+    The step of a machine has an `initial` value for each register. Its last inputs are then the registers,
+    and its last outputs are their next values. The searches and the evaluator need not know.
     """
 
     inputs: tuple[str, ...]
     outputs: tuple[str, ...]
     output_signals: tuple[int, ...]
     ascending: frozenset[str] = dataclasses.field(default=frozenset(), kw_only=True)
+    initial: tuple[int, ...] = dataclasses.field(default=(), kw_only=True)
 
     def _settle(self, **fields: Any) -> None:
         """For `__post_init__`: store the fields in their checked form, then check the ports."""
-        ports = {name: tuple(getattr(self, name)) for name in ("inputs", "outputs", "output_signals")}
+        ports = {
+            name: tuple(getattr(self, name)) for name in ("inputs", "outputs", "output_signals", "initial")
+        }
         vars(self).update(fields | ports, ascending=frozenset(self.ascending))
         if not all(isinstance(name, str) for name in self.inputs + self.outputs):
             raise NandnetError("the name of every port must be text")
         refuse_repeats(self.inputs, "inputs")
+        if not {*self.initial} <= {0, 1} or len(self.initial) > min(len(self.inputs), len(self.outputs)):
+            raise NandnetError("each register needs an input, an output, and an initial value of 0 or 1")
         if len(self.outputs) != len(self.output_signals):
             raise NandnetError("there must be one output signal for each output")
         signals = earlier_signals(self.output_signals, len(self.names), "an output")
@@ -58,7 +67,7 @@ class BooleanFunction:
         refuse_repeats([name for name, _ in {*zip(self.outputs, signals, strict=True)}], "different outputs")
 
     def annotated(self, **fields: Any) -> Self:
-        """A copy with other notes, bus directions or verdict. Unlike `replace`, it checks no gate again."""
+        """A copy with other notes, buses, registers or verdict. Unlike `replace`, it checks no gate again."""
         copy = object.__new__(type(self))
         vars(copy).update(BooleanFunction.__getstate__(self) | fields)
         return copy
@@ -67,6 +76,26 @@ class BooleanFunction:
     def names(self) -> Sequence[str | None]:
         """The name of each signal, or None where it has none."""
         raise NotImplementedError
+
+    @property
+    def outer_inputs(self) -> tuple[str, ...]:
+        """Without the registers."""
+        return self.inputs[: len(self.inputs) - len(self.initial)]
+
+    @property
+    def outer_outputs(self) -> tuple[str, ...]:
+        """Without the registers' next values."""
+        return self.outputs[: len(self.outputs) - len(self.initial)]
+
+    @property
+    def state(self) -> dict[str, int]:
+        """Each register's name and initial value."""
+        return dict(zip(self.inputs[len(self.outer_inputs) :], self.initial, strict=True))
+
+    @property
+    def next_signals(self) -> tuple[int, ...]:
+        """For each register, the signal that it takes."""
+        return self.output_signals[len(self.outer_outputs) :]
 
     @cached_property
     def input_buses(self) -> dict[str, Bus]:
@@ -106,6 +135,10 @@ class BooleanFunction:
     def evaluate_packed(self, words: ArrayLike) -> NDArray[np.uint64]:
         """The outputs for uint64 words of shape (inputs, n), with shape (outputs, n): 64 rows to a word."""
         return self.evaluator.run(words)
+
+    def run(self, rows: ArrayLike) -> NDArray[np.uint8]:
+        """The outputs at each tick, for 0/1 rows of shape (ticks, inputs) or (batch, ticks, inputs)."""
+        return run_sequences(self.evaluator, self.initial, rows)
 
     def truth_table(self) -> TruthTable:
         """Every row, with the first input as the high bit."""

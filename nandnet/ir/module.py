@@ -31,6 +31,16 @@ class Use(NamedTuple):
     position: Position | None
 
 
+class Register(NamedTuple):
+    """Takes the value of `next` at each tick. A `clock` must be an input of the whole circuit, or its NOT."""
+
+    next: Any  # nets, as in a Driver
+    initial: int = 0
+    position: Position | None = None
+    clock: Any = None  # None where the format has no clock
+    dont_care: Any = None  # 1 where the next value may be anything
+
+
 class Module:
     """Collects ports, gates and instances, and refuses a net with two drivers at once."""
 
@@ -39,6 +49,7 @@ class Module:
         self.inputs: list[str] = []
         self.outputs: list[tuple[str, Net, Position | None]] = []
         self.drivers: dict[Net, Driver] = {}
+        self.registers: dict[Net, Register] = {}
         self.uses: list[Use] = []
         self.dont_cares: dict[str, Net] = {}  # for an output, the net that is 1 where it may be anything
         self._driven_outside: dict[Net, tuple[str, Position | None]] = {}
@@ -72,6 +83,11 @@ class Module:
             self._claim(target, position)
         self.drivers[target] = Driver(kind, operands, position, perceptron)
         return target
+
+    def add_register(self, net: Net, register: Register) -> None:
+        self._claim(net, register.position)
+        self._driven_outside[net] = ("is a register", register.position)
+        self.registers[net] = register
 
     def add_use(self, use: Use) -> None:
         for net in use.outputs.values():

@@ -102,7 +102,14 @@ class Network(BooleanFunction):
     def to_circuit(self) -> Circuit:
         """The same function as gates: a NAND where a neuron spells one, else a STEP."""
         gates = tuple(map(_as_gate, self.neurons))
-        return Circuit(self.inputs, self.outputs, self.output_signals, gates, ascending=self.ascending)
+        return Circuit(
+            self.inputs,
+            self.outputs,
+            self.output_signals,
+            gates,
+            ascending=self.ascending,
+            initial=self.initial,
+        )
 
     def to_networkx(self) -> networkx.DiGraph[str]:
         """Nodes are names, with `kind`, `layer`, `outputs` and, on neurons, `bias`. Edges have `weight`."""

@@ -9,11 +9,13 @@ from typing import Annotated, Literal, Unpack
 from nandnet.base.errors import CheckError, NandnetError
 from nandnet.base.options import Option, declared, settled
 from nandnet.ir.circuit import Circuit
+from nandnet.ir.machine import OrMachine, for_users
 from nandnet.ir.nand import NandGraph
 from nandnet.ir.network import Network
-from nandnet.ir.objective import Basis, Objective
+from nandnet.ir.objective import Basis, Measure, Objective
 from nandnet.ir.verdict import Verdict
 from nandnet.jobs.unproved import warn_if_unproved
+from nandnet.passes.layering import layered
 from nandnet.passes.lowering import keep_nands, lower
 from nandnet.passes.perceptrons import merge_parallel_edges, nands_to_perceptrons, steps_to_perceptrons
 from nandnet.passes.rewrite import without_wires
@@ -36,6 +38,9 @@ class CompileOptions(ReadOptions, total=False):
     basis: Annotated[Basis | None, _compiling("NAND neurons only, or any integer weights.")]
     max_fanin: Annotated[int | None, _compiling("The most inputs of a threshold neuron.", "N")]
     max_weight: Annotated[int | None, _compiling("The largest weight of a threshold neuron.", "N")]
+    max_depth: Annotated[int | None, _compiling("The fewest neurons within this depth.", "D")]
+    minimize: Annotated[Measure, _compiling("Put few neurons first, or the least depth.", default="neurons")]
+    layered: Annotated[bool, _compiling("Let each edge join neighbouring layers only.", default=False)]
 
 
 @dataclass(frozen=True)
@@ -54,13 +59,14 @@ class Stages:
         return self.network.check
 
 
-def compile(source: Loadable, **options: Unpack[CompileOptions]) -> Network:
+def compile(source: Loadable, **options: Unpack[CompileOptions]) -> Network | OrMachine:
     """Compile an expression, a file, a built-in or a circuit to a checked network of perceptrons.
 
     With neither `optimize` nor `basis`, a network, or a source written wholly in NANDs or in `step`,
     is kept as written. Anything else gets `optimize=1` in the NAND basis. The options of `load` apply too.
+    A source with registers gives a Machine.
     """
-    return stages(source, **options).network
+    return for_users(stages(source, **options).network)
 
 
 def stages(source: Loadable, **options: Unpack[CompileOptions]) -> Stages:
@@ -76,7 +82,9 @@ def run_stages(source: Circuit | Network, options: CompileOptions) -> Stages:
     nands, perceptrons = (
         (graph, nands_to_perceptrons(graph)) if isinstance(graph, NandGraph) else (None, graph)
     )
-    network = _checked(merge_parallel_edges(perceptrons), source)
+    if options["layered"]:
+        perceptrons = layered(perceptrons)
+    network = _checked(merge_parallel_edges(perceptrons), source, options["max_depth"])
     return Stages(circuit, nands, perceptrons, network, objective.effort if objective else None)
 
 
@@ -93,14 +101,18 @@ def objective_for(source: Circuit | Network, options: CompileOptions) -> Objecti
         raise NandnetError(
             "bounds on fan-in and weight apply to the threshold basis only", hint="add --basis threshold"
         )
-    if effort is None and (isinstance(source, Network) or not source.dont_cares):
+    shape = options["max_fanin"], options["max_weight"], options["max_depth"], options["minimize"]
+    objective = Objective(basis or "nand", 1 if effort is None else effort, *shape, options["layered"])
+    if (
+        effort is None
+        and not objective.minds_depth
+        and (isinstance(source, Network) or not source.dont_cares)
+    ):
         if basis != "threshold" and source.is_nand_only:
             return None
         if basis is None and (isinstance(source, Network) or source.is_step_only):
             return None
-    return Objective(
-        basis or "nand", 1 if effort is None else effort, options["max_fanin"], options["max_weight"]
-    )
+    return objective
 
 
 def _as_written(source: Circuit | Network, options: CompileOptions) -> NandGraph | Network:
@@ -122,7 +134,10 @@ def _searched(circuit: Circuit, objective: Objective) -> NandGraph | Network:
     return best_nands(circuit, objective)
 
 
-def _checked(network: Network, source: Circuit | Network) -> Network:
+def _checked(network: Network, source: Circuit | Network, max_depth: int | None) -> Network:
+    if max_depth is not None and network.depth > max_depth:
+        message = f"no network of depth {max_depth} was found: the least depth reached is {network.depth}"
+        raise NandnetError(message, hint="allow that depth, or wider neurons: --max-fanin, --basis threshold")
     check = check_compiled(source, network)
     if check.status == "different":
         raise CheckError(
@@ -130,4 +145,4 @@ def _checked(network: Network, source: Circuit | Network) -> Network:
             hint=f"this is a fault in nandnet; please report it with the source\n{check}",
         )
     warn_if_unproved(check)
-    return network.annotated(ascending=source.ascending, check=check)
+    return network.annotated(ascending=source.ascending, initial=source.initial, check=check)

@@ -70,7 +70,7 @@ def cone(graph: Graph, outputs: str | Sequence[str], keep_inputs: bool = False) 
     chosen = output_places(graph.outputs, outputs)
     ports = {name: getattr(graph, name, ()) for name in ("outputs", "output_signals", "dont_cares")}
     fewer: dict[str, Any] = {name: [values[at] for at in chosen] for name, values in ports.items() if values}
-    return rewrite(replace(graph, **fewer), range(len(graph.inputs)) if keep_inputs else ())
+    return rewrite(replace(graph, initial=(), **fewer), range(len(graph.inputs)) if keep_inputs else ())
 
 
 def without_wires(circuit: Circuit) -> Circuit:

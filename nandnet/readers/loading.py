@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 import os
 import re
-from typing import Unpack
+from typing import Any, Unpack
 
 from nandnet.base.errors import NandnetError, did_you_mean
 from nandnet.base.files import StrPath, read_file, read_standard_input
@@ -14,12 +14,13 @@ from nandnet.base.source import Source
 from nandnet.base.text import printable
 from nandnet.ir.circuit import Circuit
 from nandnet.ir.function import BooleanFunction
+from nandnet.ir.machine import Machine, OrMachine, for_users
 from nandnet.ir.network import Network
 from nandnet.readers.examples import EXAMPLE_HINT, example_names, example_source, is_example
 from nandnet.readers.formats import read
 from nandnet.readers.options import EXTENSIONS, ReadOptions
 
-Loadable = StrPath | BooleanFunction
+Loadable = StrPath | BooleanFunction | Machine[Any]
 
 _FILE_NAME = r"(?P<stem>[^=#\n]*[^=\s.])\.(?P<extension>[A-Za-z]\w{0,7})"
 _PATH = r"[\w.~-]*(/[\w.-]*)+"
@@ -28,23 +29,23 @@ _WORDS = r"[^\W\d][\w-]+( \w+)*"
 _OTHER_EXTENSIONS = ("circ", "docx", "ods", "pdf", "png", "svg", "tex", "vhd", "vhdl", "xls", "xlsx")
 
 
-def load(source: Loadable, **options: Unpack[ReadOptions]) -> Circuit | Network:
+def load(source: Loadable, **options: Unpack[ReadOptions]) -> Circuit | Network | OrMachine:
     """Read a file, `-`, a built-in or an expression without compiling it.
 
-    A saved `.json` gives a Network, and anything else a Circuit.
+    A saved `.json` gives a Network, and anything else a Circuit. With registers, it is a Machine.
     """
-    return load_with(source, settled(ReadOptions, options))
+    return for_users(load_with(source, settled(ReadOptions, options)))
 
 
-def example(name: str) -> Circuit:
+def example(name: str) -> Circuit | OrMachine:
     """A built-in circuit, such as "half_adder" or "adder:8"."""
-    return read(example_source(name), settled(ReadOptions, {})).to_circuit()
+    return for_users(read(example_source(name), settled(ReadOptions, {})))
 
 
 def load_with(source: Loadable, options: ReadOptions) -> Circuit | Network:
     """Tells the user of the reader's notes."""
     function = load_quietly(source, options)
-    if function is not source:
+    if not isinstance(source, BooleanFunction | Machine):
         log_notes(function)
     return function
 
@@ -56,6 +57,8 @@ def log_notes(function: Circuit | Network) -> None:
 
 
 def load_quietly(source: Loadable, options: ReadOptions) -> Circuit | Network:
+    if isinstance(source, Machine):
+        source = source.looped
     if isinstance(source, BooleanFunction):
         return source if isinstance(source, Network) else source.to_circuit()
     if isinstance(source, os.PathLike):

@@ -4,12 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import suppress
-from numbers import Integral
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nandnet.base.errors import NandnetError
 from nandnet.base.progress import progress_bar
 from nandnet.bits.program import BitBuilder, literal_of
 from nandnet.bits.sweep import sweeping_builder
@@ -57,8 +55,8 @@ def threshold_network(circuit: Circuit, objective: Objective) -> Network:
     `max_weight` bounds the size of each weight on an edge, and not the bias, which is at most one more than
     the total size of its neuron's weights. Each effort includes the work of those below it.
     """
-    fanin = _bound(objective.max_fanin, DEFAULT_FANIN, "fan-in")
-    weight, effort = _bound(objective.max_weight, DEFAULT_WEIGHT, "weight"), objective.effort
+    fanin, weight = int(objective.max_fanin or DEFAULT_FANIN), int(objective.max_weight or DEFAULT_WEIGHT)
+    effort = objective.effort
     job = _Job(circuit, Bounds(fanin, min(weight, MAX_WEIGHT) // 2), effort > 0)
     plain = job.translated(circuit, BitBuilder)
     results = [job.finished(plain)]
@@ -69,17 +67,6 @@ def threshold_network(circuit: Circuit, objective: Objective) -> Network:
             results.append(job.finished(best))
             starts = [best, *starts]
     return to_network(min(reversed(results), key=lambda draft: draft.size), circuit)
-
-
-def _bound(value: int | None, default: int, what: str) -> int:
-    if value is None:
-        return default
-    if not isinstance(value, Integral) or value < 2:
-        raise NandnetError(
-            f"the bound on {what} must be a whole number of 2 or more, not {value!r}",
-            hint="even AND needs two inputs, and weights of 2 if its sum is never to be 0",
-        )
-    return int(value)
 
 
 class _Job:

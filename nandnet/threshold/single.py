@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from typing import Any, Unpack
 
 from nandnet.base.errors import LimitError, NandnetError
+from nandnet.base.options import settled
 from nandnet.base.text import UniqueNames, assignments, columns, list_names, quote_name
 from nandnet.bits.tables import row_bits
 from nandnet.ir.network import Network, Neuron
 from nandnet.passes.rewrite import cone
-from nandnet.readers.loading import Loadable, load
+from nandnet.readers.loading import Loadable, load_with
 from nandnet.readers.options import ReadOptions
 from nandnet.reports.listing import network_lines
 from nandnet.threshold.separation import Clash, separate
@@ -99,7 +100,7 @@ def single_neuron(
     `output` may be left out where there is only one. Don't-care rows may come out either way.
     "Smallest" means the least sum of the weights' sizes.
     """
-    circuit = load(source, **options).to_circuit()
+    circuit = load_with(source, settled(ReadOptions, options)).to_circuit()
     if output is None and len(circuit.outputs) != 1:
         message = f"a neuron has one output, and this source has {len(circuit.outputs):,}"
         raise NandnetError(message, hint=f"choose one of {list_names(circuit.outputs)}")

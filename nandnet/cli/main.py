@@ -27,6 +27,7 @@ COMMANDS = (
     "compile",
     "table",
     "eval",
+    "run",
     "verify",
     "grade",
     "draw",

@@ -283,7 +283,7 @@ class _Ordering:
         names = list_names(_name_of(net) or "an unnamed gate" for net in named)
         hint = (
             "a signal cannot depend on itself within a tick, so put a register in the loop;\n"
-            "      two crossed NANDs are written: next q = nand(s, qn); next qn = nand(r, q)"
+            "      two crossed NANDs are written: qn = nand(r, q); next q = nand(s, qn)"
         )
         return NandnetError(f"loop through {names}", self._drivers[named[0]].position, hint)
 

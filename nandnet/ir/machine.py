@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from nandnet.base.files import StrPath
 from nandnet.base.text import count
+from nandnet.bits.evaluation.sequences import run_packed
 from nandnet.ir.circuit import Circuit
 from nandnet.ir.network import Network
 
@@ -53,6 +54,10 @@ class Machine(Generic[Step]):
     def run(self, rows: ArrayLike) -> NDArray[np.uint8]:
         """The outputs at each tick, for 0/1 rows of shape (ticks, inputs) or (batch, ticks, inputs)."""
         return self.looped.run(rows)
+
+    def run_packed(self, words: NDArray[np.uint64]) -> NDArray[np.uint64]:
+        """The same for uint64 words of shape (ticks, inputs, n), with 64 sequences to a word."""
+        return run_packed(self.looped.evaluator, self.looped.initial, words)
 
     def save(self, path: StrPath, **options: Any) -> None:
         self.looped.save(path, **options)

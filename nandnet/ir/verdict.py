@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import html
 from dataclasses import asdict, dataclass
+from itertools import groupby
 from typing import Any, Literal
 
 from nandnet.base.text import assignments, list_names, printable
 
 Status = Literal["equivalent", "different", "undecided"]
-Method = Literal["structure", "exhaustive", "sat", "sampling"]
+Method = Literal["structure", "exhaustive", "sat", "sampling", "reachability", "induction"]
+MAX_TICK_LINES = 40
 
 
 def all_rows(input_count: int) -> str:
@@ -24,7 +26,8 @@ class Verdict:
 
     `explanation` says in words what `method` names. For a difference, `counterexample` is a row,
     `expected` and `actual` are the two sides' outputs on it (None for a don't-care), and the inputs in
-    `inputs_that_matter` are enough to cause it, whatever the others are.
+    `inputs_that_matter` are enough to cause it, whatever the others are. Between machines, that row is
+    the last of a `sequence` from the initial states.
     """
 
     status: Status
@@ -35,6 +38,7 @@ class Verdict:
     actual: dict[str, int | None] | None = None
     inputs_that_matter: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    sequence: tuple[dict[str, int], ...] = ()
 
     def __bool__(self) -> bool:
         return self.status == "equivalent"
@@ -52,7 +56,8 @@ class Verdict:
         expected, actual = (
             {name: side[name] for name in self.wrong_outputs} for side in (self.expected, self.actual)
         )
-        return f"at {assignments(self.counterexample)}: expected {_values(expected)}, got {_values(actual)}"
+        when = f"on tick {len(self.sequence):,}, " if self.sequence else ""
+        return f"{when}at {assignments(self.counterexample) or 'any input'}: expected {_values(expected)}, got {_values(actual)}"
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -60,7 +65,7 @@ class Verdict:
     def __str__(self) -> str:
         lines = [f"{self.status}: {self.explanation}"]
         if self.counterexample is not None:
-            lines.append(f"  row       {assignments(self.counterexample)}")
+            lines += self._ticks() or [f"  row       {assignments(self.counterexample)}"]
             lines.append(f"  expected  {_values(self.expected or {})}")
             lines.append(f"  actual    {_values(self.actual or {})}")
             lines.append(f"  wrong     {list_names(self.wrong_outputs)}")
@@ -70,6 +75,18 @@ class Verdict:
                     f"  cause     {cause + ', whatever the other inputs are' if cause else 'every row'}"
                 )
         return "\n".join([*lines, *(f"note: {printable(note)}" for note in self.notes)])
+
+    def _ticks(self) -> list[str]:
+        """A line for each run of equal rows."""
+        lines, first = [], 1
+        for row, run in groupby(self.sequence):
+            last = first + len([*run]) - 1
+            label = f"tick {first}" if first == last else f"ticks {first}-{last}"
+            lines.append(f"  {label:8}  {assignments(row)}".rstrip())
+            first = last + 1
+        if len(lines) > MAX_TICK_LINES:
+            lines[MAX_TICK_LINES - 2 : -1] = ["  ... (--json has them all)"]
+        return lines
 
     def __repr__(self) -> str:
         return f"<Verdict {self.status}: {self.explanation}>"

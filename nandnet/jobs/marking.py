@@ -18,8 +18,8 @@ from nandnet.ir.circuit import Circuit
 from nandnet.ir.network import Network
 from nandnet.ir.verdict import Verdict
 from nandnet.jobs.verification import PairOptions, deadline_after, options_for_each
+from nandnet.proof.comparison import compare
 from nandnet.proof.cones import count_failing_rows
-from nandnet.proof.decision import decide
 from nandnet.proof.miter import Miter
 from nandnet.proof.ports import pair_ports
 from nandnet.readers.loading import Loadable, load_quietly, load_with
@@ -120,18 +120,17 @@ def _read(file: Path, options: ReadOptions) -> Circuit | Network:
 
 
 def _judged(mark: Mark, miter: Miter, deadline: float) -> Mark:
-    differences = miter.differences()
-    verdict = decide(miter, differences, Effort(deadline=deadline))
-    failing = 0 if verdict else None
-    if verdict.status == "different":
+    verdict = compare(miter, Effort(deadline=deadline))
+    failing = 0 if verdict and not miter.has_state else None
+    if verdict.status == "different" and not miter.has_state:
         with suppress(OutOfEffort):
-            failing = count_failing_rows(differences, Effort(COUNTING_STEPS, deadline))
+            failing = count_failing_rows(miter.differences(), Effort(COUNTING_STEPS, deadline))
     return replace(
         mark,
         status=STATUS_OF[verdict.status],
         message=verdict.failure or verdict.explanation,
         notes=mark.notes + verdict.notes,
         failing_rows=failing,
-        total_rows=1 << differences.input_count,
+        total_rows=None if miter.has_state else 1 << len(miter.pairing.inputs),
         verdict=verdict,
     )

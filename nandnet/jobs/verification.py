@@ -15,7 +15,7 @@ from nandnet.base.progress import progress_bar
 from nandnet.bits.effort import Effort
 from nandnet.ir.function import BooleanFunction
 from nandnet.ir.verdict import Verdict
-from nandnet.proof.decision import decide
+from nandnet.proof.comparison import compare
 from nandnet.proof.miter import Miter
 from nandnet.proof.ports import pair_ports
 from nandnet.readers.loading import Loadable, load_with
@@ -48,7 +48,7 @@ def verify(
     miter = Miter(ours, theirs, pair_ports(ours, theirs, by_position))
     with progress_bar("Proving (the bar is the time limit)", timeout) as report:
         effort = Effort(deadline=deadline, report=lambda _: report(time.monotonic() - deadline + timeout))
-        verdict = decide(miter, miter.differences(), effort)
+        verdict = compare(miter, effort)
     doubts = [str(note) for side in (ours, theirs) for note in side.notes if note.is_doubt]
     return replace(verdict, notes=(*verdict.notes, *doubts))
 

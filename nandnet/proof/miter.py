@@ -31,43 +31,61 @@ class Miter:
     candidate: Circuit | Network
     pairing: Pairing
 
+    @property
+    def has_state(self) -> bool:
+        return bool(self.reference.initial or self.candidate.initial)
+
     def differences(self) -> BitProgram:
         """What the two sides share is built once, so an output that is FALSE is already proved."""
         builder = BitBuilder(len(self.pairing.inputs))
-        expected, actual = self.outputs(lambda side, inputs: encode(side, builder, inputs), builder.inputs)
-        return builder.finish(
-            builder.and_(
-                wanted.dont_care ^ 1, builder.or_(builder.xor(wanted.value, found.value), found.dont_care)
-            )
-            for wanted, found in zip(expected, actual, strict=True)
-        )
+        pairs, _ = self.tick(lambda side, inputs: encode(side, builder, inputs), builder.inputs)
+        return builder.finish(differ(builder, *pair) for pair in pairs)
 
     def replay(self, row: Sequence[int]) -> list[dict[str, int | None]]:
         """The expected and the actual outputs on one row, from each side alone."""
-        sides = self.outputs(lambda side, inputs: signal_values(side, inputs, 1), row)
-        values = ([None if dont_care else value for value, dont_care in side] for side in sides)
-        return [dict(zip(self.reference.outputs, side, strict=True)) for side in values]
+        return self.named(self.tick(lambda side, inputs: signal_values(side, inputs, 1), row)[0])
 
     def replay_many(self) -> list[int] | None:
         """A row on which the sides differ, among those that the direct interpreter can afford."""
         signal_count = max(len(self.reference.names), len(self.candidate.names))
         inputs, every = chosen_rows(len(self.pairing.inputs), signal_count)
-        expected, actual = self.outputs(lambda side, inputs: signal_values(side, inputs, every), inputs)
-        for wanted, found in zip(expected, actual, strict=True):
-            if failing := (wanted.value ^ found.value | found.dont_care) & ~wanted.dont_care:
-                return first_row(inputs, failing)
-        return None
+        failing = failing_rows(self.tick(lambda side, inputs: signal_values(side, inputs, every), inputs)[0])
+        return first_row(inputs, failing) if failing else None
 
-    def outputs(self, signals_of: Signals, inputs: Sequence[int]) -> tuple[list[Output], list[Output]]:
-        """Each of the reference's outputs, and what the candidate has for it."""
-        pairing = self.pairing
-        ours = signals_of(self.reference, [inputs[at] for at in pairing.reference_inputs])
-        theirs = signals_of(self.candidate, [inputs[at] for at in pairing.candidate_inputs])
-        expected = map(partial(_output, self.reference, ours), self.reference.output_signals, count())
+    def tick(
+        self, signals_of: Signals, inputs: Sequence[int], state: Sequence[int] = ()
+    ) -> tuple[list[tuple[Output, Output]], list[int]]:
+        """Each paired output of the reference with the candidate's, and the next state of both."""
+        reference, candidate, pairing = self.reference, self.candidate, self.pairing
+        split = len(reference.initial)
+        ours = signals_of(reference, [*(inputs[at] for at in pairing.reference_inputs), *state[:split]])
+        theirs = signals_of(candidate, [*(inputs[at] for at in pairing.candidate_inputs), *state[split:]])
+        expected = map(partial(_output, reference, ours), reference.output_signals, count())
         actual = map(
-            partial(_output, self.candidate, theirs), pairing.candidate_signals, pairing.candidate_outputs
+            partial(_output, candidate, theirs), pairing.candidate_signals, pairing.candidate_outputs
         )
-        return list(expected), list(actual)
+        following = [ours[at] for at in reference.next_signals] + [
+            theirs[at] for at in candidate.next_signals
+        ]
+        return list(zip(expected, actual, strict=False)), following
+
+    def named(self, pairs: Sequence[tuple[Output, Output]]) -> list[dict[str, int | None]]:
+        """Both sides' values on one row, with None for a don't-care."""
+        sides = (
+            [None if dont_care else value for value, dont_care in side] for side in zip(*pairs, strict=True)
+        )
+        return [dict(zip(self.reference.outputs, side, strict=False)) for side in sides]
+
+
+def differ(builder: BitBuilder, wanted: Output, found: Output) -> int:
+    is_wrong = builder.or_(builder.xor(wanted.value, found.value), found.dont_care)
+    return builder.and_(wanted.dont_care ^ 1, is_wrong)
+
+
+def failing_rows(pairs: Sequence[tuple[Output, Output]]) -> int:
+    """`differ` for sets of rows: those of the first output that has any."""
+    each = ((wanted.value ^ found.value | found.dont_care) & ~wanted.dont_care for wanted, found in pairs)
+    return next(filter(None, each), 0)
 
 
 def _output(side: Circuit | Network, values: Sequence[int], signal: int, number: int | None) -> Output:

@@ -14,7 +14,7 @@ from nandnet.base.errors import NandnetError
 from nandnet.base.text import count, list_names
 from nandnet.ir.circuit import Circuit
 from nandnet.ir.function import BooleanFunction
-from nandnet.ir.ports import Bus
+from nandnet.ir.ports import whole_buses
 
 BY_POSITION = "rename the ports, or pair them in order with --by-position (by_position=True in Python)"
 
@@ -39,7 +39,7 @@ def pair_ports(
     reference: BooleanFunction, candidate: BooleanFunction, by_position: bool = False, any_case: bool = False
 ) -> Pairing:
     """With `any_case`, `Cin` matches `cin`, unless two ports on one side differ only by case."""
-    sides = [{*side.inputs, *side.outputs} for side in (reference, candidate)]
+    sides = [{*side.outer_inputs, *side.outer_outputs} for side in (reference, candidate)]
     folds = any_case and all(len(set(map(str.casefold, ports))) == len(ports) for ports in sides)
     matcher = _Matcher(reference, candidate, by_position, str.casefold if folds else str)
     inputs, ours, theirs = matcher.inputs()
@@ -58,8 +58,8 @@ class _Matcher:
     notes: list[str] = field(default_factory=list)
 
     def inputs(self) -> tuple[tuple[str, ...], list[int], list[int]]:
-        ours, theirs = self.reference.inputs, self.candidate.inputs
-        match = self._by_name(ours, theirs, self.reference.input_buses, self.candidate.input_buses)
+        ours, theirs = self.reference.outer_inputs, self.candidate.outer_inputs
+        match = self._by_name(ours, theirs)
         if self.by_position:
             match = self._rest_in_order("input", ours, theirs, match)
         only_ours, only_theirs = _without(ours, match), _without(theirs, match.values())
@@ -75,8 +75,8 @@ class _Matcher:
         return ours, [*range(len(ours))], [place[name] for name in theirs]
 
     def outputs(self) -> tuple[list[int], list[int | None]]:
-        ours, theirs = _distinct(self.reference.outputs), _distinct(self.candidate.outputs)
-        match = self._by_name(ours, theirs, self.reference.output_buses, self.candidate.output_buses)
+        ours, theirs = _distinct(self.reference.outer_outputs), _distinct(self.candidate.outer_outputs)
+        match = self._by_name(ours, theirs)
         inner = self._stand_ins(self.candidate, _without(ours, match))
         is_lone_pair = len(ours) == len(theirs) == 1 and not match and not inner
         if is_lone_pair and not self._stand_ins(self.reference, theirs):
@@ -84,10 +84,10 @@ class _Matcher:
         elif self.by_position and len(match) + len(inner) < len(ours):
             match = self._rest_in_order("output", _without(ours, inner), theirs, match)
         # An output that is listed again needs no partner of its own.
-        for name, first in zip(ours, self.reference.outputs, strict=True):
+        for name, first in zip(ours, self.reference.outer_outputs, strict=True):
             if name not in match and first in match:
                 match[name] = match[first]
-        repeats = _without(theirs, self.candidate.outputs)
+        repeats = _without(theirs, self.candidate.outer_outputs)
         only_ours, only_theirs = _without(ours, match | inner), _without(theirs, [*match.values(), *repeats])
         # Whatever reads an internal signal may be an output that the reference lacks.
         if only_ours or (only_theirs and not inner):
@@ -98,21 +98,17 @@ class _Matcher:
             self.notes.append(f"not compared, since the reference lacks them: {list_names(only_theirs)}")
         number_of = {name: number for number, name in enumerate(theirs)}
         numbers = [None if name in inner else number_of[match[name]] for name in ours]
-        signal_of = dict(zip(theirs, self.candidate.output_signals, strict=True))
+        signal_of = dict(zip(theirs, self.candidate.output_signals, strict=False))
         return [inner[name] if name in inner else signal_of[match[name]] for name in ours], numbers
 
-    def _by_name(
-        self,
-        ours: Sequence[str],
-        theirs: Sequence[str],
-        our_buses: Mapping[str, Bus],
-        their_buses: Mapping[str, Bus],
-    ) -> dict[str, str]:
+    def _by_name(self, ours: Sequence[str], theirs: Sequence[str]) -> dict[str, str]:
         """Buses of one name and width join from the high bit down, as they would in a testbench."""
         their_name = {self.key(name): name for name in theirs}
         match = {name: their_name[self.key(name)] for name in ours if self.key(name) in their_name}
-        their_bus = {self.key(name): bus for name, bus in their_buses.items()}
-        for name, bus in our_buses.items():
+        their_bus = {
+            self.key(name): bus for name, bus in whole_buses(theirs, self.candidate.ascending).items()
+        }
+        for name, bus in whole_buses(ours, self.reference.ascending).items():
             other = their_bus.get(self.key(name))
             if other is None or len(other.places) != len(bus.places):
                 continue
@@ -129,7 +125,8 @@ class _Matcher:
         """The signals of those names, where the author defined them and did not say which are outputs."""
         if not wanted or not isinstance(side, Circuit) or side.declares_outputs:
             return {}
-        named = [(gate.name, signal) for signal, gate in enumerate(side.gates, len(side.inputs)) if gate.name]
+        first = len(side.outer_inputs)
+        named = [(name, signal) for signal, name in enumerate(side.names[first:], first) if name]
         signal_of = {self.key(name): signal for name, signal in named} | dict(named)
         found = ((name, signal_of.get(name, signal_of.get(self.key(name)))) for name in wanted)
         return {name: signal for name, signal in found if signal is not None}

@@ -56,6 +56,9 @@ def group_ports(
 def verify_against_function(
     function: Callable[..., Any], candidate: Circuit | Network, by_position: bool, deadline: float
 ) -> Verdict:
+    if candidate.initial:
+        hint = "compare it with a machine, or compare one tick of it: machine.step"
+        raise NandnetError("the candidate has registers, and a function has no state", hint=hint)
     arguments = _arguments(function, candidate, by_position)
     is_exhaustive = len(candidate.inputs) <= MAX_EXHAUSTIVE_INPUTS
     total = 1 << len(candidate.inputs) if is_exhaustive else SAMPLE_BATCHES * BATCH_ROWS

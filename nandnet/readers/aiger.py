@@ -11,7 +11,7 @@ from nandnet.base.text import UniqueNames, count
 from nandnet.bits.program import is_negated, literal_of, node_of
 from nandnet.ir.circuit import Circuit, Kind
 from nandnet.ir.elaborate import elaborate, refuse_past_gate_limit
-from nandnet.ir.module import Module, Net
+from nandnet.ir.module import Module, Net, Register
 from nandnet.readers.options import ReadOptions
 from nandnet.readers.parsing import CUT_SHORT, refuse_undecodable
 
@@ -51,12 +51,16 @@ class _Cursor:
         line, self.offset = self.text[self.offset : end], min(end + 1, len(self.text))
         return line
 
-    def literals(self, how_many: int, what: str, header: Header) -> tuple[list[int], Position | None]:
+    def literals(
+        self, how_many: int, what: str, header: Header, optional: int = 0
+    ) -> tuple[list[int], Position | None]:
         start = self.offset
         if start == len(self.text):
             raise self.error(f"the file ends where {what} should be", start, CUT_SHORT)
         words = self.line().split()
-        if len(words) != how_many or not all(word.isdecimal() and len(word) < 20 for word in words):
+        if not 0 <= len(words) - how_many <= optional or not all(
+            word.isdecimal() and len(word) < 20 for word in words
+        ):
             hint = CUT_SHORT if self.offset == len(self.text) else None
             raise self.error(f"expected {what}: {count(how_many, 'number')}", start, hint)
         literals = list(map(int, words))
@@ -92,11 +96,12 @@ And = tuple[int, int, int, Position | None]
 def read(source: Source, options: ReadOptions) -> Circuit:
     cursor = _Cursor(source)
     header = _read_header(cursor)
-    refuse_past_gate_limit(header.inputs + header.outputs + header.ands, options["max_gates"], source.at(0))
+    refuse_past_gate_limit(sum(header[1:]), options["max_gates"], source.at(0))
     if cursor.is_binary:
         inputs = [([literal_of(variable)], cursor.position(0)) for variable in range(1, header.inputs + 1)]
     else:
         inputs = [cursor.literals(1, "an input", header) for _ in range(header.inputs)]
+    latches = [_latch(cursor, header, index) for index in range(header.latches)]
     outputs = [cursor.literals(1, "an output", header) for _ in range(header.outputs)]
     ands = _binary_ands(cursor, header) if cursor.is_binary else _ascii_ands(cursor, header)
     symbols = _read_symbols(cursor, header)
@@ -108,19 +113,24 @@ def read(source: Source, options: ReadOptions) -> Circuit:
         name = names.claim(symbols.get(f"i{index}", f"i{index}"))
         nets.define(literal, name, position)
         module.add_input(name, position)
+    registers = [names.claim(symbols.get(f"l{index}", f"l{index}")) for index in range(header.latches)]
+    for name, (literal, _, _, position) in zip(registers, latches, strict=True):
+        nets.define(literal, name, position)
     for literal, _, _, position in ands:
         nets.define(literal, module.unnamed(), position)
     for literal, a, b, position in ands:
         operands = (nets.net(a, position), nets.net(b, position))
         module.add_gate(Kind.AND, operands, position, nets.net(literal, position))
-    repeated: dict[tuple[str, Net], str] = {(name, name): name for name in module.inputs}
+    for name, (_, following, initial, position) in zip(registers, latches, strict=True):
+        module.add_register(name, Register(nets.net(following, position), initial, position))
+    repeated: dict[tuple[str, Net], str] = {(name, name): name for name in module.inputs + registers}
     for index, ([literal], position) in enumerate(outputs):
         wanted, net = symbols.get(f"o{index}", f"o{index}"), nets.net(literal, position)
         if (wanted, net) not in repeated:
             repeated[wanted, net] = names.claim(wanted)
         module.add_output(repeated[wanted, net], position, net)
     # The limit was applied to the header. The NOTs that spell out negated literals are not the author's.
-    return elaborate(module, {}, len(module.drivers), source.name)
+    return elaborate(module, {}, len(module.drivers) + header.latches, source.name)
 
 
 class _Nets:
@@ -158,21 +168,25 @@ def _read_header(cursor: _Cursor) -> Header:
         raise cursor.error("this is not an AIGER header", 0, "it should be: aag M I L O A")
     numbers = [*map(int, line.split()[1:])]
     header = Header(*numbers[:5])
-    if header.latches:
-        hint = "a network has no state: make each latch an input and an output"
-        symbol = re.search(rb"l0 ([^\r\n]+)", cursor.source.data.partition(b"\nc\n")[0])
-        name = symbol[1].decode("utf-8", "replace") if symbol else "l0"
-        others = f", the first of {header.latches:,}" if header.latches > 1 else ""
-        raise cursor.error(f"{name} is a latch{others}", 0, hint)
     for number, what in zip(numbers[5:], PROPERTIES, strict=False):
         if number:
             message = f"the circuit has {count(number, what + ' property', what + ' properties')}"
             hint = "those are for model checkers: list the literal as an output instead"
             raise cursor.error(message, 0, hint)
-    defined = header.inputs + header.ands
+    defined = header.inputs + header.latches + header.ands
     if header.variables < defined or (cursor.is_binary and header.variables != defined):
         raise cursor.error(f"the header gives {header.variables} variables, but defines {defined}", 0)
     return header
+
+
+def _latch(cursor: _Cursor, header: Header, index: int) -> And:
+    """Its literal, that of its next value, and its initial value: 0 where the file leaves that unset."""
+    implied = [literal_of(header.inputs + index + 1)] if cursor.is_binary else []
+    numbers, position = cursor.literals(2 - len(implied), "a latch", header, optional=1)
+    literal, following, initial = [*implied, *numbers, 0][:3]
+    if initial not in (0, 1, literal):
+        raise NandnetError("a latch starts as 0, as 1, or as its own literal", position)
+    return literal, following, int(initial == 1), position
 
 
 def _ascii_ands(cursor: _Cursor, header: Header) -> list[And]:
@@ -185,7 +199,7 @@ def _binary_ands(cursor: _Cursor, header: Header) -> list[And]:
     deltas = cursor.deltas(2 * header.ands)
     ands: list[And] = []
     for index, (first, second) in enumerate(zip(deltas[::2], deltas[1::2], strict=True)):
-        literal = literal_of(header.inputs + index + 1)
+        literal = literal_of(header.inputs + header.latches + index + 1)
         if first == 0 or first + second > literal:
             raise cursor.error(f"AND gate {index + 1:,} reads a literal that does not come before it", start)
         ands.append((literal, literal - first, literal - first - second, None))
@@ -205,12 +219,15 @@ def _read_symbols(cursor: _Cursor, header: Header) -> dict[str, str]:
             if cursor.text[cursor.offset - 1] != "\n":
                 raise cursor.error("the file ends in the middle of a name", start, CUT_SHORT)
             line = line.encode("latin-1").decode("utf-8", "replace")
-        symbol = re.fullmatch(r"([io])([0-9]{1,20}) (.*\S)\s*", line)
+        symbol = re.fullmatch(r"([ilo])([0-9]{1,20}) (.*\S)\s*", line)
         if symbol is None:
             hint = "the header may count fewer gates than the file has"
             raise cursor.error("expected a port's name, such as `i0 a`, or `c`", start, hint)
         key = f"{symbol[1]}{int(symbol[2])}"
-        if int(symbol[2]) >= (header.inputs if symbol[1] == "i" else header.outputs) or key in symbols:
+        if (
+            int(symbol[2]) >= {"i": header.inputs, "l": header.latches, "o": header.outputs}[symbol[1]]
+            or key in symbols
+        ):
             raise cursor.error(
                 f"{key} is named twice" if key in symbols else f"there is no port {key}", start
             )

@@ -11,7 +11,7 @@ from nandnet.base.source import Position, Source
 from nandnet.base.text import count
 from nandnet.ir.circuit import Circuit, Kind
 from nandnet.ir.elaborate import elaborate
-from nandnet.ir.module import Module
+from nandnet.ir.module import Module, Register
 from nandnet.passes.rewrite import without_idle_constants
 from nandnet.readers.columns import decision_diagram
 from nandnet.readers.covers import MAX_TABLE_PINS, gates_by_table
@@ -64,12 +64,12 @@ def _add_gate(module: Module, head: str, pins: list[str], position: Position, ma
         raise NandnetError(f"{word} takes {count(PIN_COUNTS[kind], 'input')}, not {len(pins)}", at_word)
     if lut := re.fullmatch(r"LUT\s+(0X[0-9A-F]+)", word):
         _add_lut(module, target, int(lut[1], 16), pins, at_word, max_gates)
+    elif word == "DFF" and len(pins) == 1:
+        module.add_register(target, Register(pins[0], position=position))
     elif "DFF" in word or "LATCH" in word:
-        hint = "a network has no state: make its output an INPUT and its input an OUTPUT"
-        message = f"{target} is a {'flip-flop' if 'DFF' in word else 'latch'} ({word})"
-        raise NandnetError(message, at_word, hint)
+        raise NandnetError(f"{target} is not a plain flip-flop ({word})", at_word, "write q = DFF(d)")
     else:
-        hint = did_you_mean(word, KINDS) or f"the gates are {', '.join(KINDS)} and LUT"
+        hint = did_you_mean(word, KINDS) or f"the gates are {', '.join(KINDS)}, LUT and DFF"
         raise NandnetError(f"unknown gate {written.strip()}", at_word, hint)
 
 

@@ -12,24 +12,23 @@ from nandnet.base.source import Note, Position, Source
 from nandnet.base.text import count, list_names
 from nandnet.ir.circuit import Circuit, Kind
 from nandnet.ir.elaborate import elaborate
-from nandnet.ir.module import Module, Net, Use
+from nandnet.ir.module import Module, Net, Register, Use
 from nandnet.passes.rewrite import without_idle_constants
 from nandnet.readers.covers import Covers
 from nandnet.readers.includes import included_file, real_path
 from nandnet.readers.options import ReadOptions
 from nandnet.readers.parsing import REPLACEMENT, offset_of, refuse_undecodable, statements
 
-COMMANDS = (".model", ".inputs", ".outputs", ".names", ".subckt", ".exdc", ".search", ".end")
+COMMANDS = (".model", ".inputs", ".outputs", ".names", ".subckt", ".latch", ".exdc", ".search", ".end")
 NO_LOGIC = re.compile(
     r"\.(area|delay|wire|wire_load_slope|clock|clock_event|cycle|attr|param|cname|spec"
     r"|(default_)?((max_)?input_(arrival|drive|load)|output_(required|load)))"
 )
-NO_STATE = "a network has no state: make its output an input, and its input an output"
 UNREADABLE = {
     ".gate": ("is a cell of a library that is not in the file", "write the netlist unmapped, with .names"),
     ".blackbox": ("leaves this model's logic out", "define the model with .names"),
-    ".mlatch": ("is a latch from a library", NO_STATE),
-    ".flop": ("is a flip-flop", NO_STATE),
+    ".mlatch": ("is a latch from a library", "write it with .latch"),
+    ".flop": ("is ABC's own flip-flop", "write it with .latch"),
 }
 YOSYS_UNKNOWN = "$undef"  # Yosys's x, which it writes as if it were 0
 
@@ -85,7 +84,9 @@ def _statements(source: Source) -> Iterator[_Statement]:
         line, _, rows = text.partition("\n")
         command, *words = line.split()
         if command == ".start_kiss":  # at once, since its rows are not BLIF
-            raise NandnetError(".start_kiss starts a state machine", position, "a network has no state")
+            raise NandnetError(
+                ".start_kiss starts a state machine", position, "save its table alone, as a .kiss2 file"
+            )
         yield _Statement(command, words, rows, position)
 
 
@@ -100,9 +101,11 @@ class _Model:
         """The inputs and the outputs. Where no list is given, the nets with no driver, or with no reader."""
         listed: dict[str, dict[str, Position]] = {}
         for command, words, _, position in self.body:
-            if command in (".inputs", ".outputs"):
-                listed.setdefault(command, {}).update(dict.fromkeys(words, position))
-        if len(listed) < 2 and not any(each.command == ".subckt" for each in self.body):
+            if command in (".inputs", ".outputs", ".clock"):
+                listed.setdefault(".inputs" if command == ".clock" else command, {}).update(
+                    dict.fromkeys(words, position)
+                )
+        if len(listed) < 2 and not any(each.command in (".subckt", ".latch") for each in self.body):
             covers = [each for each in self.body if each.command == ".names"]
             driven = {name: each.position for each in covers for name in each.words[-1:]}
             read = {name: each.position for each in covers for name in each.words[:-1]}
@@ -173,12 +176,30 @@ class _Builder:
         elif command == ".outputs":
             for name in words:
                 self.module.add_output(name, position)
+        elif command == ".latch" and 2 <= len(words) <= 5:
+            self._add_latch(words, position)
         elif command == ".subckt" and words:
             self._add_use(words[0], words[1:], position)
         elif command in (".conn", ".barbuf") and len(words) == 2:
             self.module.add_gate(Kind.WIRE, words[:1], position, words[1])
         elif command != ".inputs" and not NO_LOGIC.fullmatch(command):
             raise _bad_command(statement)
+
+    def _add_latch(self, words: list[str], position: Position) -> None:
+        """`.latch d q [type clock] [initial]`. The initial values 2 and 3, which say nothing, are 0."""
+        following, name, *rest = words
+        initial = rest.pop() if len(rest) % 2 else "0"
+        edge, clock = rest or ("re", "NIL")
+        if initial not in ("0", "1", "2", "3"):
+            raise NandnetError(f"the initial value of {name} is 0, 1, 2 or 3, not {initial}", position)
+        if edge not in ("re", "fe"):
+            raise NandnetError(
+                f"{name} is a latch of type {edge}, and not a flip-flop", position, "use re or fe"
+            )
+        net: Net | None = None if clock == "NIL" else clock
+        if net is not None and edge == "fe":
+            net = self.module.add_gate(Kind.NOT, [net], position)
+        self.module.add_register(name, Register(following, int(initial == "1"), position, net))
 
     def _add_use(self, name: str, bindings: list[str], position: Position) -> None:
         if name not in self._models:
@@ -261,8 +282,6 @@ def _bad_cover(cover: _Statement) -> NandnetError:
 
 def _bad_command(statement: _Statement) -> NandnetError:
     command, words, _, position = statement
-    if command == ".latch" and len(words) > 1:
-        return NandnetError(f"{words[1]} is a latch", position, NO_STATE)
     if command in UNREADABLE:
         what, hint = UNREADABLE[command]
         return NandnetError(" ".join([command, *words[:1], what]), position, hint)

@@ -29,6 +29,13 @@ def full_adder(x, y, cin) -> (s, cout) {
 }
 """
 
+# For each length from 2, the other stages that feed back, so that every state but 0 comes round.
+_FEEDBACK = (
+    "1 2 3 3 5 6 7,6,1 5 7 9 11,10,4 12,11,8 13,12,2 14 15,13,4 14 11 18,17,14 17 19 21 "
+    "18 23,22,17 22 25,24,20 26,25,22 25 27 29,28,7 28 31,30,10"
+)
+_TAPS = {n: [*map(int, taps.split(","))] for n, taps in enumerate(_FEEDBACK.split(), 2)}
+
 
 def _bus(name: str, width: int) -> str:
     return ", ".join(f"{name}[{bit}]" for bit in reversed(range(width)))
@@ -92,6 +99,24 @@ def _decoder(n: int) -> Iterator[str]:
         yield f"y[{value}] = {' & '.join(literals)}"
 
 
+def _counter(n: int) -> Iterator[str]:
+    yield f"inputs enable\noutputs {_bus('q', n)}\n"
+    carries = ["enable", *(f"c[{bit}]" for bit in range(1, n))]
+    for bit in range(1, n):
+        yield f"c[{bit}] = {carries[bit - 1]} & q[{bit - 1}]"
+    for bit in reversed(range(n)):
+        yield f"next q[{bit}] = q[{bit}] ^ {carries[bit]}"
+
+
+def _lfsr(n: int) -> Iterator[str]:
+    if n not in _TAPS:
+        raise LimitError(f"lfsr has at most {max(_TAPS)} bits")
+    yield f"outputs {_bus('q', n)}\n\ninitial q[0] = 1"
+    for bit in reversed(range(1, n)):
+        yield f"next q[{bit}] = q[{bit - 1}]"
+    yield f"next q[0] = {' ^ '.join(f'q[{tap - 1}]' for tap in (n, *_TAPS[n]))}"
+
+
 class Family(NamedTuple):
     summary: str
     lines: Callable[[int], Iterator[str]]
@@ -102,7 +127,11 @@ class Family(NamedTuple):
 FAMILIES = {
     "adder": Family("Adds two N-bit numbers: sum = a + b.", _adder, lambda n: 5 * n),
     "comparator": Family("Compares two N-bit numbers.", _comparator, lambda n: 7 * n),
+    "counter": Family("Counts the ticks on which enable is 1, in N bits.", _counter, lambda n: 3 * n),
     "decoder": Family("Sets one of 2^N outputs: y[x] = 1.", _decoder, lambda n: n << min(n, 64)),
+    "lfsr": Family(
+        "A shift register of N bits that visits every state but 0.", _lfsr, lambda n: n, smallest=2
+    ),
     "multiplier": Family("Multiplies two N-bit numbers: product = a * b.", _multiplier, lambda n: 6 * n * n),
     "mux": Family("Chooses one of N data inputs: y = d[s].", _mux, lambda n: 2 * n, smallest=2),
     "parity": Family("Says whether an odd number of N inputs are 1.", _parity, lambda n: n),

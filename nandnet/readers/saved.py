@@ -11,13 +11,14 @@ from nandnet.base.errors import LimitError, NandnetError
 from nandnet.base.exact import Number, parse_number
 from nandnet.base.limits import TOO_MANY_DIGITS, fits_one_neuron
 from nandnet.base.source import Position, Source
+from nandnet.base.text import UniqueNames
 from nandnet.ir.elaborate import refuse_past_gate_limit
 from nandnet.ir.network import Network, Neuron
 from nandnet.readers.options import ReadOptions
 from nandnet.readers.parsing import CUT_SHORT, REPLACEMENT, refuse_undecodable
 
 FORMAT = "nandnet"
-VERSION = 1
+VERSIONS = (1, 2)  # without state, and with it
 
 
 def read(source: Source, options: ReadOptions) -> Network:
@@ -27,15 +28,20 @@ def read(source: Source, options: ReadOptions) -> Network:
         raise NandnetError("this JSON is not a saved network", source.at(0), hint)
     reader = _NetworkReader(source)
     version = reader.field(document, "version", int, "the network")
-    if version != VERSION:
-        hint = f"this release reads version {VERSION}; a later one may read it"
+    if version not in VERSIONS:
+        hint = "this release reads versions 1 and 2; a later one may read it"
         raise NandnetError(f"the network has format version {version}", reader.find("version"), hint)
     inputs, neurons, outputs = (
         reader.field(document, key, list, "the network") for key in ("inputs", "neurons", "outputs")
     )
     refuse_past_gate_limit(len(neurons), options["max_gates"], source.at(0))
     ascending = reader.field({"ascending": []} | document, "ascending", list, "the network")
-    return reader.network(inputs, neurons, outputs, ascending)
+    state = reader.field(document, "state", list, "the network") if version == 2 else []
+    if version == 1 and document.get("state"):
+        raise NandnetError("a network with state has format version 2", reader.find("version"))
+    return reader.network(inputs, state, neurons, outputs).annotated(
+        ascending=frozenset(map(reader.checked_name, ascending))
+    )
 
 
 def _parse(source: Source) -> Any:
@@ -76,13 +82,12 @@ class _NetworkReader:
         self._is_damaged = REPLACEMENT in source.text
         self._signals: dict[str, int] = {}
 
-    def network(
-        self, inputs: list[Any], entries: list[Any], outputs: list[Any], ascending: list[Any]
-    ) -> Network:
-        for name in inputs:
+    def network(self, inputs: list[Any], state: list[Any], entries: list[Any], outputs: list[Any]) -> Network:
+        registers = [self.field(entry, "name", str, "a register") for entry in state]
+        for name in inputs + registers:
             self._define(name)
         neurons = tuple([self._neuron(entry, number) for number, entry in enumerate(entries, 1)])
-        names = [self._checked_name(self.field(entry, "name", str, "an output")) for entry in outputs]
+        names = [self.checked_name(self.field(entry, "name", str, "an output")) for entry in outputs]
         signals = [
             self._signal(self.field(entry, "source", str, "an output"), "an output") for entry in outputs
         ]
@@ -90,8 +95,14 @@ class _NetworkReader:
         for name, signal in zip(names, signals, strict=True):
             if signal_of[name] != signal:
                 raise NandnetError(f"two different outputs are called {name}", self.find("outputs"))
-        buses = frozenset(map(self._checked_name, ascending))
-        return Network(tuple(inputs), tuple(names), tuple(signals), neurons, ascending=buses)
+        fresh, initial = UniqueNames(names), []
+        for name, entry in zip(registers, state, strict=True):
+            names.append(fresh.claim(f"next_{name}"))
+            signals.append(self._signal(self.field(entry, "next", str, name), name))
+            initial.append(self.field(entry, "initial", int, name))
+            if initial[-1] not in (0, 1):
+                raise NandnetError(f"{name} must start as 0 or 1", self.find(name))
+        return Network((*inputs, *registers), tuple(names), tuple(signals), neurons, initial=tuple(initial))
 
     def _neuron(self, entry: Any, number: int) -> Neuron:
         name = self.field(entry, "name", str, f"neuron {number}")
@@ -106,7 +117,7 @@ class _NetworkReader:
         if block != () and not (isinstance(block, list) and all(isinstance(part, str) for part in block)):
             raise NandnetError(f'the "block" of {name} must be a list of names', self.find(name))
         self._define(name)
-        return Neuron(name, bias, tuple(edges), tuple(map(self._checked_name, block)))
+        return Neuron(name, bias, tuple(edges), tuple(map(self.checked_name, block)))
 
     def field(self, entry: Any, key: str, kind: type, owner: str) -> Any:
         if not isinstance(entry, dict) or type(entry.get(key)) is not kind:
@@ -118,7 +129,7 @@ class _NetworkReader:
             return value
         raise NandnetError(f"{neuron} needs a number as its {role}", self.find(neuron))
 
-    def _checked_name(self, name: Any) -> str:
+    def checked_name(self, name: Any) -> str:
         if not isinstance(name, str):
             raise NandnetError("every name must be text", self._source.at(0))
         if self._is_damaged and REPLACEMENT in name:
@@ -126,7 +137,7 @@ class _NetworkReader:
         return name
 
     def _define(self, name: Any) -> None:
-        if self._checked_name(name) in self._signals:
+        if self.checked_name(name) in self._signals:
             hint = "names are unique across inputs and neurons"
             raise NandnetError(f"{name} is defined twice", self.find(name), hint)
         self._signals[name] = len(self._signals)

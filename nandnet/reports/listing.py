@@ -27,7 +27,8 @@ def circuit_lines(circuit: Circuit) -> Iterator[str]:
     yield from ports
     fanouts = Counter(operand for gate in circuit.gates for operand in gate.operands)
     fanouts.update(signal for signal in circuit.dont_cares if signal is not None)
-    is_output = set(circuit.output_signals)
+    fanouts.update(circuit.next_signals)
+    is_output = set(circuit.output_signals[: len(circuit.outer_outputs)])
     texts = names[: len(circuit.inputs)]  # what stands for each signal where it is read
     for signal, gate in enumerate(circuit.gates, len(circuit.inputs)):
         text, needs_brackets = _expression(gate, [texts[operand] for operand in gate.operands])
@@ -41,10 +42,25 @@ def circuit_lines(circuit: Circuit) -> Iterator[str]:
             texts.append(names[signal])
             yield f"{names[signal]} = {text}"
     yield from aliases
-    for output, dont_care in dict(zip(circuit.outputs, circuit.dont_cares, strict=False)).items():
+    yield from _state_lines(circuit, texts)
+    targets = [
+        *map(quote_name, circuit.outer_outputs),
+        *(f"next {quote_name(name)}" for name in circuit.state),
+    ]
+    for target, dont_care in dict(zip(targets, circuit.dont_cares, strict=False)).items():
         if dont_care is not None:
-            text = texts[dont_care]
-            yield f"dontcare {quote_name(output)} = {text[1:-1] if text.startswith('(') else text}"
+            yield f"dontcare {target} = {_unbracketed(texts[dont_care])}"
+
+
+def _state_lines(function: BooleanFunction, texts: Sequence[str]) -> Iterator[str]:
+    for (name, initial), signal in zip(function.state.items(), function.next_signals, strict=True):
+        yield f"next {quote_name(name)} = {_unbracketed(texts[signal])}"
+        if initial:
+            yield f"initial {quote_name(name)} = 1"
+
+
+def _unbracketed(text: str) -> str:
+    return text[1:-1] if text.startswith("(") else text
 
 
 def _expression(gate: Gate, operands: list[str]) -> tuple[str, bool]:
@@ -75,6 +91,7 @@ def network_lines(network: Network, thresholds: bool = False) -> Iterator[str]:
         else:
             yield f"{name} = step({format_sum(terms, neuron.bias)})"
     yield from aliases
+    yield from _state_lines(network, names)
 
 
 def _quoted_names(circuit: Circuit) -> list[str]:
@@ -82,7 +99,7 @@ def _quoted_names(circuit: Circuit) -> list[str]:
     first, names = len(circuit.inputs), signal_names(circuit)
     names[:first] = circuit.inputs
     taken = set(names)
-    for output, signal in reversed(list(zip(circuit.outputs, circuit.output_signals, strict=True))):
+    for output, signal in reversed(list(zip(circuit.outer_outputs, circuit.output_signals, strict=False))):
         if output not in taken and circuit.names[signal] is None:
             names[signal] = output
             taken.add(output)
@@ -93,10 +110,10 @@ def _ports(function: BooleanFunction, names: Sequence[str]) -> tuple[list[str], 
     """The lines that declare the ports, and the lines that define outputs as other names of signals."""
     signal_of = {name: signal for signal, name in enumerate(names)}
     outputs, aliases = [], []
-    for output, signal in zip(map(quote_name, function.outputs), function.output_signals, strict=True):
+    for output, signal in zip(map(quote_name, function.outer_outputs), function.output_signals, strict=False):
         if output not in signal_of:
             signal_of[output] = signal
             aliases.append(f"{output} = {names[signal]}")
         outputs.append(output if signal_of[output] == signal else f"{output} = {names[signal]}")
-    declared = (("inputs", names[: len(function.inputs)]), ("outputs", outputs))
+    declared = (("inputs", names[: len(function.outer_inputs)]), ("outputs", outputs))
     return [f"{keyword} {', '.join(ports)}" for keyword, ports in declared if ports], aliases

@@ -19,31 +19,38 @@ NEGATED = (Kind.NAND, Kind.OR, Kind.XNOR, Kind.NOT, Kind.ONE)  # OR is a negated
 
 def write(function: BooleanFunction, path: Path) -> None:
     netlist = Netlist(function, DIALECT)
-    ands, outputs = _ands_only(netlist)
-    inputs = len(netlist.inputs)
+    ands, literals = _ands_only(netlist)
+    inputs, registers = len(netlist.inputs), [name for name, _, _ in netlist.registers]
     is_ascii = path.suffix.lower() == ".aag"
-    header = f"{'aag' if is_ascii else 'aig'} {inputs + len(ands)} {inputs} 0 {len(outputs)} {len(ands)}\n"
-    ports = [*map(literal_of, range(1, inputs + 1)), *outputs] if is_ascii else outputs
-    port_lines = "".join(f"{literal}\n" for literal in ports)
+    sizes = inputs + len(registers) + len(ands), inputs, len(registers), len(netlist.outputs), len(ands)
+    lines: list[list[object]] = [["aag" if is_ascii else "aig", *sizes]]
+    lines += [[literals[name]] for name in netlist.inputs if is_ascii]
+    for name, following, initial in netlist.registers:
+        lines.append(
+            [*([literals[name]] if is_ascii else []), literals[following], *([1] if initial else [])]
+        )
+    lines += [[literals[name]] for name in netlist.outputs]
+    head = "".join(" ".join(map(str, line)) + "\n" for line in lines)
     gates = "".join(f"{own} {a} {b}\n" for own, a, b in ands).encode() if is_ascii else _deltas(ands)
     symbols = [
         f"{letter}{index} {name}\n"
-        for letter, names in (("i", netlist.inputs), ("o", netlist.outputs))
+        for letter, names in (("i", netlist.inputs), ("l", registers), ("o", netlist.outputs))
         for index, name in enumerate(names)
     ]
     comment = ["c\n", *netlist.notes] if netlist.notes else []
-    write_file(path, (header + port_lines).encode() + gates + "".join(symbols + comment).encode())
+    write_file(path, head.encode() + gates + "".join(symbols + comment).encode())
 
 
-def _ands_only(netlist: Netlist) -> tuple[list[And], list[int]]:
-    """The AND gates, and the literals of the outputs."""
+def _ands_only(netlist: Netlist) -> tuple[list[And], dict[str, int]]:
+    """The AND gates, and the literal of each net."""
     ands: list[And] = []
-    literals = {name: literal_of(variable) for variable, name in enumerate(netlist.inputs, 1)}
+    leaves = [*netlist.inputs, *(name for name, _, _ in netlist.registers)]
+    literals = {name: literal_of(variable) for variable, name in enumerate(leaves, 1)}
 
     def and_(a: int, b: int) -> int:
         if a == b:
             return a
-        own = literal_of(len(netlist.inputs) + len(ands) + 1)
+        own = literal_of(len(leaves) + len(ands) + 1)
         ands.append((own, a, b) if a > b else (own, b, a))
         return own
 
@@ -54,7 +61,7 @@ def _ands_only(netlist: Netlist) -> tuple[list[And], list[int]]:
         else:
             literal = and_(a ^ 1, b ^ 1) if kind in (Kind.OR, Kind.NOR) else and_(a, b)
         literals[target] = negated_if(literal, kind in NEGATED)
-    return ands, [literals[name] for name in netlist.outputs]
+    return ands, literals
 
 
 def _deltas(ands: list[And]) -> bytes:

@@ -24,6 +24,8 @@ def _lines(netlist: Netlist) -> Iterator[str]:
     yield from (f"INPUT({name})\n" for name in netlist.inputs)
     yield from (f"OUTPUT({name})\n" for name in netlist.outputs)
     yield "\n"
+    netlist.start_from_zero()
+    yield from (f"{name} = DFF({following})\n" for name, following, _ in netlist.registers)
     words = {kind: kind.name for kind in Kind} | {Kind.WIRE: "BUFF"}
     for kind, target, operands in netlist.gates:
         gate = f"{words[kind]}({', '.join(operands)})" if operands else CONSTANTS[kind]

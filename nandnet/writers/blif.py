@@ -29,6 +29,7 @@ def _lines(netlist: Netlist, name: str) -> Iterator[str]:
     for command, ports in ((".inputs", netlist.inputs), (".outputs", netlist.outputs)):
         if ports:
             yield f"{command} " + wrapped(ports, " ", " \\\n  ") + "\n"
+    yield from (f".latch {following} {name} {initial}\n" for name, following, initial in netlist.registers)
     for kind, target, operands in netlist.gates:
         yield f".names {' '.join([*operands, target])}\n{_rows(kind, len(operands))}"
     yield ".end\n"

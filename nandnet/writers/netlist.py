@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -36,22 +37,40 @@ class Netlist:
         self._dialect = dialect
         self._negated: dict[str, str] = {}
         # A port whose name needs no change keeps it, whatever else would like to have it.
-        self._kept = {name for name in circuit.inputs + circuit.outputs if dialect.spell(name) == name}
+        self._kept = {
+            name for name in circuit.outer_inputs + circuit.outer_outputs if dialect.spell(name) == name
+        }
         self._names = UniqueNames(self._kept)
-        self.inputs = [self._port(name) for name in circuit.inputs]
+        self.inputs = [self._port(name) for name in circuit.outer_inputs]
         self.outputs = self._output_ports(circuit)
+        self.clock = self._names.claim("clk") if circuit.initial and dialect.has_vectors else None
 
-        nets: list[str] = self.inputs + [""] * len(circuit.gates)
-        for output, signal in zip(self.outputs, circuit.output_signals, strict=True):
-            nets[signal] = nets[signal] or output
-        for signal, gate in enumerate(circuit.gates, len(self.inputs)):
-            if gate.name and not nets[signal]:
-                nets[signal] = self._names.claim(dialect.spell(gate.name))
-        for signal, gate in enumerate(circuit.gates, len(self.inputs)):
+        nets: list[str] = self.inputs + [""] * (len(circuit.initial) + len(circuit.gates))
+        ports = [*zip(self.outputs, circuit.output_signals, strict=False)]
+        for output, signal in ports:
+            if dialect.ports_may_share_names or signal >= len(circuit.inputs):
+                nets[signal] = nets[signal] or output
+        if dialect.has_vectors:  # a register named like one bit of a vector would split it
+            for signal, name in enumerate(circuit.state, len(self.inputs)):
+                nets[signal] = self._names.claim(re.sub(r"\W", "", name, flags=re.ASCII) + "_reg")
+        for signal, name in enumerate(circuit.names):
+            if name and not nets[signal]:
+                nets[signal] = self._names.claim(dialect.spell(name))
+        for signal, gate in enumerate(circuit.gates, len(circuit.inputs)):
             nets[signal] = self._add_any(gate, [nets[operand] for operand in gate.operands], nets[signal])
-        for output, signal in zip(self.outputs, circuit.output_signals, strict=True):
+        for output, signal in ports:
             if nets[signal] != output:
                 self._add(Kind.WIRE, [nets[signal]], output)
+        following = [nets[signal] for signal in circuit.next_signals]
+        # Each register's net, the net that it takes, and its initial value.
+        self.registers = [*zip(nets[len(self.inputs) :], following, circuit.initial, strict=False)]
+
+    def start_from_zero(self) -> None:
+        """For a format with no initial values: a register that starts as 1 holds its NOT instead."""
+        for at, (name, following, initial) in enumerate(self.registers):
+            if initial:
+                self.registers[at] = self._names.numbered("n"), self.not_(following), 0
+                self._add(Kind.NOT, [self.registers[at][0]], name)
 
     def _port(self, name: str) -> str:
         if name in self._kept:
@@ -62,9 +81,9 @@ class Netlist:
         return written
 
     def _output_ports(self, function: BooleanFunction) -> list[str]:
-        shared = dict(enumerate(function.inputs)) if self._dialect.ports_may_share_names else {}
+        shared = dict(enumerate(function.outer_inputs)) if self._dialect.ports_may_share_names else {}
         ports = []
-        for name, signal in zip(function.outputs, function.output_signals, strict=True):
+        for name, signal in zip(function.outer_outputs, function.output_signals, strict=False):
             if shared.get(signal) == name:
                 del shared[signal]
                 ports.append(self.inputs[signal])

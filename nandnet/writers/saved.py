@@ -13,7 +13,7 @@ from nandnet.base.limits import TOO_MANY_DIGITS, fits_one_neuron
 from nandnet.ir.function import BooleanFunction
 from nandnet.ir.network import Network, Neuron
 from nandnet.passes.perceptrons import merge_parallel_edges
-from nandnet.readers.saved import FORMAT, VERSION
+from nandnet.readers.saved import FORMAT
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False)
 
@@ -28,11 +28,18 @@ def network_json(network: Network) -> Iterator[str]:
     """The saved form, in pieces."""
     names = list(map(_to_json, network.names))
     neurons = zip(names[len(network.inputs) :], merge_parallel_edges(network).neurons, strict=True)
-    outputs = zip(network.outputs, network.output_signals, strict=True)
-    yield f'{{"format": "{FORMAT}", "version": {VERSION},\n'
-    yield f' "inputs": {_to_json(network.inputs)},\n'
+    outputs = zip(network.outer_outputs, network.output_signals, strict=False)
+    yield f'{{"format": "{FORMAT}", "version": {2 if network.initial else 1},\n'
+    yield f' "inputs": {_to_json(network.outer_inputs)},\n'
     if network.ascending:
         yield f' "ascending": {_to_json(tuple(sorted(network.ascending)))},\n'
+    if network.initial:
+        state = zip(names[len(network.outer_inputs) :], network.initial, network.next_signals, strict=False)
+        yield ' "state": '
+        yield from _one_to_a_line(
+            f'{{"name": {name}, "initial": {bit}, "next": {names[at]}}}' for name, bit, at in state
+        )
+        yield ",\n"
     yield ' "neurons": '
     yield from _one_to_a_line(_neuron_json(name, neuron, names) for name, neuron in neurons)
     yield ',\n "outputs": '

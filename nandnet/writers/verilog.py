@@ -31,9 +31,9 @@ def write(function: BooleanFunction, path: Path) -> None:
 def _lines(netlist: Netlist, name: str) -> Iterator[str]:
     ports = {*netlist.inputs, *netlist.outputs}
     wires = [target for _, target, _ in netlist.gates if target not in ports]
-    spelled = {net: _identifier(net) for net in [*ports, *wires]}
+    spelled = {net: _identifier(net) for net in [*ports, *wires, *(name for name, _, _ in netlist.registers)]}
     stems = Counter(net.partition("[")[0] for net in spelled)
-    declarations: dict[str, str] = {}  # for each name in the header
+    declarations = {netlist.clock: "input"} if netlist.clock else {}  # for each name in the header
     for direction, names in (("input", netlist.inputs), ("output", netlist.outputs)):
         buses = whole_buses(names, netlist.ascending)
         for stem, run in groupby(names, key=lambda net: net.partition("[")[0]):
@@ -50,6 +50,7 @@ def _lines(netlist: Netlist, name: str) -> Iterator[str]:
     yield from (f"//{note}" for note in netlist.notes)
     yield f"module {name} (" + wrapped(list(declarations), ", ", ",\n    ") + ");\n"
     yield from (f"  {kind} {port};\n" for port, kind in declarations.items())
+    yield from (f"  reg {spelled[name]} = 1'b{initial};\n" for name, _, initial in netlist.registers)
     if wires:
         yield "  wire " + wrapped([spelled[net] for net in wires], ", ", ";\n  wire ") + ";\n\n"
     for kind, target, operands in netlist.gates:
@@ -58,6 +59,8 @@ def _lines(netlist: Netlist, name: str) -> Iterator[str]:
             yield f"  assign {spelled[target]} = {pins or CONSTANTS[kind]};\n"
         else:
             yield f"  {kind.value} ({spelled[target]}, {pins});\n"
+    for register, following, _ in netlist.registers:
+        yield f"  always @(posedge {netlist.clock}) {spelled[register]} <= {spelled[following]};\n"
     yield "endmodule\n"
 
 

@@ -3,7 +3,7 @@
 import random
 from fractions import Fraction
 
-from nandnet import Circuit, Network, Neuron
+from nandnet import Circuit, Machine, Network, Neuron
 from nandnet.ir.circuit import Gate, Kind
 
 WIDE_KINDS = [Kind.AND, Kind.NAND, Kind.OR, Kind.NOR, Kind.XOR, Kind.XNOR]
@@ -45,3 +45,9 @@ def random_network(seed, inputs=5, neurons=12, outputs=3, fanin=6):
         bias = rng.randint(-1, 1) * unit - sum(weight for _, weight in edges if rng.random() < 0.5)
         made.append(Neuron(f"n{signal}", bias, edges))
     return Network(*_ports(rng, inputs, inputs + neurons, outputs), tuple(made))
+
+
+def random_machine(seed, inputs=2, registers=3, gates=15, outputs=2):
+    step = random_circuit(seed, inputs + registers, gates, outputs + registers)
+    initial = tuple(random.Random(seed).choices((0, 1), k=registers))
+    return Machine(step.annotated(initial=initial))

@@ -67,13 +67,15 @@ def as_diagram(target, edges, bias, lines):
 def blif_from_saved_weights(saved, blif, add_neuron=as_firing_rows):
     """Write the logic of a saved network from its weights, without using nandnet."""
     document = json.loads(Path(saved).read_text(encoding="utf-8"), parse_float=Fraction)
-    names = [*document["inputs"], *(neuron["name"] for neuron in document["neurons"])]
+    state = document.get("state", [])
+    names = [*document["inputs"], *(each["name"] for each in state + document["neurons"])]
     net = {name: f"s{number}" for number, name in enumerate(names)}
     lines = [
         ".model saved",
         " ".join([".inputs", *(net[name] for name in document["inputs"])]),
         " ".join([".outputs", *(f"o{number}" for number in range(len(document["outputs"])))]),
     ]
+    lines += [f".latch {net[each['next']]} {net[each['name']]} {each['initial']}" for each in state]
     for neuron in document["neurons"]:
         edges = [(weight, net[name]) for name, weight in neuron["weights"].items()]
         add_neuron(net[neuron["name"]], edges, neuron["bias"], lines)

@@ -56,3 +56,17 @@ def columns(function):
         name: "".join("-" if free is not None and row[free] else str(row[signal]) for row in rows)
         for name, signal, free in zip(function.outputs, function.output_signals, dont_cares, strict=True)
     }
+
+
+def tick(machine, state, row):
+    """The outputs and the next state."""
+    values = outputs(machine.step, [*row, *state])
+    return values[: len(machine.outputs)], tuple(values[len(machine.outputs) :])
+
+
+def run(machine, rows):
+    state, results = tuple(machine.state.values()), []
+    for row in rows:
+        result, state = tick(machine, state, row)
+        results.append(result)
+    return results

@@ -79,12 +79,12 @@ class Evaluator:
         self.share_out(inputs.shape[1], lambda share: backend.run(inputs[:, share], outputs[:, share]))
         return outputs
 
-    def backend_for(self, words: int) -> Backend:
-        """The back end for a job of this many words, prepared if it is new."""
+    def backend_for(self, words: int, calls: int = 1) -> Backend:
+        """The back end for so many calls on this many words, prepared if it is new."""
         with self._choosing:
             current = self._run_seconds(self.backend_name, words)
             for name in self._savings:
-                self._savings[name] += current - self._run_seconds(name, words)
+                self._savings[name] += calls * (current - self._run_seconds(name, words))
             best = max(self._savings, key=lambda name: self._savings[name] - self._prepare_seconds(name))
             if self._backend is None or best != self.backend_name:
                 self._backend = self._prepare(best)
@@ -93,14 +93,16 @@ class Evaluator:
                 self._savings = dict.fromkeys(names[names.index(best) :], 0.0)
             return self._backend
 
-    def share_out(self, words: int, work: Callable[[slice], object], max_words: int = sys.maxsize) -> None:
+    def share_out(
+        self, words: int, work: Callable[[slice], object], max_words: int = sys.maxsize, calls: int = 1
+    ) -> None:
         """Call `work` on slices that cover the job, on several threads where that helps.
 
         It stops early when a call returns something true. All earlier slices are still finished.
         """
         assert self._backend is not None
         cores = self.threads if self._backend.threaded else 1
-        seconds = self._run_seconds(self.backend_name, words) * cores
+        seconds = calls * self._run_seconds(self.backend_name, words) * cores
         threads = max(1, min(cores, int(seconds / THREAD_SECONDS)))
         shares = threads * math.ceil(seconds / SHARE_SECONDS / threads) or 1
         grain = WORDS_GRAIN if self._backend.threaded else 8 * WORDS_GRAIN

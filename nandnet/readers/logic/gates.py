@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 from nandnet.base.errors import did_you_mean
 from nandnet.base.source import Position
 from nandnet.base.text import UniqueNames, count, list_names
 from nandnet.ir.circuit import Kind, Perceptron
-from nandnet.ir.module import Module, Net, Use
+from nandnet.ir.module import Module, Net, Register, Use
 from nandnet.readers.logic.outline import Outline
 from nandnet.readers.logic.products import natural_order, spellings_from
 from nandnet.readers.logic.symbols import ARITHMETIC_NODES, GATES
-from nandnet.readers.logic.syntax import Block, Definition, DontCare, Expression, Node, first_token
+from nandnet.readers.logic.syntax import Block, Definition, DontCare, Expression, Node, State, first_token
 from nandnet.readers.logic.tokens import Line, Scan, Token
 
 _Plan = tuple[list[Expression], Perceptron | None]  # a node's operands, and its numbers if it is a step
@@ -28,7 +29,8 @@ class Scope:
         self.reads: dict[str, int] = {}  # each name that is read, and where
         self._variables: list[str] = []  # the bits of a row's number, in the statement at hand
         self._bare: list[tuple[Net, int]] = []
-        self._dont_cares: dict[str, list[tuple[Net, Token]]] = {}
+        self._initial: dict[str, tuple[int, Token]] = {}
+        self._dont_cares: dict[tuple[str, bool], list[tuple[Net, Token]]] = {}
         for name, place in (outline.inputs or {}).items():
             self.module.add_input(name, self._at(place))
         for statement in outline.statements:
@@ -36,9 +38,13 @@ class Scope:
                 self._define(statement)
             elif isinstance(statement, DontCare):
                 self._variables = self.module.inputs
-                self._free(statement.output, statement.expression)
+                self._free(statement.output, statement.expression, statement.is_of_next)
+            elif isinstance(statement, State):
+                self._add_state(statement)
             elif isinstance(statement, list):
                 self._add_lines(statement)
+        for bit, token in self._initial.values():
+            self._amend(token, initial=bit)
         self._add_inputs()
         self._add_outputs()
         self._add_dont_cares()
@@ -81,8 +87,29 @@ class Scope:
         self._free(output, Token("MINTERMS", "minterm", last.start, last.end, value=last.value))
         return rest[0] if len(rest) == 1 else Node(expression.meaning, expression.token, rest)
 
-    def _free(self, output: Token, expression: Expression) -> None:
-        self._dont_cares.setdefault(output.meaning, []).append((self._net(expression), output))
+    def _free(self, output: Token, expression: Expression, is_of_next: bool = False) -> None:
+        self._dont_cares.setdefault((output.meaning, is_of_next), []).append((self._net(expression), output))
+
+    def _add_state(self, statement: State) -> None:
+        keyword, name, value = statement
+        self._variables = self.module.inputs
+        if keyword.meaning == "next":
+            self.module.add_register(name.meaning, Register(self._net(value), position=self._at(name.start)))
+        elif not isinstance(value, Token) or (value.type, value.meaning) not in (
+            ("NUMBER", "0"),
+            ("NUMBER", "1"),
+        ):
+            raise self.scan.error("a register starts as 0 or 1", first_token(value))
+        elif name.meaning in self._initial:
+            raise self.scan.error(f"{name.meaning} has two initial values", name, "keep one")
+        else:
+            self._initial[name.meaning] = int(value.meaning), name
+
+    def _amend(self, name: Token, **fields: Any) -> None:
+        if name.meaning not in self.module.registers:
+            hint = f"make it one with: next {name.meaning} = ..."
+            raise self.scan.error(f"{name.meaning} is not a register", name, hint)
+        self.module.registers[name.meaning] = self.module.registers[name.meaning]._replace(**fields)
 
     def _net(self, root: Expression, targets: Sequence[Token] = ()) -> Net:
         """Add an expression's gates, operands first. Its last gate drives the targets."""
@@ -255,7 +282,9 @@ class Scope:
         for net, place in self._bare:
             unread.append((place, names.claim(wanted)))
             self._name(net, unread[-1][1], place)
-        for place, name in sorted(unread):
+        for place, name in sorted(
+            unread or [(place, name) for name, place in self.outline.registers.items()]
+        ):
             self.module.add_output(name, self._at(place))
 
     def _name(self, net: Net, name: str, place: int) -> None:
@@ -267,9 +296,13 @@ class Scope:
 
     def _add_dont_cares(self) -> None:
         outputs = set() if self.outline.block else {name for name, _, _ in self.module.outputs}
-        for name, parts in self._dont_cares.items():
+        for (name, is_of_next), parts in self._dont_cares.items():
             nets, token = [net for net, _ in parts], parts[0][1]
-            if name not in outputs:
+            net = nets[0] if len(nets) == 1 else self._add(Kind.OR, nets, token, ())
+            if is_of_next and not self.outline.block:
+                self._amend(token, dont_care=net)
+            elif name in outputs:
+                self.module.dont_cares[name] = net
+            else:
                 hint = "only an output of the whole circuit can be left open: list it on an outputs line"
                 raise self.scan.error(f"{name} has don't-cares, but is not an output", token, hint)
-            self.module.dont_cares[name] = nets[0] if len(nets) == 1 else self._add(Kind.OR, nets, token, ())

@@ -5,17 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from nandnet.ir.function import BlockPath
-from nandnet.readers.logic.syntax import Block, Declaration, Definition, Membership, Statement
+from nandnet.readers.logic.syntax import Block, Declaration, Definition, Membership, State, Statement
 from nandnet.readers.logic.tokens import Scan, Token
 
 
 class Outline:
-    """Both mappings go from a name to where it first stands. `inputs` is None if none are declared."""
+    """The mappings go from a name to where it first stands. `inputs` is None if none are declared."""
 
     def __init__(self, scan: Scan, statements: Sequence[Statement], block: Block | None = None) -> None:
         self.statements, self.block = statements, block
         self.defined: dict[str, int] = {}
         self.outputs: list[list[Token]] = [[port] for port in block.outputs] if block else []
+        self.registers: dict[str, int] = {}
         self.paths: dict[Token, BlockPath] = {}  # of the signals on `within` lines
         declared = list(block.inputs) if block else []
         variables: list[Token] = []
@@ -25,6 +26,8 @@ class Outline:
                 variables += statement.variables
                 for target in statement.targets:
                     self.defined.setdefault(target.meaning, target.start)
+            elif isinstance(statement, State) and statement.keyword.meaning == "next":
+                self.registers.setdefault(statement.register.meaning, statement.register.start)
             elif isinstance(statement, Declaration):
                 if block:
                     hint = "its ports are those in its heading"
@@ -49,7 +52,7 @@ class Outline:
 
     @property
     def known(self) -> set[str]:
-        return {*self.defined, *(self.inputs or ())}
+        return {*self.defined, *self.registers, *(self.inputs or ())}
 
 
 def _inputs(scan: Scan, declaration: Declaration) -> list[Token]:

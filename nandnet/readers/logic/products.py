@@ -46,7 +46,7 @@ class Words:
         self.scan, self.outline, self.unknown = scan, outline, unknown
         self.inputs = {*unknown, *quoted} - outline.defined.keys()
         # A lone definition cannot read itself, so its name says nothing about the words in it.
-        self.names = self.inputs | (outline.known if len(outline.statements) > 1 else set())
+        self.names = self.inputs | (outline.known if len(outline.statements) > 1 else {*outline.registers})
         self._special = {*CARRIES, *scan.subscripted}  # pieces of more than one letter
         self._special_sizes = sorted(set(map(len, self._special)), reverse=True)
 
@@ -126,7 +126,8 @@ class Words:
         if "[" in word or ("_" in word and not all("_" in piece[1:] for piece in pieces)):
             return None
         unexplained = [piece for piece in pieces if len(piece) == 1 and piece not in self.names]
-        return pieces if _are_textbook(unexplained) else None
+        is_excitation = self.outline.registers and {*unexplained} <= {*"DJKRST"}  # a flip-flop's inputs
+        return pieces if is_excitation or _are_textbook(unexplained) else None
 
     def _may_stay_whole(self, word: str) -> bool:
         if word in self.scan.beside_overbars:

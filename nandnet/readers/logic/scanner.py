@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from functools import cached_property
 
 from nandnet.base.errors import NandnetError
 from nandnet.base.source import Source
@@ -28,6 +29,8 @@ _NEXT = re.compile(
     rf"|(?P<number>\.?[0-9])|(?P<quoted>{_QUOTED})|(?P<symbol>\(\+\)|&&|\|\||[&|^+/]=|~[&|^]|\^~|/\\"
     r"|\\[A-Za-z]+|\\.|<?(?:--?|==?|[–—])>|[!=]==?|[<>:]=|<[->]|[\s\S]))"
 )
+_NAMES_A_REGISTER = rf" +(?:\w+(?:\[[0-9]+\])*|{_QUOTED}) *=(?![=>])"
+_NEXT_MARK = r"(?:⁺|\^\+|\^\{\+\}| ?\+(?= )| *\(\s*t\s*\+\s*1\s*\))(?= *=(?![=>]))"
 _COMMON_FOLLOWERS = frozenset(" \n,);'")  # after these a word is surely over
 _STATEMENT_ENDS = ("_END", "_BEGIN")
 # Below this size the line-at-a-time shortcut saves less than its patterns take to compile.
@@ -47,6 +50,7 @@ class Scanner:
         self.is_latex = any(mark in self.text for mark in ("\\", "$", "_{")) and any(
             re.findall(rf"{_QUOTED}|(?:#|//).*|/\*(?s:.*?)(?:\*/|\Z)|(\\[A-Za-z]|\$|_\{{)", self.text)
         )
+        self._may_have_state = bool(re.search(r"(?i)next|initial|[+⁺]\s*\}?\s*(?:1\s*\)\s*)?=", self.text))
         self.in_step = False
         self._brackets: list[tuple[Token, bool]] = []  # each with whether it stands inside step(...)
         self._opening = self.last  # the first token of the statement
@@ -88,6 +92,8 @@ class Scanner:
         return re.compile(pattern).match(self.text, at)
 
     def _ascii_word(self, word: str, start: int, end: int) -> int:
+        if self._may_have_state and (after := self._register(word, start, end)):
+            return after
         follower = self.text[end : end + 1] or "\n"
         is_typeset = self.is_latex or not word.isascii() or word[0] == "_" or word[-1] == "_"
         if is_typeset or (follower not in _COMMON_FOLLOWERS and not follower.isascii()):
@@ -95,6 +101,22 @@ class Scanner:
 
             return self._minterms(start) or read_word(self, start)
         return self.word(word, start, end)
+
+    def _register(self, word: str, start: int, end: int) -> int | None:
+        """`next q =` and `initial q =`, or as books write them: `Q+ =` and `Q(t+1) =`, beside `Q(t)`."""
+        opens = self.last.type in (*_STATEMENT_ENDS, "DONTCARE")
+        if opens and word.lower() in ("next", "initial") and self.ahead(_NAMES_A_REGISTER, end):
+            return self.add("STATE", word.lower(), start, end)
+        if opens and (mark := self.ahead(_NEXT_MARK, end)):
+            self.add("STATE", "next", start, start)
+            return self.add("WORD", word, start, mark.end())
+        if word not in self.blocks and (now := self.ahead(r"\(t\)", end)) and self._counts_ticks:
+            return self.add("WORD", word, start, now.end())
+        return None
+
+    @cached_property
+    def _counts_ticks(self) -> bool:
+        return bool(re.search(r"\(\s*t\s*\+\s*1\s*\)\s*=", self.text))
 
     def word(self, word: str, start: int, end: int) -> int:
         following = self.text[end : end + 12].lstrip(" \t")[:1]

@@ -38,11 +38,11 @@ def _refuse_dont_care_function(scope: Scope) -> None:
 
 def _refuse_twin_inputs(scope: Scope, circuit: Circuit) -> None:
     seen: dict[str, str] = {}
-    for name in sorted(circuit.inputs, key=scope.reads.__getitem__):
+    for name in sorted(circuit.outer_inputs, key=scope.reads.__getitem__):
         twin = seen.setdefault(re.sub(r"_(?=[0-9])", "", name.translate(_LATIN_TWINS).lower()), name)
         if twin != name:
             how = "differ only by case" if twin.lower() == name.lower() else "look like one name"
-            hint = f"spell them alike, or if they are two, declare: {declaration(circuit.inputs)}"
+            hint = f"spell them alike, or if they are two, declare: {declaration(circuit.outer_inputs)}"
             raise scope.scan.error(f"the inputs {twin} and {name} {how}", scope.reads[name], hint)
 
 
@@ -54,7 +54,7 @@ def _refuse_typos(scope: Scope, circuit: Circuit) -> None:
     if not unread or (len(unread) == len(outline.defined) and not declared):
         return
     inputs_like = defaultdict(list)
-    for signal, name in enumerate(circuit.inputs):
+    for signal, name in enumerate(circuit.outer_inputs):
         for pattern in _one_edit_patterns(name):
             inputs_like[pattern].append(signal)
     suspects = [
@@ -73,8 +73,8 @@ def _refuse_typos(scope: Scope, circuit: Circuit) -> None:
     support_of = dict(zip(circuit.names, supports, strict=True))
     for name, at in suspects:
         if not support_of.get(name, -1) & 1 << bit_of[at]:  # -1 has every bit
-            new = circuit.inputs[at]
-            hint = f"did you mean {name}? If not, declare: {declaration(circuit.inputs)}"
+            new = circuit.outer_inputs[at]
+            hint = f"did you mean {name}? If not, declare: {declaration(circuit.outer_inputs)}"
             raise scope.scan.error(f"{new} is not defined, and nothing reads {name}", scope.reads[new], hint)
 
 

@@ -41,6 +41,13 @@ class Definition(NamedTuple):
 class DontCare(NamedTuple):
     output: Token
     expression: Expression
+    is_of_next: bool = False  # of a register's next value, and not of an output
+
+
+class State(NamedTuple):
+    keyword: Token  # next or initial
+    register: Token
+    expression: Expression
 
 
 class Membership(NamedTuple):
@@ -57,7 +64,7 @@ class Block(NamedTuple):
     statements: list[Statement]
 
 
-Statement = Declaration | Definition | DontCare | Membership | Block | list[Line]
+Statement = Declaration | Definition | DontCare | State | Membership | Block | list[Line]
 
 
 def first_token(expression: Expression) -> Token:
@@ -119,7 +126,10 @@ class _Builder:
         return Membership([name for (name,) in path], [name for (name,) in signals])
 
     def dont_care(self, parts: list[Any]) -> DontCare:
-        return DontCare(*parts[1:])
+        return DontCare(parts[-2], parts[-1], is_of_next=parts[1].type == "STATE")
+
+    def state(self, parts: list[Any]) -> State:
+        return State(*parts)
 
     def bare(self, parts: list[Any]) -> Definition:
         if len(parts[0]) > 1:

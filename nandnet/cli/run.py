@@ -1,0 +1,61 @@
+from __future__ import annotations
+
+from typing import Annotated
+
+import numpy as np
+import typer
+
+from nandnet.base.errors import NandnetError
+from nandnet.base.files import read_file, read_standard_input, write_file
+from nandnet.cli.handout import Destination, load_source
+from nandnet.cli.options import SourceArgument
+from nandnet.cli.output import refuse_to_overwrite, report_written
+from nandnet.jobs.compiler import CompileOptions, asks_to_compile, run_stages
+from nandnet.readers.rows import read_rows
+from nandnet.reports.sheet import ChosenRows
+from nandnet.reports.waveform import vcd_lines
+
+MAX_TICKS = 10_000_000
+
+
+def command(
+    source: SourceArgument,
+    *,
+    rows: Annotated[
+        str | None,
+        typer.Option("--rows", metavar="FILE", help="A CSV file with a row for each tick, or - to pipe one."),
+    ] = None,
+    ticks: Annotated[
+        int | None,
+        typer.Option("--ticks", metavar="N", min=0, max=MAX_TICKS, help="For a machine with no inputs."),
+    ] = None,
+    target: Destination,
+    options: CompileOptions,
+) -> None:
+    """Run a circuit with state, one tick for each row.
+
+    A tick works out the outputs from the present state and the row. Then every register takes its next value.
+    With -o FILE.vcd, it writes a waveform.
+    """
+    waveform = target.file if target.file and target.file.suffix.lower() == ".vcd" else None
+    if waveform:
+        refuse_to_overwrite(waveform, source, rows or source)
+    else:
+        target.check(source, rows or source)
+    step = load_source(source, options)
+    names = step.outer_inputs
+    if (rows is None) == (ticks is None) or (names and rows is None):
+        how = "--rows FILE, with a column for each input" if names else "either --ticks N or --rows FILE"
+        raise NandnetError(f"say what to run with {how}")
+    if rows is None:
+        inputs = np.zeros((ticks or 0, 0), np.uint8)
+    else:
+        inputs = read_rows(read_standard_input() if rows == "-" else read_file(rows), names)
+    if asks_to_compile(options):
+        step = run_stages(step, options).network
+    cells = np.hstack([inputs, step.run(inputs)])
+    if waveform:
+        write_file(waveform, vcd_lines(names + step.outer_outputs, step.ascending, cells))
+        report_written(waveform)
+    else:
+        target.show(ChosenRows(names, step.outer_outputs, cells), usual_form="csv")

@@ -1,0 +1,16 @@
+"""Comparing any two values, by whichever method suits them. `verify` and `grade` both come here."""
+
+from __future__ import annotations
+
+from nandnet.bits.effort import Effort
+from nandnet.ir.verdict import Verdict
+from nandnet.proof.decision import decide
+from nandnet.proof.miter import Miter
+
+
+def compare(miter: Miter, effort: Effort) -> Verdict:
+    if miter.has_state:
+        from nandnet.proof.machines import decide_machines
+
+        return decide_machines(miter, effort)
+    return decide(miter, miter.differences(), effort)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import itertools
 import sys
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import Enum
 from functools import cached_property
@@ -79,6 +80,7 @@ class Circuit(BooleanFunction):
     dont_cares: tuple[int | None, ...] = ()
     instances: tuple[Instance, ...] = ()
     title: str = field(default="", compare=False)
+    state_names: Mapping[str, str] = field(default_factory=dict, compare=False)  # by code, such as "01"
     notes: tuple[Note, ...] = field(default=(), compare=False)
     declares_outputs: bool = field(default=True, compare=False)  # else they are what nothing reads
 

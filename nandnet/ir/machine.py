@@ -55,9 +55,11 @@ class Machine(Generic[Step]):
         """The outputs at each tick, for 0/1 rows of shape (ticks, inputs) or (batch, ticks, inputs)."""
         return self.looped.run(rows)
 
-    def run_packed(self, words: NDArray[np.uint64]) -> NDArray[np.uint64]:
+    def run_packed(
+        self, words: NDArray[np.uint64], out: NDArray[np.uint64] | None = None
+    ) -> NDArray[np.uint64]:
         """The same for uint64 words of shape (ticks, inputs, n), with 64 sequences to a word."""
-        return run_packed(self.looped.evaluator, self.looped.initial, words)
+        return run_packed(self.looped.evaluator, self.looped.initial, words, out)
 
     def save(self, path: StrPath, **options: Any) -> None:
         self.looped.save(path, **options)

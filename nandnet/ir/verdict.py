@@ -57,7 +57,8 @@ class Verdict:
             {name: side[name] for name in self.wrong_outputs} for side in (self.expected, self.actual)
         )
         when = f"on tick {len(self.sequence):,}, " if self.sequence else ""
-        return f"{when}at {assignments(self.counterexample) or 'any input'}: expected {_values(expected)}, got {_values(actual)}"
+        row = assignments(self.counterexample) or "any input"
+        return f"{when}at {row}: expected {_values(expected)}, got {_values(actual)}"
 
     def as_dict(self) -> dict[str, Any]:
         return asdict(self)

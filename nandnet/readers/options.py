@@ -23,6 +23,7 @@ FORMATS = {
     "pla": Format("pla", (".pla",)),
     "blif": Format("blif", (".blif",)),
     "verilog": Format("verilog", (".v", ".sv")),
+    "kiss2": Format("states.kiss", (".kiss2", ".kiss")),
     "json": Format("saved", (".json",)),
 }
 EXTENSIONS = {extension: name for name, format in FORMATS.items() for extension in format.extensions}

@@ -21,6 +21,7 @@ from nandnet.readers.columns import add_columns
 from nandnet.readers.grid import EITHER, EMPTY, ONE, ZERO, Grid, table_text, value_of
 from nandnet.readers.headers import truth_table_header
 from nandnet.readers.options import ReadOptions
+from nandnet.readers.states.sheet import find_state_sheet, read_state_sheet
 
 MAX_CELLS = 1 << 28  # of the outputs, once each x among the inputs is expanded
 MAX_CELLS_CHECKED = 32  # for how they are spelled, which is slow to look up
@@ -31,6 +32,8 @@ SAYS_ZERO, SAYS_ONE = 1 << ZERO, 1 << ONE
 
 
 def read(source: Source, options: ReadOptions) -> Circuit:
+    if states := find_state_sheet(source):
+        return read_state_sheet(states, options)
     text = table_text(source)
     grid = Grid(source, text, truth_table_header(source, text))
     columns = _columns_of_bits(grid, options["outputs"])

@@ -51,8 +51,8 @@ class Netlist:
             if dialect.ports_may_share_names or signal >= len(circuit.inputs):
                 nets[signal] = nets[signal] or output
         if dialect.has_vectors:  # a register named like one bit of a vector would split it
-            for signal, name in enumerate(circuit.state, len(self.inputs)):
-                nets[signal] = self._names.claim(re.sub(r"\W", "", name, flags=re.ASCII) + "_reg")
+            for signal, register in enumerate(circuit.state, len(self.inputs)):
+                nets[signal] = self._names.claim(re.sub(r"\W", "", register, flags=re.ASCII) + "_reg")
         for signal, name in enumerate(circuit.names):
             if name and not nets[signal]:
                 nets[signal] = self._names.claim(dialect.spell(name))

@@ -134,3 +134,11 @@ def test_a_network_saved_by_the_first_release_opens_unchanged(tmp_path, name, so
     network.save(tmp_path / "again.json")
     assert nandnet.verify(source, network, by_position=True)
     assert (tmp_path / "again.json").read_text("utf-8") == (SAVED / f"{name}.json").read_text("utf-8")
+
+
+def test_a_large_batch_runs_as_its_parts_do():
+    machine = random_machine(3, gates=40)
+    words = np.random.default_rng(0).integers(0, 2**64, (1000, 2, 8205), dtype=np.uint64)
+    results = machine.run_packed(words)
+    for part in (slice(0, 3), slice(4095, 4098), slice(8200, None)):
+        assert (results[:40, :, part] == machine.run_packed(words[:40, :, part])).all()

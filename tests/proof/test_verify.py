@@ -1,3 +1,4 @@
+import gc
 import os
 import random
 import signal
@@ -132,7 +133,9 @@ def test_running_out_of_time_is_undecided():
 
 
 @pytest.mark.skipif(os.name != "posix", reason="sends a signal")
-def test_ctrl_c_stops_the_solver():
+def test_ctrl_c_stops_the_solver(request):
+    gc.disable()  # Hypothesis has a callback in the collector, which would swallow the interrupt
+    request.addfinalizer(gc.enable)
     threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
         verify("multiplier:24", swapped_multiplier(24), timeout=20)

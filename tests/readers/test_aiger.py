@@ -21,8 +21,7 @@ def test_binary_deltas_may_be_long_or_look_like_line_ends():
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        (b"aag 1 0 1 1 0\n2 3\n2\nl0 toggle\n", "toggle is a latch"),
-        (b"aag 1 0 1 1 0\n2 3\n2\nc\nl0 comment\n", "l0 is a latch"),
+        (b"aag 1 0 1 1 0\n2 3 3\n2\n", "a latch starts as 0"),
         (b"aag 1 1 0 0 0 1\n2\n2\n", "bad-state"),
         (b"aag 1 1 0 1 0 0 1\n2\n2\n2\n", "constraint"),
         (b"aag 3 1 0 1 1\n2\n4\n4 2 6\n", "literal 6 is undriven"),

@@ -47,7 +47,7 @@ def test_long_chains_and_wide_gates():
         ("y = AND(a, c)", "c is undriven", "4:12"),
         ("y = NOT(a)\ny = NOT(b)", "y is driven twice", "5:1"),
         ("y = AND(a, t)\nt = NOT(y)", "loop through y, t", "4:1"),
-        ("y = DFF(a)", "y is a flip-flop", "4:5"),
+        ("y = DLATCH(a)", "y is not a plain flip-flop", "4:5"),
         ("y = NADN(a, b)", "unknown gate NADN", "4:5"),
         ("y = NOT(a, b)", "NOT takes 1 input", "4:5"),
         ("y = AND(a b)", "missing ','", "4:11"),

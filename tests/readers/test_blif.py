@@ -81,7 +81,7 @@ def test_subcircuits(tmp_path):
         (".names y a y\n11 1\n", "loop through y", 4),
         (".names a y\n1 1\n.names b y\n1 1\n", "y is driven twice", 6),
         (".names $undef\n.names $undef y\n1 1\n", "$undef is undriven", 5),
-        (".latch a y re clk 0\n", "y is a latch", 4),
+        (".latch a y ah clk 0\n", "y is a latch", 4),
         (".gate nand2 A=a B=b O=y\n", ".gate nand2", 4),
         (".blackbox\n", "leaves this model's logic out", 4),
         (".start_kiss\n0 s0 s1 1\n", "state machine", 4),

@@ -24,8 +24,8 @@ def abc(script):
     return subprocess.run(command, capture_output=True, text=True, check=True).stdout
 
 
-def abc_finds_equivalent(first, second, by_position=True):
-    report = abc(f"cec {'-n' * by_position} {first} {second}")
+def abc_finds_equivalent(first, second, by_position=True, command="cec"):
+    report = abc(f"{command} {'-n' * by_position} {first} {second}")
     assert "Networks are" in report, report
     return "Networks are equivalent" in report
 

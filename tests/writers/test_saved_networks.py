@@ -69,7 +69,7 @@ def test_a_spoiled_weight_fails_verify_with_a_real_counterexample(cli, path):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version": 1', '"version": 2', "format version 2"),
+        ('"version": 1', '"version": 3', "format version 3"),
         ('"version": 1', '"version": true', 'needs "version"'),
         ('"nandnet"', '"other"', "not a saved network"),
         ('{"n1": -4}', '{"y": -4}', "y reads y, which is not an input or an earlier neuron"),

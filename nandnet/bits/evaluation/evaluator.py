@@ -72,9 +72,9 @@ class Evaluator:
         self._backend: Backend | None = None
         self._choosing = threading.Lock()
 
-    def run(self, words: ArrayLike) -> Words:
+    def run(self, words: ArrayLike, out: Words | None = None) -> Words:
         inputs = self._checked(words)
-        outputs = np.empty((len(self.program.outputs), inputs.shape[1]), np.uint64)
+        outputs = room_for((len(self.program.outputs), inputs.shape[1]), out, inputs)
         backend = self.backend_for(inputs.shape[1])
         self.share_out(inputs.shape[1], lambda share: backend.run(inputs[:, share], outputs[:, share]))
         return outputs
@@ -148,6 +148,18 @@ class Evaluator:
             raise NandnetError(f"packed words must have shape {shape}, not {words.shape}", hint=hint)
         is_usable = words.strides[1] == words.itemsize and words.flags.aligned
         return np.asarray(words) if is_usable else np.array(words, order="C")
+
+
+def room_for(shape: tuple[int, ...], out: Words | None, inputs: Words) -> Words:
+    """An array for the results. The caller's own saves the time that fresh memory takes."""
+    if out is None:
+        return np.empty(shape, np.uint64)
+    fits = isinstance(out, np.ndarray) and (out.dtype, out.shape) == (np.uint64, shape) and out.flags.carray
+    if not fits or np.may_share_memory(out, inputs):
+        raise NandnetError(
+            f"out must be a writable, contiguous uint64 array of shape {shape}, apart from the inputs"
+        )
+    return out
 
 
 def _in_threads(starts: range, work: Callable[[int], object], threads: int) -> None:

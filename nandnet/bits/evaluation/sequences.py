@@ -1,20 +1,19 @@
 """Running a program tick after tick, with its last outputs fed back as its last inputs.
 
-Many sequences run side by side, 64 to a word, on the evaluator's back ends. A few long ones have nothing to
-share a word with, so the whole loop over their ticks is compiled.
+Many sequences run side by side, 64 to a word, and a few long ones run alone. A short job uses the
+evaluator's back ends. For a long one, the whole tick is compiled.
 """
 
 from __future__ import annotations
 
-import ctypes
-from collections.abc import Callable, Sequence
-from functools import lru_cache
+import sys
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from nandnet.base.errors import NandnetError
-from nandnet.bits.evaluation.evaluator import COSTS, KERNEL_SECONDS, Evaluator
+from nandnet.bits.evaluation.evaluator import COSTS, KERNEL_SECONDS, Evaluator, room_for
 from nandnet.bits.evaluation.numpy_backend import Words
 from nandnet.bits.evaluation.rows import Bits, _as_table, _checked_bits, _pack, _unpack
 from nandnet.bits.program import BitProgram
@@ -22,7 +21,8 @@ from nandnet.bits.program import BitProgram
 MAX_LONE_SEQUENCES = 32
 MAX_COMPILED_OPERATIONS = 20_000  # LLVM's time for each grows with the length of a function
 SECONDS_PER_TICK = 5e-6  # on a back end, whatever the program
-SHARE_WORDS = 1024  # so that one tick's ports stay in cache
+SHARE_WORDS, VECTOR_WORDS = 4096, 8  # a share's state stays in cache
+SECONDS_PER_COPIED_WORD = 4e-9
 TICKS_PER_CALL = 1 << 18  # Ctrl-C is heard between calls
 
 
@@ -37,17 +37,10 @@ def run_sequences(evaluator: Evaluator, initial: Sequence[int], rows: ArrayLike)
         batch, ticks, inputs
     )
     results = np.empty((batch, ticks, outputs), np.uint8)
-    size = len(program.operations)
-    repays = (
-        ticks * (SECONDS_PER_TICK + size * COSTS["numpy"].call)
-        > KERNEL_SECONDS + size * COSTS["fused"].prepare
-    )
-    if repays and batch <= MAX_LONE_SEQUENCES and size <= MAX_COMPILED_OPERATIONS:
-        loop = _compiled_loop(program, len(initial))
+    saved = ticks * (SECONDS_PER_TICK + len(program.operations) * COSTS["numpy"].call)
+    if batch <= MAX_LONE_SEQUENCES and _repays(program, saved):
         for sequence, result in zip(bits, results, strict=True):
-            state = np.array(initial, np.uint8)
-            for start in range(0, ticks, TICKS_PER_CALL):
-                loop(sequence[start : start + TICKS_PER_CALL], state, result[start:])
+            _run_alone(program, initial, sequence, result)
     elif results.size:
         words = np.empty((ticks, inputs, -(-batch // 64)), np.uint64)
         _pack(bits.reshape(batch, ticks * inputs), words.reshape(ticks * inputs, words.shape[2]))
@@ -57,20 +50,28 @@ def run_sequences(evaluator: Evaluator, initial: Sequence[int], rows: ArrayLike)
     return results.reshape(*given.shape[:-1], outputs)
 
 
-def run_packed(evaluator: Evaluator, initial: Sequence[int], words: Words) -> Words:
+def run_packed(evaluator: Evaluator, initial: Sequence[int], words: Words, out: Words | None = None) -> Words:
     """From words of shape (ticks, inputs, n) to words of shape (ticks, outputs, n)."""
     program = evaluator.program
     inputs, outputs = program.input_count - len(initial), len(program.outputs) - len(initial)
     if getattr(words, "dtype", None) != np.uint64 or words.ndim != 3 or words.shape[1] != inputs:
         raise NandnetError(f"packed sequences must be a uint64 array of shape (ticks, {inputs}, n)")
     ticks, _, width = words.shape
-    results = np.empty((ticks, outputs, width), np.uint64)
+    results = room_for((ticks, outputs, width), out, words)
     backend = evaluator.backend_for(width, calls=ticks)
+    saved = (
+        ticks
+        * width
+        * (len(program.operations) * COSTS["native"].word + len(program.outputs) * SECONDS_PER_COPIED_WORD)
+    )
+    is_compiled = words.flags.c_contiguous and _repays(program, saved)
 
     def work(share: slice) -> None:
-        before = np.empty((program.input_count, share.stop - share.start), np.uint64)
-        after = np.empty((len(program.outputs), share.stop - share.start), np.uint64)
-        after[outputs:] = -np.array(initial, np.uint64)[:, None]  # a word of all ones is -1
+        size = share.stop - share.start
+        if is_compiled and size % VECTOR_WORDS == 0:
+            return _run_compiled(program, initial, words, results, share)
+        before = np.empty((program.input_count, size), np.uint64)
+        after = np.vstack([np.empty((outputs, size), np.uint64), _state(initial, size)])
         for tick in range(ticks):
             before[:inputs], before[inputs:] = words[tick, :, share], after[outputs:]
             backend.run(before, after)
@@ -80,60 +81,34 @@ def run_packed(evaluator: Evaluator, initial: Sequence[int], words: Words) -> Wo
     return results
 
 
-class _Instructions:
-    """The lines of LLVM IR that a program becomes when it is replayed, with a byte for each bit."""
-
-    def __init__(self) -> None:
-        self.lines: list[str] = []
-
-    def add(self, instruction: str) -> str:
-        self.lines.append(f"%v{len(self.lines)} = {instruction}")
-        return f"%v{len(self.lines) - 1}"
-
-    def and_(self, a: str, b: str) -> str:
-        return self.add(f"and i8 {a}, {b}")
-
-    def xor(self, a: str, b: str) -> str:
-        return self.add(f"xor i8 {a}, {b}")
-
-    def not_(self, a: str) -> str:
-        return self.xor(a, "1")
-
-    def places(self, array: str, width: int, tick: str) -> list[str]:
-        return [
-            self.add(f"getelementptr [{width} x i8], ptr {array}, i64 {tick}, i64 {at}")
-            for at in range(width)
-        ]
+def _repays(program: BitProgram, saved_seconds: float) -> bool:
+    size = len(program.operations)
+    start = 0 if "nandnet.bits.evaluation.tick_loop" in sys.modules else KERNEL_SECONDS
+    return size <= MAX_COMPILED_OPERATIONS and saved_seconds > start + (100 + size) * COSTS["fused"].prepare
 
 
-@lru_cache(maxsize=8)
-def _compiled_loop(program: BitProgram, registers: int) -> Callable[[Bits, Bits, Bits], None]:
-    """A function of the rows, the state, which it updates, and the room for the outputs."""
-    from nandnet.bits.evaluation.llvm import machine_code
+def _run_alone(program: BitProgram, initial: Sequence[int], rows: Bits, results: Bits) -> None:
+    from nandnet.bits.evaluation.tick_loop import Strides, tick_loop
 
-    code = _Instructions()
-    state = code.places("%state", registers, "0")
-    reads = code.places("%rows", program.input_count - registers, "%tick") + state
-    values = program.replay(code, "0", [code.add(f"load i8, ptr {place}") for place in reads])
-    writes = code.places("%outputs", len(values) - registers, "%tick") + state
-    code.lines += (f"store i8 {value}, ptr {place}" for value, place in zip(values, writes, strict=True))
-    body = "\n".join(code.lines)
-    engine = machine_code(f"""
-define void @loop(ptr %rows, ptr %state, ptr %outputs, i64 %ticks) nounwind {{
-entry:
-  br label %step
-step:
-  %tick = phi i64 [0, %entry], [%next, %step]
-{body}
-  %next = add i64 %tick, 1
-  %more = icmp ult i64 %next, %ticks
-  br i1 %more, label %step, label %exit
-exit:
-  ret void
-}}""")
+    ports = Strides(rows.shape[1], 1), Strides(results.shape[1], 1)
+    loop, state = tick_loop(program, len(initial), False, ports, Strides(0, 1)), np.array(initial, np.uint8)
+    for start in range(0, len(rows), TICKS_PER_CALL):
+        loop(rows[start:], state, results[start:], min(TICKS_PER_CALL, len(rows) - start))
 
-    def loop(rows: Bits, state: Bits, outputs: Bits) -> None:
-        call = ctypes.CFUNCTYPE(None, *[ctypes.c_ssize_t] * 4)(engine.get_function_address("loop"))
-        call(rows.ctypes.data, state.ctypes.data, outputs.ctypes.data, len(rows))
 
-    return loop
+def _run_compiled(
+    program: BitProgram, initial: Sequence[int], words: Words, results: Words, share: slice
+) -> None:
+    """It reads and writes the caller's arrays in place, and keeps only the state apart."""
+    from nandnet.bits.evaluation.tick_loop import Strides, tick_loop
+
+    width = max(SHARE_WORDS, share.stop - share.start)
+    state = _state(initial, width + VECTOR_WORDS)  # the gap spreads the registers over the cache
+    ports, held = (Strides(8 * VECTOR_WORDS, 8 * each.shape[-1]) for each in (words, state))
+    loop = tick_loop(program, len(initial), True, (ports, ports), held)
+    for inputs, outputs in zip(words[:, :, share], results[:, :, share], strict=True):
+        loop(inputs, state, outputs, inputs.shape[1] // VECTOR_WORDS)
+
+
+def _state(initial: Sequence[int], width: int) -> Words:
+    return np.repeat(-np.array(initial, np.uint64)[:, None], width, axis=1)  # a word of all ones is -1

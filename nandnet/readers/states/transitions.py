@@ -1,0 +1,106 @@
+"""From a list of transitions to registers and gates. What the list leaves out is a don't-care."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from nandnet.base.errors import LimitError, NandnetError
+from nandnet.base.source import Position
+from nandnet.base.text import UniqueNames
+from nandnet.ir.circuit import Circuit, Kind
+from nandnet.ir.elaborate import elaborate, refuse_past_gate_limit
+from nandnet.ir.module import Module, Net, Register
+from nandnet.readers.covers import Covers
+
+MAX_COMPARISONS = 10_000_000  # of rows that may overlap
+
+
+class Transition(NamedTuple):
+    """`inputs` and `outputs` have 0, 1 or - for each port."""
+
+    state: str | None  # None for any
+    inputs: str
+    next: str | None  # None where it does not matter
+    outputs: str
+    position: Position
+
+
+def machine_of(
+    transitions: Sequence[Transition],
+    inputs: Sequence[str],
+    outputs: Sequence[str],
+    start: str,
+    max_gates: int,
+) -> Circuit:
+    position = transitions[0].position
+    refuse_past_gate_limit(len(transitions), max_gates, position)
+    codes = _codes([start, *(name for each in transitions for name in (each.state, each.next) if name)])
+    _refuse_conflicts(transitions)
+    module, width = Module(position=position), len(codes[start])
+    for name in inputs:
+        module.add_input(name, position)
+    stem = UniqueNames(name.partition("[")[0] for name in (*inputs, *outputs)).claim("state")
+    registers = [f"{stem}[{bit}]" for bit in reversed(range(width))]
+    covers = Covers(module)
+    in_state = {name: covers.product(registers, code, position) for name, code in codes.items()}
+    terms = [
+        covers.product([*inputs, in_state[state]], cube + "1", at)
+        if state
+        else covers.product(inputs, cube, at)
+        for state, cube, _, _, at in transitions
+    ]
+
+    def rows_with(symbols: str, column: Sequence[str], kind: Kind) -> Net:
+        chosen = [term for term, symbol in zip(terms, column, strict=True) if symbol in symbols]
+        return module.add_gate(kind, chosen or [module.add_gate(Kind.ZERO, ())], position)
+
+    for name, *column in zip(outputs, *(each.outputs for each in transitions), strict=True):
+        module.add_output(name, position, rows_with("1", column, Kind.OR))
+        module.dont_cares[name] = rows_with("01", column, Kind.NOR)
+    next_codes = [codes[each.next] if each.next else "-" * width for each in transitions]
+    is_open = rows_with("01", [code[0] for code in next_codes], Kind.NOR)
+    for name, initial, *column in zip(registers, codes[start], *next_codes, strict=True):
+        module.add_register(
+            name, Register(rows_with("1", column, Kind.OR), int(initial), position, None, is_open)
+        )
+    return elaborate(module, {}, max_gates).annotated(
+        state_names={code: name for name, code in codes.items()}
+    )
+
+
+def _codes(mentions: Sequence[str]) -> dict[str, str]:
+    """States such as 00 and 01 are their own codes. Others are numbered in order, from the first."""
+    names = list(dict.fromkeys(mentions))
+    if all(re.fullmatch(f"[01]{{{len(names[0])}}}", name) for name in names):
+        return {name: name for name in names}
+    return {name: f"{number:0{(len(names) - 1).bit_length()}b}" for number, name in enumerate(names)}
+
+
+def _clash(first: str, second: str) -> bool:
+    return any(a + b in ("01", "10") for a, b in zip(first, second, strict=True))
+
+
+def _refuse_conflicts(transitions: Sequence[Transition]) -> None:
+    """A row overlaps only rows of the same inputs, or rows with a wildcard."""
+    exact: dict[tuple[str | None, str], list[Transition]] = defaultdict(list)
+    wide: dict[str | None, list[Transition]] = defaultdict(list)
+    for each in transitions:
+        (
+            wide[each.state] if each.state is None or "-" in each.inputs else exact[each.state, each.inputs]
+        ).append(each)
+    comparisons = 0
+    for row in transitions:
+        others = [*exact.get((row.state, row.inputs), ()), *wide.get(row.state, ()), *wide.get(None, ())]
+        if (comparisons := comparisons + len(others)) > MAX_COMPARISONS:
+            raise LimitError("too many rows of this table overlap", row.position)
+        for other in others:
+            differs = (row.next and other.next and row.next != other.next) or _clash(
+                row.outputs, other.outputs
+            )
+            if differs and not _clash(row.inputs, other.inputs):
+                earlier, later = sorted((row.position, other.position), key=lambda place: place.offset)
+                message = f"this row contradicts line {earlier.line}: they share a state and its inputs"
+                raise NandnetError(message, later, "keep one of the two")

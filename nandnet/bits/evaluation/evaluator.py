@@ -154,7 +154,7 @@ def room_for(shape: tuple[int, ...], out: Words | None, inputs: Words) -> Words:
     """An array for the results. The caller's own saves the time that fresh memory takes."""
     if out is None:
         return np.empty(shape, np.uint64)
-    fits = isinstance(out, np.ndarray) and (out.dtype, out.shape) == (np.uint64, shape) and out.flags.carray
+    fits = isinstance(out, np.ndarray) and out.dtype == np.uint64 and out.shape == shape and out.flags.carray
     if not fits or np.may_share_memory(out, inputs):
         raise NandnetError(
             f"out must be a writable, contiguous uint64 array of shape {shape}, apart from the inputs"

@@ -18,7 +18,7 @@ from nandnet.ir.network import Network
 from nandnet.jobs.compiler import CompileOptions, Stages, run_stages
 from nandnet.readers.loading import load_with
 from nandnet.reports.listing import circuit_lines, network_lines
-from nandnet.writers import WRITERS
+from nandnet.writers import WRITERS, save
 
 MAX_LISTED_GATES = 5_000  # past this, even working out the names for a listing is a waste
 EXPORT_OPTIONS = {"activation": ("npz", "onnx"), "gain": ("npz", "onnx"), "dense": ("onnx",)}
@@ -59,12 +59,14 @@ def command(
     writer = None if file is None else check_network_file(file, source)
     exporting = _export_options(writer, activation=activation, gain=gain, dense=dense)
     stages = run_stages(load_with(source, options), options)
-    if file is not None:
-        stages.network.save(file, **exporting)
+    size = None if file is None else save(stages.network, file, **exporting)
     if as_json:
-        print_json(_summary(stages))
+        print_json(_summary(stages) | (size._asdict() if size else {}))
     else:
         _report(stages, show_stages, whole, thresholds)
+        if size:
+            layers = count(size.layers, "dense layer" if size.dense else "sparse layer")
+            print(f"Exported as {layers} with {count(size.parameters, 'parameter')}.")
     if file is not None:
         report_written(file)
 
@@ -90,7 +92,9 @@ def _report(stages: Stages, show_stages: bool, whole: bool, thresholds: bool) ->
     def section(heading: str, lines: Any) -> None:
         print_section(heading, lines if is_listed else ["(--all lists them)"], whole)
 
-    ports = f"{count(len(circuit.inputs), 'input')}, {count(len(circuit.outputs), 'output')}"
+    ports = f"{count(len(circuit.outer_inputs), 'input')}, {count(len(circuit.outer_outputs), 'output')}"
+    if circuit.initial:
+        ports += f", {count(len(circuit.initial), 'register')}"
     section(f"Read as {ports}, {count(circuit.gate_count, 'gate')}:", circuit_lines(circuit))
     if show_stages and stages.nands is not None:
         section(
@@ -115,8 +119,9 @@ def _size(network: Network) -> str:
 def _summary(stages: Stages) -> dict[str, Any]:
     network = stages.network
     return {
-        "inputs": network.inputs,
-        "outputs": network.outputs,
+        "inputs": network.outer_inputs,
+        "outputs": network.outer_outputs,
+        **({"state": network.state} if network.initial else {}),
         "gates": stages.circuit.gate_count,
         "neurons": len(network.neurons),
         "edges": network.edge_count,

@@ -1,97 +1,95 @@
-"""A network as dense layers. A signal that skips a layer gets a unit there that passes it on."""
+"""A network as one matrix for each layer: dense, or sparse where that would be too large."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate, pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from nandnet.base.errors import LimitError
-from nandnet.base.text import UniqueNames, count
+from nandnet.base.errors import LimitError, import_extra
+from nandnet.base.text import count
+from nandnet.export.relu import relu_layers
 from nandnet.export.scaling import Scaled
 from nandnet.ir.layers import Layer, Layers
-from nandnet.passes.layering import PASS_BIAS, PASS_WEIGHT
+from nandnet.ir.network import Neuron
+from nandnet.passes.layering import layer_widths, strict_layers
 
 MAX_DENSE_WEIGHTS = 1 << 27  # half a gigabyte of float32
+MAX_UNITS = 1 << 23  # in all the layers together, pass-through neurons included
+
+_ONLY_EDGES = "ONNX without --dense, and to_torch(), store only the edges"
 
 
-def dense_layers(scaled: Scaled) -> Layers:
-    if (size := dense_weight_count(scaled)) > MAX_DENSE_WEIGHTS:
-        raise LimitError(
-            f"dense layers for {count(len(scaled.network.neurons), 'neuron')} would hold {size:,} weights "
-            f"({4 * size / 1e9:,.1f} GB); the limit is {MAX_DENSE_WEIGHTS:,}",
-            hint="ONNX and to_torch() store only the edges",
-        )
-    network, units = scaled.network, _units(scaled)
-    pairs = [_layer(scaled, before, after) for before, after in pairwise(units)]
-    names = [tuple([network.names[signal] for signal in layer]) for layer in units[1:-1]] + [network.outputs]
-    if scaled.activation == "relu":
-        pairs = [half for layer in pairs for half in _as_two_relus(layer)]
-        taken = {*network.names, *network.outputs}
-        names = [half for layer in names for half in (_shortfall_names(layer, taken), layer)]
-    return Layers(tuple(pairs), (scaled.activation,) * len(pairs), network.inputs, tuple(names), scaled.gain)
+class Size(NamedTuple):
+    """What an export holds. Its parameters are the weights and biases that are stored."""
+
+    layers: int
+    parameters: int
+    dense: bool
+
+    @classmethod
+    def of(cls, layers: Layers) -> Size:
+        parameters = sum(weights.size + bias.size for weights, bias in layers)
+        return cls(len(layers), parameters, isinstance(layers[0].weights, np.ndarray))
 
 
-def dense_weight_count(scaled: Scaled) -> int:
-    """The size of the dense form, found without building it."""
+class _Rows(NamedTuple):
+    """A layer as compressed sparse rows: unit k has the weights and columns from `starts[k]` to the next."""
+
+    weights: NDArray[np.float32]
+    columns: NDArray[np.int32]
+    starts: NDArray[np.int32]
+    bias: NDArray[np.float32]
+    names: tuple[str, ...]
+
+
+def dense_layers(scaled: Scaled, may_be_sparse: bool = True) -> Layers:
     network = scaled.network
-    changes = [0] * (_layer_count(scaled) + 1)
-    for span in _spans(scaled):
-        if span:
-            changes[span.start] += 1
-            changes[span.stop] -= 1
-    widths = [*accumulate(changes[:-1]), len(network.outputs)]
-    second_relus = sum(width**2 for width in widths[1:]) if scaled.activation == "relu" else 0
-    return sum(before * after for before, after in pairwise(widths)) + second_relus
+    if (units := sum(layer_widths(network))) > MAX_UNITS:
+        message = f"strict layers for {count(len(network.neurons), 'neuron')} would have {units:,} units"
+        raise LimitError(f"{message}; the limit is {MAX_UNITS:,}", hint=_ONLY_EDGES)
+    steps = strict_layers(network)
+    activated = relu_layers(steps) if scaled.activation == "relu" else steps
+    layers = [_rows(layer, scaled.gain) for layer in activated]
+    names = tuple([layer.names for layer in layers])
+    widths = [len(network.inputs), *map(len, names)]
+    size, matrix = weight_count(widths), _dense
+    if size > MAX_DENSE_WEIGHTS:
+        too_large = f"dense layers would hold {size:,} weights ({4 * size / 1e9:,.1f} GB)"
+        if not may_be_sparse:
+            raise LimitError(f"{too_large}; the limit is {MAX_DENSE_WEIGHTS:,}", hint=_ONLY_EDGES)
+        import_extra("scipy.sparse", "sparse", f"{too_large}, and making sparse ones")
+        matrix = _sparse
+    pairs = tuple([Layer(matrix(layer, widths[k]), layer.bias) for k, layer in enumerate(layers)])
+    activations = (scaled.activation,) * len(pairs)
+    return Layers(pairs, activations, network.inputs, names, scaled.gain, initial=network.initial)
 
 
-def _layer_count(scaled: Scaled) -> int:
-    return max(scaled.network.depth, 1)
+def weight_count(widths: Iterable[int]) -> int:
+    """In dense layers of these sizes."""
+    return sum(before * after for before, after in pairwise(widths))
 
 
-def _spans(scaled: Scaled) -> Iterator[range]:
-    """For each signal, the layers before the last that hold it: from its own until it is last read."""
-    network = scaled.network
-    last_read = [1] * len(network.names)  # the layer of inputs holds them all, read or not
-    for neuron, level in zip(network.neurons, network.levels[len(network.inputs) :], strict=True):
-        for source, _ in neuron.edges:
-            last_read[source] = max(last_read[source], level)
-    layer_count = _layer_count(scaled)
-    for signal in network.output_signals:
-        last_read[signal] = layer_count
-    return map(range, network.levels, last_read)
+def _rows(layer: Sequence[Neuron], gain: float) -> _Rows:
+    return _Rows(
+        np.array([weight for unit in layer for _, weight in unit.edges], np.float32) * np.float32(gain),
+        np.array([source for unit in layer for source, _ in unit.edges], np.int32),
+        np.array([0, *accumulate([len(unit.edges) for unit in layer])], np.int32),
+        np.array([unit.bias for unit in layer], np.float32) * np.float32(gain),
+        tuple([unit.name for unit in layer]),
+    )
 
 
-def _units(scaled: Scaled) -> list[Sequence[int]]:
-    """The signal that each unit holds, layer by layer, from the inputs to the outputs."""
-    units: list[list[int]] = [[] for _ in range(_layer_count(scaled))]
-    for signal, span in enumerate(_spans(scaled)):
-        for layer in span:
-            units[layer].append(signal)
-    return [*units, scaled.network.output_signals]
+def _dense(rows: _Rows, width: int) -> Any:
+    weights = np.zeros((len(rows.bias), width), np.float32)
+    weights[np.repeat(np.arange(len(weights)), np.diff(rows.starts)), rows.columns] = rows.weights
+    return weights
 
 
-def _layer(scaled: Scaled, before: Sequence[int], after: Sequence[int]) -> Layer:
-    column = {signal: place for place, signal in enumerate(before)}
-    weights, bias = np.zeros((len(after), len(before)), np.float32), np.empty(len(after), np.float32)
-    for row, signal in enumerate(after):
-        if signal in column:
-            weights[row, column[signal]], bias[row] = PASS_WEIGHT, PASS_BIAS
-            continue
-        neuron = scaled.neuron(signal)
-        bias[row] = neuron.bias
-        for source, weight in neuron.edges:
-            weights[row, column[source]] = weight
-    return Layer(weights * np.float32(scaled.gain), bias * np.float32(scaled.gain))
+def _sparse(rows: _Rows, width: int) -> Any:
+    from scipy.sparse import csr_array
 
-
-def _as_two_relus(layer: Layer) -> tuple[Layer, Layer]:
-    """For a whole number z, step(z) = relu(1 - relu(1 - z)). The inner part is z's shortfall from 1."""
-    ones = np.ones_like(layer.bias)
-    return Layer(0 - layer.weights, 1 - layer.bias), Layer(np.diag(-ones), ones)
-
-
-def _shortfall_names(names: Sequence[str], taken: set[str]) -> tuple[str, ...]:
-    wanted = [f"{name}.shortfall" for name in names]
-    return tuple(map(UniqueNames(taken.intersection(wanted)).claim, wanted))
+    return csr_array((rows.weights, rows.columns, rows.starts), shape=(len(rows.bias), width))

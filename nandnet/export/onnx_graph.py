@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import count
@@ -13,12 +12,12 @@ import onnx
 from numpy.typing import ArrayLike
 from onnx import TensorProto, helper, numpy_helper
 
-from nandnet.export.dense import dense_layers, dense_weight_count
+from nandnet.export.dense import Size, dense_layers, weight_count
 from nandnet.export.routing import Route, routes
 from nandnet.export.scaling import Scaled
+from nandnet.passes.layering import layer_widths
 
-OPSET, IR_VERSION = 13, 7  # old enough for network verifiers
-MAX_DEFAULT_DENSE_WEIGHTS = 1 << 18
+MAX_DEFAULT_DENSE_WEIGHTS = 1 << 18  # in the layers of steps
 
 # ONNX Runtime's loading time grows faster than the number of nodes, so a very deep network runs its
 # narrow steps in loops. A loop copies its signals at every step, which is why each is kept short.
@@ -63,27 +62,19 @@ class Graph:
         return helper.make_graph(self.nodes, name, inputs, outputs, list(self.constants.values()))
 
 
-def onnx_model(scaled: Scaled, dense: bool | None = None) -> onnx.ModelProto:
-    network, graph = scaled.network, Graph()
+def add_network(graph: Graph, scaled: Scaled, rows: str, dense: bool | None) -> Size:
+    """The last node's result is then the outputs for these rows."""
+    network = scaled.network
     if dense is None:
-        dense = dense_weight_count(scaled) <= MAX_DEFAULT_DENSE_WEIGHTS
+        dense = weight_count(layer_widths(network)) <= MAX_DEFAULT_DENSE_WEIGHTS
     # The sparse form learns the number of rows from a signal that it reads, so it needs ports.
-    (_add_dense if dense or not (network.inputs and network.outputs) else _add_sparse)(graph, scaled)
-    graph.nodes[-1].output[0] = "output"
-    inputs = [_floats("input", "rows", len(network.inputs))]
-    outputs = [_floats("output", "rows", len(network.outputs))]
-    model = helper.make_model(
-        graph.finish("network", inputs, outputs),
-        producer_name="nandnet",
-        ir_version=IR_VERSION,
-        opset_imports=[helper.make_opsetid("", OPSET)],
-    )
-    ports = {"inputs": json.dumps(network.inputs), "outputs": json.dumps(network.outputs)}
-    helper.set_model_props(model, ports | {"activation": scaled.activation, "gain": f"{scaled.gain:g}"})
-    return model
+    if dense or not (network.inputs and network.outputs):
+        return _add_dense(graph, scaled, rows)
+    _add_sparse(graph, scaled, rows)
+    return Size(network.depth, network.edge_count + len(network.neurons), dense=False)
 
 
-def _floats(name: str, *shape: int | str | None) -> onnx.ValueInfoProto:
+def floats(name: str, *shape: int | str | None) -> onnx.ValueInfoProto:
     return helper.make_tensor_value_info(name, TensorProto.FLOAT, shape)
 
 
@@ -93,13 +84,14 @@ def _activate(graph: Graph, z: str, activation: str) -> str:
     return graph.add("Relu", graph.add("Sign", z) if activation == "step" else z)
 
 
-def _add_dense(graph: Graph, scaled: Scaled) -> None:
-    values = "input"
-    for number, layer in enumerate(dense_layers(scaled)):
+def _add_dense(graph: Graph, scaled: Scaled, values: str) -> Size:
+    layers = dense_layers(scaled, may_be_sparse=False)
+    for number, layer in enumerate(layers):
         # Viewers show these names, and tools that read weights expect each layer to have its own.
         names = f"weights_{number}", f"bias_{number}"
         graph.constants |= {(name,): numpy_helper.from_array(layer[k], name) for k, name in enumerate(names)}
         values = _activate(graph, graph.add("Gemm", values, *names, transB=1), scaled.activation)
+    return Size.of(layers)
 
 
 class Stage(NamedTuple):
@@ -116,7 +108,7 @@ class Stage(NamedTuple):
         return [pair for k, step in enumerate(self.steps) for pair in enumerate(step, k * self.width)]
 
 
-def _add_sparse(graph: Graph, scaled: Scaled) -> None:
+def _add_sparse(graph: Graph, scaled: Scaled, rows: str) -> None:
     """Inside, a signal is a row and an example is a column, so that gathering copies whole runs."""
     stages, outputs = _stages(scaled), scaled.network.output_signals
     made = [stage.results() for stage in stages]
@@ -132,7 +124,7 @@ def _add_sparse(graph: Graph, scaled: Scaled) -> None:
         for reader, parcel in zip(route.readers, parcels, strict=True):
             inboxes[reader].append(parcel)
 
-    send(graph.add("Transpose", "input", perm=[1, 0]), first)
+    send(graph.add("Transpose", rows, perm=[1, 0]), first)
     for number, (stage, route) in enumerate(zip(stages, middle, strict=True), 1):
         known, tables = graph.join(inboxes[number]), _tables(graph, scaled, stage, route)
         if len(stage.steps) == 1:
@@ -191,7 +183,7 @@ def _add_step(graph: Graph, known: str, tables: Sequence[str], activation: str) 
     sources, weights, biases = tables
     terms = graph.add("Mul", graph.add("Gather", known, sources), weights)
     z = graph.add("Add", graph.add("ReduceSum", terms, graph.constant([1], np.int64), keepdims=0), biases)
-    if activation == "relu":  # relu(1 - relu(1 - z)) in one operator
+    if activation == "relu":  # relu(z) - relu(z - 1) in one operator
         return graph.add("Clip", z, graph.constant(0), graph.constant(1))
     return _activate(graph, z, activation)
 
@@ -206,8 +198,8 @@ def _add_loop(graph: Graph, known: str, tables: Sequence[str], activation: str, 
     inputs = [scalar(step, TensorProto.INT64, []), scalar(go_on, TensorProto.BOOL, [])]
     subgraph = body.finish(
         "step",
-        [*inputs, _floats(before, None, None)],
-        [scalar(still_go_on, TensorProto.BOOL, []), _floats(after, None, None)],
+        [*inputs, floats(before, None, None)],
+        [scalar(still_go_on, TensorProto.BOOL, []), floats(after, None, None)],
     )
     trips = graph.constant(len(stage.steps), np.int64)
     return graph.add("Loop", trips, graph.constant(True, np.bool_), known, body=subgraph)

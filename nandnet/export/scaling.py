@@ -8,15 +8,13 @@ from __future__ import annotations
 
 import logging
 import math
-from collections.abc import Iterable
 from dataclasses import replace
-from functools import lru_cache
 from numbers import Real
 from typing import NamedTuple
 
 from nandnet.activations import activation_named
 from nandnet.base.errors import LimitError, NandnetError
-from nandnet.base.exact import Number, scale_to_integers
+from nandnet.export.refitting import SMALLER_WEIGHTS, in_whole_numbers, reach
 from nandnet.ir.function import BooleanFunction
 from nandnet.ir.network import Network, Neuron
 from nandnet.passes.layering import PASS_BIAS, PASS_WEIGHT
@@ -24,13 +22,8 @@ from nandnet.passes.perceptrons import merge_parallel_edges
 from nandnet.passes.rewrite import rewrite
 
 EXPORT_ACTIVATIONS = ("step", "relu", "sigmoid")
-LARGEST_EXACT_SUM = 2**24 - 1  # the ReLU form adds 1
 SIGMOID_ERROR = 2**-21  # allowed to the consumer's own sigmoid; the tests hold three libraries to it
 LARGEST_GAIN = 1e30  # times the largest sum, still a float32
-
-_SMALLER_WEIGHTS = (
-    "use weights with fewer digits, or compile it again with --basis nand or a low --max-weight"
-)
 
 
 class Scaled(NamedTuple):
@@ -56,7 +49,7 @@ def scale(function: BooleanFunction, activation: str, gain: float | None = None)
     if not isinstance(function, Network):
         raise NandnetError("only a network has weights to export", hint="compile the circuit first")
     activation = checked_activation(activation, gain)
-    network = _in_whole_numbers(merge_parallel_edges(function))
+    network = in_whole_numbers(_without_idle_parts(merge_parallel_edges(function)))
     if activation != "sigmoid":
         return Scaled(network, activation, 1.0)
     if gain is None:
@@ -75,40 +68,11 @@ def checked_activation(activation: str, gain: float | None) -> str:
     return name
 
 
-def _in_whole_numbers(network: Network) -> Network:
+def _without_idle_parts(network: Network) -> Network:
+    """Edges of weight 0 go too, unless the depth, which is the number of layers, rests on them."""
     live = [each._replace(edges=tuple([edge for edge in each.edges if edge[1]])) for each in network.neurons]
-    network = rewrite(replace(network, neurons=tuple(live)), keep=range(len(network.inputs)))
-    neurons = []
-    for name, bias, edges, block in network.neurons:
-        weights, bias = whole_numbers(tuple([weight for _, weight in edges]), bias)
-        if (reach := _reach(weights, bias)) > LARGEST_EXACT_SUM:
-            raise LimitError(
-                f"in whole numbers, the sums of neuron {name} need {reach.bit_length():,} bits, "
-                "and float32 holds only 24 exactly",
-                hint=_SMALLER_WEIGHTS,
-            )
-        neurons.append(Neuron(name, bias, tuple(zip(dict(edges), weights, strict=True)), block))
-    return replace(network, neurons=tuple(neurons))
-
-
-@lru_cache(maxsize=4096)
-def whole_numbers(weights: tuple[Number, ...], bias: Number) -> tuple[tuple[int, ...], int]:
-    """A neuron that fires on the same rows, and whose sum is never 0. A NAND stays (-2, -2), 3."""
-    *whole, whole_bias = scale_to_integers([*weights, bias])
-    spacing = math.gcd(*whole)  # the weighted sum is always a multiple of this
-    if not spacing:
-        return tuple(whole), 1 if whole_bias > 0 else -1
-    if whole_bias % spacing and spacing <= 4:
-        return tuple(whole), whole_bias
-    # Set the possible sums 2 apart, with 0 halfway between the last that fails and the first that fires.
-    first_firing = -whole_bias // spacing + 1
-    return tuple([2 * weight // spacing for weight in whole]), 1 - 2 * first_firing
-
-
-def _reach(weights: Iterable[Number], bias: Number) -> int:
-    """The largest size of any partial sum, in any order."""
-    terms = [*weights, bias]
-    return int(max(sum(term for term in terms if term > 0), -sum(term for term in terms if term < 0)))
+    pruned = replace(network, neurons=tuple(live))
+    return rewrite(pruned if pruned.depth == network.depth else network, keep=range(len(network.inputs)))
 
 
 def proved_gain(network: Network) -> float:
@@ -116,11 +80,11 @@ def proved_gain(network: Network) -> float:
     for power in range(8):
         if _is_proved(network, 2.0**power):
             return 2.0**power
-    heaviest = max(network.neurons, key=lambda neuron: _reach(dict(neuron.edges).values(), neuron.bias))
+    heaviest = max(network.neurons, key=lambda neuron: reach(dict(neuron.edges).values(), neuron.bias))
     raise LimitError(
         f"weights as large as those of neuron {heaviest.name} magnify the sigmoid's rounding errors "
         "in float32, so no gain can be proved right",
-        hint=f"the step and relu activations are exact; or {_SMALLER_WEIGHTS}",
+        hint=f"the step and relu activations are exact; or {SMALLER_WEIGHTS}",
     )
 
 
@@ -135,6 +99,6 @@ def _is_proved(network: Network, gain: float) -> bool:
     neurons.add(((PASS_WEIGHT,), PASS_BIAS))
     drift = 1 / (4 * max(sum(abs(int(weight)) for weight in weights) for weights, _ in neurons))
     # One rounding for each addition, two for all the products, and two for multiplying by the gain.
-    rounding = max((len(weights) + 4) * (_reach(weights, bias) + 1) for weights, bias in neurons) * 2**-24
+    rounding = max((len(weights) + 4) * (reach(weights, bias) + 1) for weights, bias in neurons) * 2**-24
     margin = 1 - 1 / 4 - rounding
     return margin > 0 and math.exp(-gain * margin) + SIGMOID_ERROR <= drift

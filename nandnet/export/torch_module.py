@@ -17,7 +17,7 @@ def _step(z: Tensor) -> Tensor:
 
 
 def _two_relus(z: Tensor) -> Tensor:
-    """The same function as relu(1 - relu(1 - z)), but with a gradient at z = 1."""
+    """For a whole number z, this is the step. It has a gradient at z = 1."""
     return torch.relu(z) - torch.relu(z - 1)
 
 
@@ -99,6 +99,38 @@ class NetworkModule(torch.nn.Module):
         sizes = {name: len(getattr(self, name)) for name in ("inputs", "outputs", "neurons", "edges")}
         settings = sizes | {"activation": self.activation, "gain": self.gain}
         return ", ".join(f"{name}={value}" for name, value in settings.items())
+
+
+class MachineModule(torch.nn.Module):
+    """Maps (..., ticks, inputs) to (..., ticks, outputs), starting from the state `initial`.
+
+    `step` is the recurrent cell: from the inputs and the state, to the outputs and the next state.
+    """
+
+    initial: Tensor
+
+    def __init__(self, scaled: Scaled) -> None:
+        super().__init__()
+        network = scaled.network
+        self.inputs, self.outputs = network.outer_inputs, network.outer_outputs
+        self.step = NetworkModule(scaled)
+        self.register_buffer("initial", torch.tensor(network.initial, dtype=torch.float32))
+
+    def forward(self, rows: Tensor) -> Tensor:
+        if rows.dim() < 2 or rows.shape[-1] != len(self.inputs):
+            raise NandnetError(
+                f"rows must have shape (..., ticks, {len(self.inputs)}), not {tuple(rows.shape)}"
+            )
+        state = self.initial.expand(*rows.shape[:-2], -1)
+        ticks = [state.new_empty(*rows.shape[:-2], 0, len(self.outputs))]
+        for row in rows.to(state.dtype).unbind(-2):
+            outputs, state = self.step(torch.cat([row, state], -1)).tensor_split([len(self.outputs)], -1)
+            ticks.append(outputs.unsqueeze(-2))
+        return torch.cat(ticks, -2)
+
+
+def torch_module(scaled: Scaled) -> NetworkModule | MachineModule:
+    return MachineModule(scaled) if scaled.network.initial else NetworkModule(scaled)
 
 
 def _parameter(values: Iterable[object]) -> torch.nn.Parameter:

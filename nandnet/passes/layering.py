@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import accumulate
 
 from nandnet.base.text import UniqueNames
 from nandnet.ir.network import Network, Neuron
@@ -11,38 +13,71 @@ from nandnet.passes.rewrite import rewrite
 PASS_WEIGHT, PASS_BIAS = 2, -1  # a neuron that copies its one source
 
 
-def layered(network: Network) -> Network:
-    """The same function at the same depth, with a pass-through neuron wherever an edge would skip a layer."""
-    network = rewrite(network, keep=range(len(network.inputs)))
-    first, levels, depth = len(network.inputs), network.levels, max(network.depth, 1)
-    last_needed = list(levels)  # the last layer that must hold each signal
-    for sources, level in zip(network.sources, levels[first:], strict=True):
-        for source in sources:
-            last_needed[source] = max(last_needed[source], level - 1)
-    for signal in network.output_signals:
-        last_needed[signal] = depth - 1
-    born: list[list[int]] = [[] for _ in range(depth + 1)]
-    for signal, level in enumerate(levels):
-        born[level].append(signal)
+def strict_layers(network: Network) -> Iterator[list[Neuron]]:
+    """The layers after the inputs. An edge's source is a place in the layer before.
 
-    names = UniqueNames([*network.names, *network.outputs])
+    A pass-through neuron stands wherever an edge would skip a layer, and has the name of the signal that
+    it holds. The last layer has a neuron for each output, under that output's name.
+    """
+    first, depth = len(network.inputs), max(network.depth, 1)
+    spans = _spans(network)
+    born: list[list[int]] = [[] for _ in range(depth)]
+    for signal, span in enumerate(spans):
+        if span:
+            born[span.start].append(signal)
+
+    def neuron_for(signal: int, place: dict[int, int]) -> Neuron:
+        if signal in place:
+            return Neuron(network.names[signal], PASS_BIAS, ((place[signal], PASS_WEIGHT),))
+        neuron = network.neurons[signal - first]
+        return neuron._replace(edges=tuple([(place[source], weight) for source, weight in neuron.edges]))
+
+    place = {signal: signal for signal in range(first)}
+    for layer in range(1, depth):
+        signals = sorted([signal for signal in place if layer in spans[signal]] + born[layer])
+        yield [neuron_for(signal, place) for signal in signals]
+        place = {signal: number for number, signal in enumerate(signals)}
+    outputs = zip(network.outputs, network.output_signals, strict=True)
+    yield [neuron_for(signal, place)._replace(name=name) for name, signal in outputs]
+
+
+def layer_widths(network: Network) -> list[int]:
+    """The number of inputs, and the size of each strict layer, found without building any."""
+    changes = [0] * (max(network.depth, 1) + 1)
+    for span in filter(None, _spans(network)):
+        changes[span.start] += 1
+        changes[span.stop] -= 1
+    return [*accumulate(changes[:-1]), len(network.outputs)]
+
+
+def _spans(network: Network) -> list[range]:
+    """For each signal, the layers before the last that hold it: from its own until it is last read."""
+    last_read = [1] * len(network.names)  # the layer of inputs holds them all, read or not
+    for sources, level in zip(network.sources, network.levels[len(network.inputs) :], strict=True):
+        for source in sources:
+            last_read[source] = max(last_read[source], level)
+    depth = max(network.depth, 1)
+    for signal in network.output_signals:
+        last_read[signal] = depth
+    return [*map(range, network.levels, last_read)]
+
+
+def layered(network: Network) -> Network:
+    """The same function at the same depth, with the pass-through neurons as neurons of its own."""
+    *hidden, last = strict_layers(rewrite(network, keep=range(len(network.inputs))))
+    last = [*{neuron.name: neuron for neuron in last}.values()]  # an output may be listed twice
+    first, fresh = len(network.inputs), UniqueNames([*network.names, *network.outputs])
+    taken = {*network.inputs, *network.outputs}
     neurons: list[Neuron] = []
-    held = {signal: signal for signal in range(first)}  # what stands for each signal in the latest layer
-    for layer in range(1, depth + 1):
-        carried = [signal for signal in held if last_needed[signal] >= layer]
-        before, held = held, {}
-        # Each output has a neuron of its own in the last layer, even where two are the same.
-        for signal in sorted(carried + born[layer]) if layer < depth else network.output_signals:
-            if signal in before:
-                name = names.claim(f"{network.names[signal]}_{layer}")
-                neuron = Neuron(name, PASS_BIAS, ((before[signal], PASS_WEIGHT),))
-            else:
-                neuron = network.neurons[signal - first]
-                name = names.claim(neuron.name) if signal in held else neuron.name
-                neuron = neuron._replace(name=name, edges=tuple([(before[at], w) for at, w in neuron.edges]))
-            held[signal] = first + len(neurons)
-            neurons.append(neuron)
-    end = first + len(neurons)
-    return replace(
-        network, neurons=tuple(neurons), output_signals=tuple(range(end - len(network.outputs), end))
-    )
+    start = 0  # the first signal of the layer before
+    for number, layer in enumerate([*hidden, last], 1):
+        if layer is last:
+            taken = set(network.inputs)
+        for name, bias, edges, block in layer:
+            own = fresh.claim(f"{name}_{number}") if name in taken else name
+            neurons.append(Neuron(own, bias, tuple([(start + at, weight) for at, weight in edges]), block))
+            taken.add(name)
+        start = first + len(neurons) - len(layer)
+    signal_of = {neuron.name: signal for signal, neuron in enumerate(last, start)}
+    outputs = tuple([signal_of[name] for name in network.outputs])
+    return replace(network, neurons=tuple(neurons), output_signals=outputs)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from nandnet.base.errors import import_extra
 from nandnet.base.files import write_file
+from nandnet.export.dense import Size
 from nandnet.export.scaling import scale
 from nandnet.ir.function import BooleanFunction
 
@@ -20,9 +21,11 @@ def write(
     activation: str = "relu",
     gain: float | None = None,
     dense: bool | None = None,
-) -> None:
+) -> Size:
     """`dense` asks for plain Gemm layers, or for edges only. By default the network's size decides."""
     require_onnx()
-    from nandnet.export.onnx_graph import onnx_model
+    from nandnet.export.onnx_model import onnx_model
 
-    write_file(path, onnx_model(scale(function, activation, gain), dense).SerializeToString())
+    model, size = onnx_model(scale(function, activation, gain), dense)
+    write_file(path, model.SerializeToString())
+    return size

@@ -1,4 +1,6 @@
+import json
 import time
+from fractions import Fraction
 from itertools import pairwise, product
 
 import numpy as np
@@ -8,8 +10,8 @@ from hypothesis import strategies as st
 
 import nandnet
 from nandnet import LimitError, NandnetError, Network, Neuron
-from nandnet.export.dense import dense_weight_count
-from nandnet.export.scaling import SIGMOID_ERROR, scale, whole_numbers
+from nandnet.export.refitting import whole_numbers
+from nandnet.export.scaling import SIGMOID_ERROR
 from tests.support import naive
 
 
@@ -29,7 +31,6 @@ def test_every_row_of_small_networks(small_cases, activation, agrees):
         layers = network.layers(activation)
         assert agrees(run(layers, activation, rows), wanted), name
         assert agrees(layers(rows), wanted), name
-        assert sum(weights.size for weights, _ in layers) == dense_weight_count(scale(network, activation))
         assert layers.outputs == network.outputs
         for (weights, bias), (before, after) in zip(
             layers, pairwise([layers.inputs, *layers.names]), strict=True
@@ -117,9 +118,80 @@ def test_a_gain_that_is_not_proved_is_reported(caplog):
     assert "not proved" in caplog.text
 
 
-def test_huge_dense_layers_are_refused_with_their_size(chain):
-    with pytest.raises(LimitError, match=r"would hold [\d,]+ weights \([\d.,]+ GB\)"):
-        chain(3000).layers()
+def test_huge_layers_are_refused_with_their_size(chain):
+    with pytest.raises(LimitError, match=r"would have [\d,]+ units"):
+        chain(5000).layers()
+
+
+def test_layers_too_large_to_be_dense_are_sparse(activation, agrees, tmp_path, monkeypatch):
+    sparse = pytest.importorskip("scipy.sparse")
+    monkeypatch.setattr("nandnet.export.dense.MAX_DENSE_WEIGHTS", 10)
+    network = nandnet.compile("adder:2", optimize=0)
+    rows = np.float32(naive.all_rows(len(network.inputs)))
+    wanted = np.array(naive.table(network))
+    assert agrees(network.layers(activation)(rows), wanted)
+    network.save(tmp_path / "net.npz", activation=activation)
+    with np.load(tmp_path / "net.npz", allow_pickle=False) as saved:
+        parts = ("data", "indices", "indptr", "shape", "bias")
+        layers = [[saved[f"{part}_{k}"] for part in parts] for k in range(len(saved["activations"]))]
+    pairs = [(sparse.csr_array(tuple(arrays), shape), bias) for *arrays, shape, bias in layers]
+    assert agrees(run(pairs, activation, rows), wanted)
+
+
+def test_a_layered_network_is_its_layers(small_cases):
+    for name, network, rows, wanted in small_cases:
+        if network.outputs:
+            strict = nandnet.compile(network, layered=True)
+            assert np.array_equal(naive.table(strict), wanted), name
+            assert len(strict.layers()) == strict.depth, name
+            assert np.array_equal(strict.layers()(rows), wanted), name
+            for output, signal in zip(strict.outputs, strict.output_signals, strict=True):
+                assert strict.names[signal] == output or output in strict.inputs, name
+
+
+def test_the_relu_form_has_one_layer_more_and_a_nand_is_one_relu():
+    network = nandnet.compile("adder:3", optimize=0)
+    widths = [len(names) for names in network.layers().names]
+    assert [len(names) for names in network.layers("relu").names] == [*widths, widths[-1]]
+
+
+def test_large_weights_on_large_relus_stay_exact():
+    network = nandnet.compile(
+        "p = step(70001*a + 50021*b - 60013*c - 9001); q = step(70003*c - 50023*a + 60017*b - 65000)\n"
+        "y = step(90001*p + 90007*q + a - 180008)"
+    )
+    rows = np.float32(naive.all_rows(3))
+    assert len(network.layers("relu")) == network.depth + 2
+    assert np.array_equal(run(network.layers("relu"), "relu", rows), naive.table(network))
+
+
+def trained(seed, *widths):
+    """Fully connected, with float32 weights as exact binary fractions."""
+    rng, neurons, before = np.random.default_rng(seed), [], range(widths[0])
+    for width in widths[1:]:
+        for numbers in rng.normal(size=(width, len(before) + 1)).astype(np.float32):
+            bias, *weights = map(Fraction, numbers.tolist())
+            neurons.append(Neuron(f"n{len(neurons)}", bias, tuple(zip(before, weights, strict=True))))
+        before = range(before.stop, before.stop + width)
+    outputs = tuple(f"y{k}" for k in before)
+    return Network(tuple(f"x{k}" for k in range(widths[0])), outputs, tuple(before), tuple(neurons))
+
+
+@pytest.mark.parametrize("activation", ["step", "relu"])
+@pytest.mark.parametrize("widths", [(4, 6, 2), (6, 8, 8, 3), (4, 40, 2)])
+def test_trained_weights_are_exact_on_every_row(activation, widths):
+    network = trained(0, *widths)
+    rows = np.float32(naive.all_rows(widths[0]))
+    assert np.array_equal(run(network.layers(activation), activation, rows), naive.table(network))
+
+
+def test_refitting_keeps_the_rows_that_all_but_tie():
+    rng = np.random.default_rng(0)
+    for _ in range(30):
+        weights = [int(each) for each in rng.integers(-(2**40), 2**40, 4)]
+        bias = -weights[0] - weights[1] + int(rng.integers(-1, 3))
+        network = Network(tuple("abcd"), ("y",), (4,), (Neuron("y", bias, tuple(enumerate(weights))),))
+        assert np.array_equal(network.layers()(naive.all_rows(4)), naive.table(network))
 
 
 def test_npz_is_the_same_bytes_on_another_day(tmp_path, monkeypatch):
@@ -132,6 +204,19 @@ def test_npz_is_the_same_bytes_on_another_day(tmp_path, monkeypatch):
 def test_a_circuit_has_no_weights(tmp_path):
     with pytest.raises(NandnetError, match="compile the circuit first"):
         nandnet.example("xor").save(tmp_path / "xor.npz")
+
+
+def test_the_command_reports_what_it_wrote(cli):
+    assert (
+        "Exported as 3 dense layers with 29 parameters."
+        in cli("compile", "half_adder_nand", "-o", "x.npz").out
+    )
+    report = json.loads(cli("compile", "xor", "-o", "x.npz", "--activation", "relu", "--json").out)
+    with np.load("x.npz") as saved:
+        assert report["layers"] == len(saved["activations"])
+        assert report["parameters"] == sum(
+            saved[key].size for key in saved if key.startswith(("weights", "bias"))
+        )
 
 
 def test_the_command_passes_its_options_on(cli):

@@ -28,6 +28,7 @@ AWKWARD = {
 def small_cases():
     """(name, network, every row, the right outputs), by the naive evaluator on the source."""
     sources = {name: nandnet.example(name) for name in example_names() if ":" not in name}
+    sources = {name: getattr(source, "step", source) for name, source in sources.items()}
     networks = {name: nandnet.compile(source, optimize=0) for name, source in sources.items()}
     networks |= {name: nandnet.compile(source) for name, source in sources.items() if source.is_step_only}
     randoms = {f"random {seed}": random_network(seed, neurons=8) for seed in range(60)}

@@ -23,6 +23,7 @@ from nandnet.readers.loading import example, load
 if TYPE_CHECKING:
     from nandnet.drawing import draw
     from nandnet.jobs.marking import grade
+    from nandnet.jobs.simplification import simplify
     from nandnet.learning import learn
     from nandnet.lessons import lesson
     from nandnet.threshold import single_neuron
@@ -40,10 +41,11 @@ _features.PLACES.update(
     grade="nandnet.jobs.marking:grade",
     learn="nandnet.learning:learn",
     lesson="nandnet.lessons:lesson",
+    simplify="nandnet.jobs.simplification:simplify",
     single_neuron="nandnet.threshold:single_neuron",
     # What the methods of circuits and networks call.
     dense_layers="nandnet.export.dense:dense_layers",
-    NetworkModule="nandnet.export.torch_module:NetworkModule",
+    NetworkModule="nandnet.export.torch_module:torch_module",
     notebook_svg="nandnet.drawing:notebook_svg",
     save="nandnet.writers:save",
     scale="nandnet.export.scaling:scale",
@@ -79,6 +81,7 @@ __all__ = [
     "lower",
     "merge_parallel_edges",
     "nands_to_perceptrons",
+    "simplify",
     "single_neuron",
     "stages",
     "verify",

@@ -32,6 +32,7 @@ COMMANDS = (
     "grade",
     "draw",
     "lesson",
+    "simplify",
     "neuron",
     "learn",
     "activations",

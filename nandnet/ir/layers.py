@@ -34,6 +34,7 @@ class Layers(Sequence[Layer]):
     inputs: tuple[str, ...]
     names: tuple[tuple[str, ...], ...]
     gain: float = 1.0
+    initial: tuple[int, ...] = ()  # in a machine's step, the last inputs and outputs are its registers
 
     @property
     def outputs(self) -> tuple[str, ...]:
@@ -64,7 +65,14 @@ class Layers(Sequence[Layer]):
             "gain": np.array(self.gain),
         }
         for k, ((weights, bias), names) in enumerate(zip(self, self.names, strict=True)):
-            arrays |= {f"weights_{k}": weights, f"bias_{k}": bias, f"names_{k}": np.array(names, str)}
+            if isinstance(weights, np.ndarray):
+                arrays[f"weights_{k}"] = weights
+            else:  # SciPy's compressed sparse rows
+                for part in ("data", "indices", "indptr", "shape"):
+                    arrays[f"{part}_{k}"] = getattr(weights, part)
+            arrays |= {f"bias_{k}": bias, f"names_{k}": np.array(names, str)}
+        if self.initial:
+            arrays["initial"] = np.array(self.initial, np.float32)
         archive = io.BytesIO()
         np.savez_compressed(archive, **arrays)
         write_file(path, archive.getvalue())

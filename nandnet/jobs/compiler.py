@@ -19,6 +19,7 @@ from nandnet.passes.layering import layered
 from nandnet.passes.lowering import keep_nands, lower
 from nandnet.passes.perceptrons import merge_parallel_edges, nands_to_perceptrons, steps_to_perceptrons
 from nandnet.passes.rewrite import without_wires
+from nandnet.passes.unrolling import unrolled
 from nandnet.proof.decision import check_compiled
 from nandnet.readers.loading import Loadable, load_with
 from nandnet.readers.options import ReadOptions
@@ -41,6 +42,7 @@ class CompileOptions(ReadOptions, total=False):
     max_depth: Annotated[int | None, _compiling("The fewest neurons within this depth.", "D")]
     minimize: Annotated[Measure, _compiling("Put few neurons first, or the least depth.", default="neurons")]
     layered: Annotated[bool, _compiling("Let each edge join neighbouring layers only.", default=False)]
+    unroll: Annotated[int | None, _compiling("Make this many ticks of a machine one plain network.", "N")]
 
 
 @dataclass(frozen=True)
@@ -76,6 +78,8 @@ def stages(source: Loadable, **options: Unpack[CompileOptions]) -> Stages:
 
 
 def run_stages(source: Circuit | Network, options: CompileOptions) -> Stages:
+    if options["unroll"] is not None:
+        source = unrolled(source.to_circuit(), options["unroll"], options["max_gates"])
     circuit = source.to_circuit()
     objective = objective_for(source, options)
     graph = _searched(circuit, objective) if objective else _as_written(source, options)

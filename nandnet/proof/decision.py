@@ -34,7 +34,7 @@ HOW_FOUND: dict[Method, str] = {
 }
 
 
-def check_compiled(source: Circuit | Network, result: Network) -> Verdict:
+def check_compiled(source: Circuit | Network, result: Circuit | Network) -> Verdict:
     """The compiler's own check. Its effort is counted in steps, so the verdict is the same on every run."""
     miter = Miter(source, result, pair_as_they_stand(source, result))
     differences = miter.differences()

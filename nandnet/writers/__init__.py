@@ -30,10 +30,11 @@ def writer_of(path: StrPath) -> str:
     return WRITERS[extension_of(path, WRITERS, "a circuit or network")]
 
 
-def save(function: BooleanFunction, path: StrPath, **options: Any) -> None:
+def save(function: BooleanFunction, path: StrPath, **options: Any) -> Any:
+    """Returns what the writer does: for layers, their size."""
     write = importlib.import_module(f"{__name__}.{writer_of(path)}").write
     try:
         inspect.signature(write).bind(function, path, **options)
     except TypeError as error:
         raise NandnetError(f"saving as {Path(path).suffix} {error}") from None
-    write(function, Path(path), **options)
+    return write(function, Path(path), **options)

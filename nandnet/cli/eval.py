@@ -8,13 +8,13 @@ from numpy.typing import NDArray
 
 from nandnet.base.errors import NandnetError
 from nandnet.base.files import read_file, read_standard_input
-from nandnet.base.text import assignments
 from nandnet.cli.handout import Destination, load_source
 from nandnet.cli.options import SourceArgument, ThresholdsFlag
 from nandnet.cli.output import print_json
-from nandnet.cli.row import as_numbers, parse_row
+from nandnet.cli.row import parse_row, row_text
 from nandnet.ir.circuit import Circuit
 from nandnet.ir.function import BooleanFunction
+from nandnet.ir.ports import as_numbers
 from nandnet.jobs.compiler import CompileOptions, asks_to_compile, run_stages
 from nandnet.reports.sheet import ChosenRows
 
@@ -56,7 +56,7 @@ def command(
     if rows is not None:
         target.show(_evaluated(function, _read_rows(function, rows)), usual_form="csv")
     elif target.form is None:
-        print(assignments(as_numbers(function(row), function.output_buses) if has_numbers else function(row)))
+        print(row_text(as_numbers(function(row), function.output_buses) if has_numbers else function(row)))
     elif target.json and target.file is None:
         print_json({"inputs": row, "outputs": function(row)})
     else:

@@ -21,7 +21,7 @@ from nandnet.base.text import list_names
 from nandnet.bits.evaluation.evaluator import Evaluator
 from nandnet.bits.evaluation.rows import evaluate_rows
 from nandnet.bits.evaluation.sequences import run_sequences
-from nandnet.ir.ports import Bus, whole_buses
+from nandnet.ir.ports import Bus, as_bits, as_numbers, whole_buses
 
 if TYPE_CHECKING:
     from nandnet.ir.circuit import Circuit
@@ -124,9 +124,13 @@ class BooleanFunction:
         raise NotImplementedError
 
     def __call__(self, row: Mapping[str, int] | None = None, /, **values: int) -> dict[str, int]:
-        """The outputs for one row: `f(a=1, b=0)`, or `f({"a[3]": 1})` for other names."""
-        bits = self.evaluator.program.run(self.row_bits(row, values))
-        return dict(zip(self.outputs, bits, strict=True))
+        """The outputs for one row: `f(a=1, b=0)`, or `f({"a[3]": 1})` for other names.
+
+        Given a number for a bus, as in `f(a=5, b=9)`, it gives each output bus as a number too.
+        """
+        bits = dict(zip(self.outputs, self.evaluator.program.run(self.row_bits(row, values)), strict=True))
+        has_numbers = not self.input_buses.keys().isdisjoint([*(row or ()), *values])
+        return as_numbers(bits, self.output_buses) if has_numbers else bits
 
     def evaluate(self, rows: ArrayLike) -> NDArray[np.uint8]:
         """The outputs for a 0/1 array of shape (rows, inputs), with shape (rows, outputs)."""
@@ -157,16 +161,15 @@ class BooleanFunction:
         if not isinstance(row, Mapping | None):
             raise NandnetError("a row maps input names to 0 or 1", hint="use evaluate() for arrays")
         values = {**row, **more} if row else more
-        if unknown := sorted(map(str, values.keys() - self.inputs)):
-            hint = did_you_mean(unknown[0], self.inputs) or f"the inputs are {list_names(self.inputs)}"
+        if unknown := sorted(map(str, values.keys() - self.inputs - self.input_buses.keys())):
+            known = [*self.input_buses, *self.inputs]
+            hint = did_you_mean(unknown[0], known) or f"the inputs are {list_names(self.inputs)}"
             raise NandnetError(f"there is no input {unknown[0]}", hint=hint)
-        if len(values) < len(self.inputs):
-            missing = (name for name in self.inputs if name not in values)
+        bits = as_bits(values.items(), self.input_buses)
+        if len(bits) < len(self.inputs):
+            missing = (name for name in self.inputs if name not in bits)
             raise NandnetError(f"no value was given for {list_names(missing)}")
-        for name, value in values.items():
-            if not isinstance(value, int | float | np.number | np.bool_) or value not in (0, 1):
-                raise NandnetError(f"{name} must be 0 or 1, not {value!r}")
-        return [int(values[name]) for name in self.inputs]
+        return [bits[name] for name in self.inputs]
 
     def __getstate__(self) -> dict[str, Any]:
         """The fields alone: caches are large, and native code cannot travel."""

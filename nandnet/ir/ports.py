@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Container, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Container, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
 
 from nandnet.base.errors import NandnetError, did_you_mean
 from nandnet.base.text import list_names
@@ -49,11 +51,44 @@ def whole_buses(ports: Sequence[str], ascending: Container[str]) -> dict[str, Bu
     return {bus.name: bus for bus in buses if sorted(bus.places.values()) == [*range(len(bus.places))]}
 
 
+def bus_ports(name: str, width: int) -> list[str]:
+    """High bit first. One bit has the plain name."""
+    return [name] if width == 1 else [f"{name}[{place}]" for place in reversed(range(width))]
+
+
+def as_numbers(bits: Mapping[str, int], buses: Mapping[str, Bus]) -> dict[str, int]:
+    """The bits with each bus as one number."""
+    name_of = {port: name for name, bus in buses.items() for port in bus.places}
+    names = dict.fromkeys(name_of.get(port, port) for port in bits)
+    return {name: buses[name].number(bits) if name in buses else bits[name] for name in names}
+
+
+def as_bits(values: Iterable[tuple[str, Any]], buses: Mapping[str, Bus]) -> dict[str, int]:
+    """The inverse of `as_numbers`, for values that a user gave."""
+    row: dict[str, int] = {}
+    for name, value in values:
+        if name in buses:
+            width = len(buses[name].places)
+            if not isinstance(value, int | np.integer) or int(value) >> width:
+                message = f"{name} must be a whole number that fits in {width} bits, not {value!r}"
+                raise NandnetError(message, hint=f"write it as {name}=2, {name}=0b10 or {name}=0x2")
+            bits = buses[name].bits(int(value))
+        elif isinstance(value, int | float | np.number | np.bool_) and value in (0, 1):
+            bits = {name: int(value)}
+        else:
+            raise NandnetError(f"{name} must be 0 or 1, not {value!r}")
+        if twice := bits.keys() & row:
+            raise NandnetError(f"{min(twice)} is given twice")
+        row |= bits
+    return row
+
+
 def output_places(outputs: Sequence[str], chosen: str | Sequence[str]) -> list[int]:
     """Where the chosen names stand among the outputs, in the outputs' own order."""
     names = [chosen] if isinstance(chosen, str) else chosen
+    known, wanted = set(outputs), set(names)
     for name in names:
-        if name not in outputs:
+        if name not in known:
             hint = did_you_mean(str(name), outputs) or f"the outputs are {list_names(outputs)}"
             raise NandnetError(f"there is no output {name}", hint=hint)
-    return [place for place, name in enumerate(outputs) if name in names]
+    return [place for place, name in enumerate(outputs) if name in wanted]

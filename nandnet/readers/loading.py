@@ -5,7 +5,10 @@ from __future__ import annotations
 import logging
 import os
 import re
-from typing import Any, Unpack
+from collections.abc import Mapping, Sequence
+from typing import Any, Protocol, Unpack
+
+from numpy.typing import NDArray
 
 from nandnet.base.errors import NandnetError, did_you_mean
 from nandnet.base.files import StrPath, read_file, read_standard_input
@@ -20,7 +23,16 @@ from nandnet.readers.examples import EXAMPLE_HINT, example_names, example_source
 from nandnet.readers.formats import read
 from nandnet.readers.options import EXTENSIONS, ReadOptions
 
-Loadable = StrPath | BooleanFunction | Machine[Any]
+
+class Expression(Protocol):
+    """SymPy's, which is never imported."""
+
+    @property
+    def free_symbols(self) -> Any: ...
+
+
+TruthValues = Sequence[int] | Sequence[Sequence[int]] | NDArray[Any]
+Loadable = StrPath | BooleanFunction | Machine[Any] | Expression | Mapping[str, Expression] | TruthValues
 
 _FILE_NAME = r"(?P<stem>[^=#\n]*[^=\s.])\.(?P<extension>[A-Za-z]\w{0,7})"
 _PATH = r"[\w.~-]*(/[\w.-]*)+"
@@ -64,8 +76,7 @@ def load_quietly(source: Loadable, options: ReadOptions) -> Circuit | Network:
     if isinstance(source, os.PathLike):
         return read(read_file(source), options)
     if not isinstance(source, str):
-        message = f"a source is a string, a path, a circuit or a network, not {type(source).__name__}"
-        raise NandnetError(message)
+        return _from_object(source, options)
     if source == "-":
         return read(read_standard_input(), options)
     if is_example(source) and not os.path.isfile(source):
@@ -73,6 +84,19 @@ def load_quietly(source: Loadable, options: ReadOptions) -> Circuit | Network:
     if os.path.isfile(source) or _looks_like_a_file(source):
         return read(_read_named_file(source), options)
     return _read_expression(source, options)
+
+
+def _from_object(source: object, options: ReadOptions) -> Circuit | Network:
+    """Another library's value."""
+    from nandnet.readers.python import objects
+
+    if objects.is_sympy(source):
+        return objects.from_sympy(source, options["max_gates"])
+    if isinstance(source, list | tuple) or hasattr(source, "__array__"):
+        return objects.from_truth_values(source, options["max_gates"])
+    kinds = "a string, a path, a circuit, a network, a SymPy expression or an array of truth values"
+    hint = "nandnet.from_function(f, a=8, b=8) makes a circuit of a function" if callable(source) else None
+    raise NandnetError(f"a source is {kinds}, not {type(source).__name__}", hint=hint)
 
 
 def _read_named_file(name: str) -> Source:

@@ -17,7 +17,8 @@ FORMS = [
     *(f"({{}} {sign} {{}})" for sign in "+ + - - * & | ^ < <= > >= == !=".split()),  # noqa: SIM905
     *(f"({{}} {sign} {divisor})" for sign in ("%", "//") for divisor in (1, 3, 4, 11, -2, -5, "(b + 1)")),
     *(f"({{}} {sign} {count})" for sign in ("<<", ">>") for count in (0, 2, 9, "b", "({} % 3)")),
-    *("(-{})", "(~(0 + {}))", "abs({})", "({}).bit_count()", "({}) ** 2", "sum([{}, {}, {}])"),
+    *("(-{})", "(~(0 + {}))", "abs({})", "({}).bit_count()"),
+    *("({}) ** 2", "pow({}, 5, 7)", "sum([{}, {}, {}])"),
     *("where({}, {}, {})", "where({} < {}, {}, {})", "lookup([{}, 7, {}], {} % 3)"),
 ]
 
@@ -34,7 +35,7 @@ def test_random_functions_give_on_words_what_they_give_on_integers(seed):
     rng = random.Random(seed)
     for _ in range(100):
         text = random_expression(rng, rng.randint(1, 4))
-        function = eval(f"lambda a, b, c: {text}")
+        function = eval(f"lambda a, b, c: {text}", {"where": where, "lookup": lookup})
         expected = {row: function(*row) for row in itertools.product(range(8), range(4), range(2))}
         least = min(expected.values())
         circuit = from_function(lambda a, b, c: function(a, b, c) - least, a=3, b=2, c=1)  # noqa: B023

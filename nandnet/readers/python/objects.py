@@ -71,7 +71,7 @@ def _add_operation(module: Module, part: Any, nets: Mapping[int, Net]) -> Net:
 
 
 def from_truth_values(source: Any, max_gates: int) -> Circuit:
-    """The outputs on every row in counting order. The inputs are a, b, c and so on, with a as the high bit."""
+    """The outputs on every row, in counting order. The inputs are a, b, c, ..., and a is the high bit."""
     hint = "give a 0 or 1 for each row, as in [0, 1, 1, 0], or an array of shape (rows, outputs)"
     try:
         values = np.asarray(source)

@@ -124,7 +124,7 @@ class Word:
     def __sub__(self, other: Any) -> Word:
         return self + -self.like(other)
 
-    def __mul__(self, other: Any) -> Word:
+    def __mul__(self, other: Word | int) -> Word:
         other, gates = self.like(other), self.gates
         span = self._spanning(operator.mul, other)
         if other.low == other.high:
@@ -154,17 +154,19 @@ class Word:
         return quotient + below, Word(gates, 0, min(raised.high, other.high - 1))._having(rest)
 
     def __floordiv__(self, other: Any) -> Word:
-        return divmod(self, other)[0]
+        return self.__divmod__(other)[0]
 
     def __mod__(self, other: Any) -> Word:
-        return divmod(self, other)[1]
+        return self.__divmod__(other)[1]
 
-    def __pow__(self, exponent: Any) -> Word:
+    def __pow__(self, exponent: Any, modulus: Any = None) -> Word:
         if (exponent := operator.index(exponent)) < 0:
             raise NandnetError("a negative power is not a whole number")
         power = self.like(1)
         for digit in f"{exponent:b}":
             power = power * power * (self if digit == "1" else 1)
+            if modulus is not None:
+                power %= modulus
         return power
 
     def __neg__(self) -> Word:
@@ -194,7 +196,7 @@ class Word:
         return self._bitwise(Kind.XOR, other)
 
     def __invert__(self) -> Word:
-        return -1 - self  # type: ignore[no-any-return]
+        return -self - 1
 
     def _shift_count(self, other: Any) -> Word:
         if (count := self.like(other)).low < 0:
@@ -224,7 +226,7 @@ class Word:
                 "a word has no fixed top to count from, and its slices have no step", hint=hint
             )
         if not is_slice:
-            return self >> index & 1
+            return self >> self.like(index) & 1
         return (self if index.stop is None else self & (self.like(1) << index.stop) - 1) >> ends[0]
 
     def bit_count(self) -> Word:
@@ -252,7 +254,7 @@ class Word:
         return Word.of_bits(self.gates, [self.gates.equal(*self._signed_bits(self.like(other)))])
 
     def __ne__(self, other: Any) -> Word:  # type: ignore[override]
-        return (self == other) ^ 1
+        return self.__eq__(other) ^ 1
 
     def choose(self, then: Any, otherwise: Any) -> Word:
         """`then if self else otherwise`."""

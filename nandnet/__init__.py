@@ -26,6 +26,7 @@ if TYPE_CHECKING:
     from nandnet.jobs.simplification import simplify
     from nandnet.learning import learn
     from nandnet.lessons import lesson
+    from nandnet.readers.python.functions import from_function, lookup, where
     from nandnet.threshold import single_neuron
 else:
 
@@ -38,11 +39,14 @@ else:
 _features.PLACES.update(
     # Functions that a plain compile does not need.
     draw="nandnet.drawing:draw",
+    from_function="nandnet.readers.python.functions:from_function",
     grade="nandnet.jobs.marking:grade",
     learn="nandnet.learning:learn",
     lesson="nandnet.lessons:lesson",
     simplify="nandnet.jobs.simplification:simplify",
+    lookup="nandnet.readers.python.functions:lookup",
     single_neuron="nandnet.threshold:single_neuron",
+    where="nandnet.readers.python.functions:where",
     # What the methods of circuits and networks call.
     dense_layers="nandnet.export.dense:dense_layers",
     NetworkModule="nandnet.export.torch_module:torch_module",
@@ -74,10 +78,12 @@ __all__ = [
     "compile",
     "draw",
     "example",
+    "from_function",
     "grade",
     "learn",
     "lesson",
     "load",
+    "lookup",
     "lower",
     "merge_parallel_edges",
     "nands_to_perceptrons",
@@ -85,4 +91,5 @@ __all__ = [
     "single_neuron",
     "stages",
     "verify",
+    "where",
 ]

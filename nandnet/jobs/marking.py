@@ -17,11 +17,13 @@ from nandnet.bits.effort import Effort, OutOfEffort
 from nandnet.ir.circuit import Circuit
 from nandnet.ir.network import Network
 from nandnet.ir.verdict import Verdict
+from nandnet.jobs.listed_rows import verify_rows
 from nandnet.jobs.verification import PairOptions, deadline_after, options_for_each
 from nandnet.proof.comparison import compare
 from nandnet.proof.cones import count_failing_rows
 from nandnet.proof.miter import Miter
 from nandnet.proof.ports import pair_ports
+from nandnet.readers.hdl.compare_file import CompareFile, compare_file
 from nandnet.readers.loading import Loadable, load_quietly, load_with
 from nandnet.readers.options import ReadOptions
 
@@ -68,9 +70,9 @@ def grade(reference: Loadable, submissions: Iterable[StrPath], **options: Unpack
     if files and not any(file.exists() for file in files):
         raise NandnetError(f"there is no file or folder {files[0]}")
     ours, *theirs = options_for_each([reference, *files], options)
-    right = load_with(reference, ours)
+    right = compare_file(reference) or load_with(reference, ours)
     most_gates = options["max_gates"]
-    if most_gates == MAX_GATES:
+    if most_gates == MAX_GATES and not isinstance(right, CompareFile):
         most_gates = min(most_gates, max(SUBMISSION_GATES, TIMES_THE_REFERENCE * len(right.names)))
     marks: list[Mark] = []
     with progress_bar("Marking", len(files)) as report:
@@ -90,17 +92,21 @@ def _files(submissions: Iterable[StrPath]) -> Iterator[Path]:
                 yield file
 
 
-def _mark(reference: Circuit | Network, file: Path, reading: ReadOptions, options: GradeOptions) -> Mark:
+def _mark(
+    reference: Circuit | Network | CompareFile, file: Path, reading: ReadOptions, options: GradeOptions
+) -> Mark:
     mark = Mark(str(file), "unreadable", "")
     try:
         submission = _read(file, reading)
         gates = len(submission.neurons) if isinstance(submission, Network) else submission.gate_count
         notes = tuple(map(str, submission.notes))
         mark = replace(mark, gates=gates, nand_only=submission.is_nand_only, notes=notes)
-        miter = Miter(
-            reference, submission, pair_ports(reference, submission, options["by_position"], any_case=True)
-        )
-        mark = _judged(mark, miter, deadline_after(options["timeout"]))
+        deadline = deadline_after(options["timeout"])
+        if isinstance(reference, CompareFile):
+            mark = _with_verdict(mark, verify_rows(reference, submission, deadline))
+        else:
+            pairing = pair_ports(reference, submission, options["by_position"], any_case=True)
+            mark = _judged(mark, Miter(reference, submission, pairing), deadline)
         if any(note.is_doubt for note in submission.notes):
             return replace(mark, status="check", message=f"as it was read, {mark.status}: {mark.message}")
         return mark
@@ -125,12 +131,10 @@ def _judged(mark: Mark, miter: Miter, deadline: float) -> Mark:
     if verdict.status == "different" and not miter.has_state:
         with suppress(OutOfEffort):
             failing = count_failing_rows(miter.differences(), Effort(COUNTING_STEPS, deadline))
-    return replace(
-        mark,
-        status=STATUS_OF[verdict.status],
-        message=verdict.failure or verdict.explanation,
-        notes=mark.notes + verdict.notes,
-        failing_rows=failing,
-        total_rows=None if miter.has_state else 1 << len(miter.pairing.inputs),
-        verdict=verdict,
-    )
+    total = None if miter.has_state else 1 << len(miter.pairing.inputs)
+    return replace(_with_verdict(mark, verdict), failing_rows=failing, total_rows=total)
+
+
+def _with_verdict(mark: Mark, verdict: Verdict) -> Mark:
+    message, notes = verdict.failure or verdict.explanation, (*dict.fromkeys(mark.notes + verdict.notes),)
+    return replace(mark, status=STATUS_OF[verdict.status], message=message, notes=notes, verdict=verdict)

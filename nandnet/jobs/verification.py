@@ -15,9 +15,11 @@ from nandnet.base.progress import progress_bar
 from nandnet.bits.effort import Effort
 from nandnet.ir.function import BooleanFunction
 from nandnet.ir.verdict import Verdict
+from nandnet.jobs.listed_rows import verify_rows
 from nandnet.proof.comparison import compare
 from nandnet.proof.miter import Miter
 from nandnet.proof.ports import pair_ports
+from nandnet.readers.hdl.compare_file import compare_file
 from nandnet.readers.loading import Loadable, load_with
 from nandnet.readers.options import EXTENSIONS, ReadOptions
 
@@ -44,6 +46,8 @@ def verify(
         from nandnet.proof.specification import verify_against_function
 
         return verify_against_function(reference, load_with(candidate, options), by_position, deadline)
+    if rows := compare_file(reference):
+        return verify_rows(rows, load_with(candidate, options), deadline)
     ours, theirs = map(load_with, (reference, candidate), options_for_each([reference, candidate], options))
     miter = Miter(ours, theirs, pair_ports(ours, theirs, by_position))
     with progress_bar("Proving (the bar is the time limit)", timeout) as report:

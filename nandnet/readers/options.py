@@ -24,6 +24,8 @@ FORMATS = {
     "blif": Format("blif", (".blif",)),
     "verilog": Format("verilog", (".v", ".sv")),
     "kiss2": Format("states.kiss", (".kiss2", ".kiss")),
+    "hdl": Format("hdl", (".hdl",)),
+    "cmp": Format("hdl.compare_file", (".cmp",)),
     "json": Format("saved", (".json",)),
 }
 EXTENSIONS = {extension: name for name, format in FORMATS.items() for extension in format.extensions}

@@ -16,7 +16,7 @@ JAR = Path("/usr/share/logisim/logisim.jar")  # where Debian's logisim puts it
 LIBRARIES = {
     "#Wiring": "Pin,Tunnel,Splitter,Constant,Power,Ground,Clock,Probe,Bit Extender",
     "#Gates": "Gate,Parity,Buffer",
-    "#Plexers": "Multiplexer,Demultiplexer,Decoder",
+    "#Plexers": "Multiplexer,Demultiplexer,Decoder,BitSelector",
     "#Arithmetic": "Adder,Subtractor,Multiplier,Divider,Negator,Comparator,Shifter",
     "#Memory": "Flip-Flop,Register,Counter,ROM,RAM",
     "#I/O": "Button,LED,Display",

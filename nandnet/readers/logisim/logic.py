@@ -84,6 +84,14 @@ def plexer(cell: Cell) -> None:
         cell.drive(port, [words.and_(line, bit) for bit in word])
 
 
+def bit_selector(cell: Cell) -> None:
+    select, group = cell.read("select"), cell.ports["output"].width
+    word = cell.words.resize(cell.read("input"), group << len(select))
+    cell.drive(
+        "output", cell.words.pick(select, [word[at : at + group] for at in range(0, len(word), group)])
+    )
+
+
 def _add(words: WordBuilder, a: Bits, b: Bits, carry: Bits) -> list[Net]:
     return words.sum([a, b, carry], len(a) + 1)
 

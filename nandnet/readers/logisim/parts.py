@@ -38,6 +38,7 @@ PARTS = {
     "Multiplexer": BuiltIn(shapes.multiplexer, logic.plexer),
     "Demultiplexer": BuiltIn(shapes.demultiplexer, logic.plexer),
     "Decoder": BuiltIn(shapes.decoder, logic.plexer),
+    "BitSelector": BuiltIn(shapes.bit_selector, logic.bit_selector),
     **dict.fromkeys(logic.OPERATIONS, BuiltIn(shapes.arithmetic, logic.arithmetic)),
     "Negator": BuiltIn(shapes.negator, logic.negator),
     "Comparator": BuiltIn(shapes.comparator, logic.comparator),

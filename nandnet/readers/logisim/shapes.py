@@ -172,6 +172,13 @@ def decoder(part: Part) -> Ports:
     return _faced(part, ports | _controls(part, 0, 0, -10))
 
 
+def bit_selector(part: Part) -> Ports:
+    width, group = part.number("width", 8), part.number("group", 1)
+    side = -_select_side(part) if part.evolution and part.facing == "west" else _select_side(part)
+    select = Port(-10, 10 * side, max(1, ((width - 1) // group).bit_length()))
+    return _faced(part, {"output": Port(0, 0, group, True), "input": Port(-30, 0, width), "select": select})
+
+
 def _operands(part: Part) -> Ports:
     width = part.number("width", 8)
     return {"input a": Port(-40, -10, width), "input b": Port(-40, 10, width)}

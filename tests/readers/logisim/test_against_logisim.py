@@ -42,6 +42,7 @@ OPTIONS = {
     "Multiplexer": PLEXER | WIDTH,
     "Demultiplexer": PLEXER | WIDTH | {"tristate": [None, None, "false", "true"]},
     "Decoder": PLEXER,
+    "BitSelector": WORD | FACING | {"group": [None, 2, 3]},
     **dict.fromkeys(["Adder", "Subtractor", "Negator"], WORD),
     **dict.fromkeys(["Multiplier", "Divider"], WIDTH),
     "Comparator": WORD | {"mode": [None, "twosComplement", "unsigned"]},

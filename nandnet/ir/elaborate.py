@@ -280,7 +280,7 @@ class _Ordering:
 
     def _loop_error(self, loop: list[FlatNet]) -> NandnetError:
         named = [net for net in loop if _name_of(net)] or loop
-        names = list_names(_name_of(net) or "an unnamed gate" for net in named)
+        names = list_names(dict.fromkeys(_name_of(net) or "unnamed gates" for net in named))
         hint = (
             "a signal cannot depend on itself within a tick, so put a register in the loop;\n"
             "      two crossed NANDs are written: qn = nand(r, q); next q = nand(s, qn)"

@@ -26,6 +26,7 @@ FORMATS = {
     "kiss2": Format("states.kiss", (".kiss2", ".kiss")),
     "hdl": Format("hdl", (".hdl",)),
     "cmp": Format("hdl.compare_file", (".cmp",)),
+    "logisim": Format("logisim", (".circ",)),
     "json": Format("saved", (".json",)),
 }
 EXTENSIONS = {extension: name for name, format in FORMATS.items() for extension in format.extensions}
@@ -35,7 +36,7 @@ _reading = partial(Option, heading="Reading a source")
 
 class ReadOptions(TypedDict, total=False):
     format: Annotated[str | None, _reading(f"Read the source as {', '.join(FORMATS)}.", "NAME")]
-    top: Annotated[str | None, _reading("The module or model to read.", "NAME")]
+    top: Annotated[str | None, _reading("The module, model or circuit to read.", "NAME")]
     outputs: Annotated[Sequence[str], _reading("The output columns of a truth table.", "A,B", ())]
     missing_rows_dont_care: Annotated[
         bool, _reading("Rows that a truth table lacks may be anything.", default=False)

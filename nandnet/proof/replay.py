@@ -12,6 +12,7 @@ import math
 import random
 from collections.abc import Sequence
 from functools import lru_cache, reduce
+from itertools import compress, product
 from operator import and_, or_, xor
 
 from nandnet.base.exact import Number
@@ -62,6 +63,14 @@ def _gate(gate: Gate, pins: list[Rows], every: Rows) -> Rows:
 
 def _fires(weights: tuple[Number, ...], bias: Number, pins: list[Rows], every: Rows) -> Rows:
     """Long addition of each weight, on the rows where its pin is 1. The last digit is the sign."""
+    if len(pins) <= 2:  # it is quicker to take away each combination on which it is silent
+        fires = every
+        for combination in _silent_combinations(weights, bias):
+            silent = every
+            for bit, rows in zip(combination, pins, strict=True):
+                silent &= rows if bit else ~rows
+            fires ^= silent
+        return fires
     start, *addends = _binary_digits(weights, bias)
     total = [every if digit else 0 for digit in start]
     for addend, rows in zip(addends, pins, strict=True):
@@ -73,6 +82,11 @@ def _fires(weights: tuple[Number, ...], bias: Number, pins: list[Rows], every: R
             elif carry:
                 total[place], carry = held ^ carry, held & carry
     return every ^ total[-1]
+
+
+@lru_cache(maxsize=256)
+def _silent_combinations(weights: tuple[Number, ...], bias: Number) -> list[tuple[int, ...]]:
+    return [bits for bits in product((0, 1), repeat=len(weights)) if bias + sum(compress(weights, bits)) <= 0]
 
 
 @lru_cache(maxsize=256)

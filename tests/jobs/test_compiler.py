@@ -65,7 +65,7 @@ def test_every_built_in_compiles_and_is_proved(name):
     circuit = nandnet.example(name.replace(":N", ":3"))
     network = nandnet.compile(circuit)
     assert network.check
-    assert naive.table(network) == naive.table(circuit)
+    assert naive.table(getattr(network, "step", network)) == naive.table(getattr(circuit, "step", circuit))
 
 
 def test_a_failed_check_writes_nothing(cli, monkeypatch, tmp_path):

@@ -2,7 +2,7 @@
 
 preprocess -> library -> syntax -> scope, expressions, structure -> modules -> elaborate
                       -> yosys -> cells                          -> modules
-                               -> tree -> doubts
+                               -> tree, slang -> doubts, races
 """
 
 from __future__ import annotations
@@ -27,19 +27,22 @@ def read(source: Source, options: ReadOptions) -> Circuit:
     top = design.library.top()
     try:
         modules = design.modules_under(top)
-        module, ascending = modules[top.name], design.scope(top.name, top.position).ascending
     except (NeedsYosys, BadSyntax) as reason:
-        module, modules, ascending = _with_yosys(design, top, reason)
-    if not module.outputs:
+        circuit = _with_yosys(design, top, reason)
+    else:
+        circuit = _circuit(design, modules[top.name], modules, design.scope(top.name, top.position).ascending)
+    return circuit.annotated(notes=design.library.all_notes())
+
+
+def _circuit(design: Design, top: Module, modules: dict[str, Module], ascending: frozenset[str]) -> Circuit:
+    if not top.outputs:
         raise NandnetError(f"the module {top.name} has no outputs", top.position)
-    circuit = without_idle_constants(design.unknowns.settle(elaborate(module, modules, options["max_gates"])))
-    return circuit.annotated(ascending=ascending, notes=design.library.all_notes())
+    circuit = design.unknowns.settle(elaborate(top, modules, design.budget.max_gates))
+    return without_idle_constants(circuit).annotated(ascending=ascending)
 
 
-def _with_yosys(
-    design: Design, top: Definition, reason: NeedsYosys | BadSyntax
-) -> tuple[Module, dict[str, Module], frozenset[str]]:
-    """The top module, all the modules, and the ascending ports. Yosys sees only the ports of a netlist."""
+def _with_yosys(design: Design, top: Definition, reason: NeedsYosys | BadSyntax) -> Circuit:
+    """Yosys sees only the ports of a module that is a netlist."""
     from nandnet.readers.verilog import cells, doubts, yosys, yosys_child
 
     needed = yosys.needed_definitions(design.library, top)
@@ -62,7 +65,12 @@ def _with_yosys(
     except yosys.YosysRefused as refusal:
         raise (reason if isinstance(reason, BadSyntax) else refusal) from None
     modules |= cells.modules_of(netlist, tree, handover, design.unknowns)
-    design.library.notes += [
-        Note(message, handover.position(node.place), is_doubt=True) for message, node in doubts.find(tree)
-    ]
-    return modules[yosys_child.TOP], modules, cells.ascending_ports(netlist[yosys_child.TOP])
+    circuit = _circuit(
+        design, modules[yosys_child.TOP], modules, cells.ascending_ports(netlist[yosys_child.TOP])
+    )
+    clocked = {module.name for module in modules.values() if module.registers}
+    blocks = [top.name, *(instance.block for instance in circuit.instances)]
+    for message, node in doubts.find(tree, clocked_instances=sum(block in clocked for block in blocks)):
+        position = handover.position(node.place) or handover.mention_of(message.split()[0]) or top.position
+        design.library.notes.append(Note(message, position, is_doubt=True))
+    return circuit

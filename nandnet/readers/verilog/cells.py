@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from typing import Any
 
@@ -9,13 +10,14 @@ from nandnet.base.errors import NandnetError
 from nandnet.base.source import Position
 from nandnet.base.text import UniqueNames
 from nandnet.ir.circuit import Kind
-from nandnet.ir.module import Module, Net, Use
+from nandnet.ir.elaborate import ONE_CLOCK
+from nandnet.ir.module import Module, Net, Register, Use
 from nandnet.readers.covers import OPPOSITE
-from nandnet.readers.verilog.constructs import NO_STATE, TWO_VALUES
+from nandnet.readers.flip_flops import add_flip_flop
+from nandnet.readers.unknowns import FLOATING, Unknowns, latch
 from nandnet.readers.verilog.tree import ASSIGNMENTS, Node
-from nandnet.readers.verilog.unknowns import Unknowns
 from nandnet.readers.verilog.yosys import Handover
-from nandnet.readers.verilog.yosys_child import TOP
+from nandnet.readers.verilog.yosys_child import HIDDEN, TOP
 
 # The gate of each cell, and its pins in the order of our operands.
 GATES = {
@@ -27,41 +29,54 @@ GATES = {
     "$_BUF_": (Kind.WIRE, "A"),
     "$_MUX_": (Kind.MUX, "SBA"),
 }
-LATCHES = {"$_DLATCH_P_": True, "$_DLATCH_N_": False}  # the level at which each is open
+# A letter for the active level of each control pin, and then the value of a lone reset.
+STATE = re.compile(r"\$_(DLATCH|DFF|DFFSR|ALDFF)_([NP]+)([01]?)_")
+CONTROLS = {"DLATCH": "E", "DFF": "CR", "DFFSR": "CSR", "ALDFF": "CL"}
+FLAWS = {HIDDEN["x"]: None, HIDDEN["z"]: FLOATING}
 
-Bit = int | str  # the number of a net, or "0", "1", "x" or "z"
+Bit = int | str  # the number of a net, or "0", "1" or "x"
 CONSTANTS: dict[Bit, Kind] = {"0": Kind.ZERO, "1": Kind.ONE}
 
 
 def modules_of(
     netlist: dict[str, Any], tree: Node, handover: Handover, unknowns: Unknowns
 ) -> dict[str, Module]:
-    _refuse_z(netlist, tree, handover)
+    _place_each_z(netlist, tree)
     ports = {
         name: {port: _bit_names(port, module["netnames"][port]) for port in module["ports"]}
         for name, module in netlist.items()
     }
     return {
-        name: _Builder(name, module, ports, handover, unknowns).module
+        name.removeprefix("\\"): _Builder(name, module, ports, handover, unknowns).module
         for name, module in netlist.items()
         if "blackbox" not in module["attributes"]
     }
 
 
-def _refuse_z(netlist: dict[str, Any], tree: Node, handover: Handover) -> None:
-    """A z among the cells has no place, and one that `assign` gives outright leaves no trace there."""
-    wiring = [
-        cell["connections"].values() for module in netlist.values() for cell in module["cells"].values()
+def _place_each_z(netlist: dict[str, Any], tree: Node) -> None:
+    """A z has only the place of the cell or the port that reads it. Move it to the next z in the text."""
+
+    def line(place: str) -> int:
+        return int(found[1]) if (found := re.search(r":(\d+)", place)) else 0
+
+    places = [
+        assignment.place
+        for assignment in tree.all(*ASSIGNMENTS)
+        if any("z" in each.bits for each in assignment.children[-1].all("CONSTANT"))
     ]
-    wiring += [[port["bits"] for port in module["ports"].values()] for module in netlist.values()]
-    is_built = any("z" in bits for pins in wiring for bits in pins)
-    outright = {
-        item for module in tree.all("MODULE") for item in module.children if not any(item.all("TERNARY"))
+    for cell in (cell for module in netlist.values() for cell in module["cells"].values()):
+        if cell["type"] == HIDDEN["z"]:
+            own = cell["attributes"]["src"]
+            cell["attributes"]["src"] = next((each for each in places if line(each) >= line(own)), own)
+
+
+def _starting_high(netlist: dict[str, Any]) -> set[Bit]:
+    return {
+        bit
+        for wire in netlist["netnames"].values()
+        for bit, digit in zip(wire["bits"], wire["attributes"].get("init", "")[::-1], strict=False)
+        if digit == "1"
     }
-    for assignment in tree.all(*ASSIGNMENTS):
-        has_z = any("z" in each.bits for each in assignment.children[-1].all("CONSTANT"))
-        if has_z and (is_built or assignment in outright):
-            raise NandnetError("z is a tri-state value", handover.position(assignment.place), TWO_VALUES)
 
 
 def ascending_ports(module: dict[str, Any]) -> frozenset[str]:
@@ -88,13 +103,20 @@ class _Builder:
         self._ports, self._handover, self._unknowns = ports, handover, unknowns
         self._position = handover.position(netlist["attributes"].get("src", "")) or handover.top.position
         title = handover.top.name if name == TOP else netlist["attributes"].get("hdlname", name)
-        self.module = Module(title.removeprefix("\\"), self._position)
+        self.module = Module(title.removeprefix("\\").partition(f"${TOP}")[0], self._position)
         self._nets: dict[Bit, Net] = {}
+        self._names, self._starting_high = UniqueNames(), _starting_high(netlist)
         self._name_nets(netlist)
         cells = {label: cell for label, cell in netlist["cells"].items() if cell["type"] != "$scopeinfo"}
         self._fuse_negations(cells)
-        for label, cell in cells.items():
-            self._add_cell(label, cell)
+        places = {bit: place for place, bit in enumerate(self._nets)}
+        stored = {
+            label: cell["connections"]["Q"][0]
+            for label, cell in cells.items()
+            if STATE.fullmatch(cell["type"])
+        }
+        for label in sorted(cells, key=lambda label: places.get(stored.get(label, ""), len(places))):
+            self._add_cell(label, cells[label])  # so registers are in the order of their names
         for port, wire in netlist["ports"].items():
             position = self._position_of(netlist["netnames"][port])
             for bit_name, bit in zip(ports[name][port][::-1], wire["bits"][::-1], strict=True):
@@ -109,11 +131,12 @@ class _Builder:
         """A net takes an input's name before an output's, and either before an inner wire's."""
         ports, wires = netlist["ports"], netlist["netnames"]
         inputs = [name for name, port in ports.items() if port["direction"] == "input"]
-        names = UniqueNames()
         for name in dict.fromkeys([*inputs, *ports, *wires]):
             if (not wires[name]["hide_name"] and "$" not in name[1:]) or name in ports:
-                for bit_name, bit in zip(_bit_names(name, wires[name]), wires[name]["bits"], strict=True):
-                    unique = names.claim(bit_name)
+                for bit_name, bit in reversed(
+                    [*zip(_bit_names(name, wires[name]), wires[name]["bits"], strict=True)]
+                ):
+                    unique = self._names.claim(bit_name)
                     if isinstance(bit, int):
                         self._nets.setdefault(bit, unique)
 
@@ -136,8 +159,6 @@ class _Builder:
         return self._handover.position(item["attributes"].get("src", "")) or self._position
 
     def _net(self, bit: Bit, position: Position) -> Net:
-        if bit == "z":
-            raise NandnetError("z is a tri-state value", position, TWO_VALUES)
         if bit == "x":
             return self._unknowns.add(self.module, position)
         if bit not in self._nets:
@@ -159,18 +180,43 @@ class _Builder:
                     zip(self._ports[cell_type][pin], nets, strict=False)
                 )
             name = None if cell["hide_name"] else label
-            self.module.add_use(Use(cell_type, name, bound["input"], bound["output"], position))
-        elif "Q" in pins:
-            self._add_state(cell_type, {pin: nets[0] for pin, nets in pins.items()}, position)
+            self.module.add_use(
+                Use(cell_type.removeprefix("\\"), name, bound["input"], bound["output"], position)
+            )
+        elif cell_type == "$_TBUF_":
+            floating = self._unknowns.add(self.module, position, FLOATING)
+            self.module.add_gate(Kind.MUX, (*pins["E"], *pins["A"], floating), position, pins["Y"][0])
+        elif cell_type in FLAWS:
+            unknown = self._unknowns.add(self.module, position, FLAWS[cell_type])
+            self.module.add_gate(Kind.WIRE, (unknown,), position, pins["Y"][0])
+        elif state := STATE.fullmatch(cell_type):
+            initial = int(cell["connections"]["Q"][0] in self._starting_high)
+            self._add_state(state, {pin: nets[0] for pin, nets in pins.items()}, initial, position)
+        elif cell_type.startswith("$mem"):
+            raise NandnetError("there are several clocks for one memory", position, ONE_CLOCK)
         else:
-            message = f"Yosys made a cell of the kind {cell_type} here, which is not a gate"
+            message = f"Yosys made a cell of the kind {cell_type} here, which is not a gate or a flip-flop"
             raise NandnetError(message, position)
 
-    def _add_state(self, cell_type: str, pins: dict[str, Net], position: Position) -> None:
-        name = pins["Q"] if isinstance(pins["Q"], str) else "this"
-        if cell_type not in LATCHES:
-            what = "latch" if "LATCH" in cell_type else "flip-flop"
-            raise NandnetError(f"{name} is a {what}, in the module {self.module.name}", position, NO_STATE)
-        held = self._unknowns.add(self.module, position, latch=name)
-        choices = (pins["D"], held) if LATCHES[cell_type] else (held, pins["D"])
-        self.module.add_gate(Kind.MUX, (pins["E"], *choices), position, pins["Q"])
+    def _add_state(
+        self, state: re.Match[str], pins: dict[str, Net], initial: int, position: Position
+    ) -> None:
+        family, levels, reset_value = state.groups()
+        active = {
+            pin: pins[pin] if level == "P" else self.module.add_gate(Kind.NOT, (pins[pin],), position)
+            for pin, level in zip(CONTROLS[family], levels, strict=False)
+        }
+        if family == "DLATCH":
+            name = pins["Q"] if isinstance(pins["Q"], str) else "this"
+            held = self._unknowns.add(self.module, position, latch(name))
+            self.module.add_gate(Kind.MUX, (active["E"], pins["D"], held), position, pins["Q"])
+            return
+        register, values = (
+            Register(pins["D"], initial, position, active.pop("C")),
+            {"S": "1", "R": reset_value or "0"},
+        )
+        resets = [
+            (net, pins["AD"] if pin == "L" else self._net(values[pin], position))
+            for pin, net in active.items()
+        ]
+        add_flip_flop(self.module, pins["Q"], register, resets, self._names)

@@ -7,6 +7,7 @@ import re
 from nandnet.base.errors import NandnetError
 from nandnet.base.source import Position
 from nandnet.readers.parsing import REPLACEMENT, refuse_undecodable
+from nandnet.readers.unknowns import TWO_VALUES
 from nandnet.readers.verilog.library import Definition
 from nandnet.readers.verilog.words import (
     KEYWORDS,
@@ -19,9 +20,6 @@ from nandnet.readers.verilog.words import (
     unescaped,
 )
 
-NO_STATE = "a network has no state: make the stored value an input, and its next value an output"
-TWO_VALUES = "in a network every signal has one driver, and is 0 or 1"
-
 IMPOSSIBLE = {
     "inout": "is a two-way port",
     **dict.fromkeys(("bufif0", "bufif1", "notif0", "notif1"), "is a tri-state gate"),
@@ -31,9 +29,11 @@ IMPOSSIBLE = {
     **dict.fromkeys(("wand", "wor", "triand", "trior"), "is a net with several drivers"),
     "trireg": "is a net that stores charge, as a latch does",
 }
-CLOCKED = ("posedge", "negedge")
+_BIT = rf"{NAME}\s*+(?:\[[0-9: ]*+\]\s*+)?"
+_PLAIN_REGISTER = rf"\s*+@\s*+\(\s*+(?:pos|neg)edge\s++{_BIT}\)\s*+{_BIT}<="  # after `always`
 BEHAVIOURAL = (
-    *("always(?:_comb|_ff|_latch)?", "initial", "function", "task", "integer", "signed", "typedef", "enum"),
+    *(f"always(?:_ff)?(?!{_PLAIN_REGISTER})", "always_comb", "always_latch", "initial"),
+    *("function", "task", "integer", "signed", "typedef", "enum"),
     *("generate", "genvar", "for", "if", "case", "defparam", r"\$(?<![\w$].)\w+", r"#\s*\(\s*parameter"),
 )
 # The system tasks and functions that reach nothing outside the design. No other goes to Yosys.
@@ -45,8 +45,7 @@ HARMLESS_CALL = re.compile(
 )
 
 _CALL = re.compile(rf"\\\$([a-z]\w*+)\s++\(|{VERBATIM}|{PLAIN_NAME.pattern}|\$([\w$]++)")
-_NOT_PLAIN = WordFinder(*IMPOSSIBLE, *CLOCKED, *BEHAVIOURAL)
-_STORED = re.compile(rf"(?<![\w$\\])({NAME})\s*+(?:\[[^\]]*\]\s*+)*+<?=(?!=)")
+_NOT_PLAIN = WordFinder(*IMPOSSIBLE, *BEHAVIOURAL)
 _NAME_OR_STRING = re.compile(rf"(\\\S++)|{STRING}")
 _NET_DECLARATION = re.compile(r"(?<![\w$\\])(?:input|wire)\b((?:(?!\boutput\b)[^;)])*)")
 _NOT_NETS = re.compile(r"\b(?:integer|int|parameter|localparam)\b([^;)]*)")
@@ -77,11 +76,6 @@ def first_behavioural_word(definition: Definition) -> NeedsYosys | None:
         if word in IMPOSSIBLE:
             message = f"{word} {IMPOSSIBLE[word]}, in the module {definition.name}"
             raise NandnetError(message, position, TWO_VALUES)
-        # A parameter may switch a register off, which only Yosys can tell.
-        if word in CLOCKED and "parameter" not in definition.text:
-            stored = _STORED.search(definition.text, found.end())
-            name = unescaped(stored[1]) if stored else "this"
-            raise NandnetError(f"{name} is a flip-flop, in the module {definition.name}", position, NO_STATE)
         first = first or NeedsYosys(word.lstrip("#( \t\n"), position)
     return first
 

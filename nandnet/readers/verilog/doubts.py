@@ -6,10 +6,11 @@ signal in its list changes. So we step through each block, and keep track of wha
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
-from nandnet.readers.verilog.tree import ASSIGNMENTS, Node
+from nandnet.readers.verilog.races import races
+from nandnet.readers.verilog.tree import ASSIGNMENTS, Node, names_in
 
 MAX_TURNS = 20_000  # of a module's loops and calls; then a loop gets one turn, and a call none
 MAX_BITS = 4096  # that are told apart in one signal
@@ -20,16 +21,13 @@ Doubt = tuple[str, Node]
 Bit = tuple[str, int]  # a name and an index
 
 
-def find(design: Node) -> Iterator[Doubt]:
+def find(design: Node, clocked_instances: int) -> Iterator[Doubt]:
     for module in design.all("MODULE"):
         try:
             yield from _Module(module, design).doubts
+            yield from races(module, has_clocked_neighbours=clocked_instances > 1)
         except RecursionError:
             yield "this module is nested too deeply to tell whether it simulates as it synthesises", module
-
-
-def _names(nodes: Iterable[Node]) -> set[str]:
-    return {each.name for node in nodes for each in node.all("IDENTIFIER")}
 
 
 def _has_x(node: Node) -> bool:
@@ -38,13 +36,13 @@ def _has_x(node: Node) -> bool:
 
 def _comparisons_with_x(module: Node) -> Iterator[Doubt]:
     """A simulator tells x from 0 and 1 in `if`, `case` and `===`. Gates cannot."""
-    assignments = [(_names(each.children[:1]), each.children[-1]) for each in module.all(*ASSIGNMENTS)]
+    assignments = [(names_in(each.children[:1]), each.children[-1]) for each in module.all(*ASSIGNMENTS)]
     unknown = {name for targets, value in assignments if _has_x(value) for name in targets}
     tested = [child for node in module.all("EQX", "NEX") for child in node.children]
     tested += [node.children[0] for node in module.all("CASE")]
     tested += [label for node in module.all("COND") for label in node.children[:-1]]
     for node in tested:
-        if names := _names([node]) & unknown:
+        if names := names_in([node]) & unknown:
             message = f"{min(names)} may be x where it is tested, which a simulator can tell and gates cannot"
             yield message, node
         elif _has_x(node):
@@ -69,9 +67,11 @@ class _Module:
         self.changing = {each.name for each in wires if " input" in each.details}
         for item in module.children:
             if item.kind != "INITIAL":
-                varying = [x for x in item.all(*ASSIGNMENTS) if x.kind != "ASSIGN" or _names(x.children[1:])]
-                self.changing |= _names(each.children[0] for each in varying)
-                self.changing |= _names(item.all("ARGUMENT", "PRIMITIVE", "TCALL"))
+                varying = [
+                    x for x in item.all(*ASSIGNMENTS) if x.kind != "ASSIGN" or names_in(x.children[1:])
+                ]
+                self.changing |= names_in(each.children[0] for each in varying)
+                self.changing |= names_in(item.all("ARGUMENT", "PRIMITIVE", "TCALL"))
         self.changing -= {each.name for each in design.all(*CONSTANTS)} - {each.name for each in wires}
         self._visit(module)
         self.doubts += self._wide_indices(module)
@@ -79,7 +79,7 @@ class _Module:
     def _wide_indices(self, module: Node) -> Iterator[Doubt]:
         """Yosys cuts the index of an array that is not a table of constants to the bits that it needs."""
         arrays = {each.name for each in module.all("MEMORY")} & self.changing
-        signals = self.changing - _names(loop.children[0].children[0] for loop in module.all("FOR"))
+        signals = self.changing - names_in(loop.children[0].children[0] for loop in module.all("FOR"))
         for node in module.all("IDENTIFIER"):
             if node.name in arrays and node.children and (span := self._indices[node.name]):
                 index = next(node.all("RANGE")).children[0]
@@ -137,7 +137,7 @@ class _Block:
 
     def __init__(self, module: _Module, block: Node) -> None:
         self.doubts: list[Doubt] = []
-        self._module = module
+        self._module, self._is_clocked = module, block.is_clocked
         self._calls: list[Node] = []
         self._read: dict[Bit, Node] = {}  # while they may still have had their old values
         self._fresh: set[Bit] = set()  # set by = on every path so far
@@ -147,6 +147,8 @@ class _Block:
             return
         listed = [child for child in block.children if child.kind == "EDGE"]
         self._step(*(child for child in block.children if child not in listed))
+        if self._is_clocked:  # it is meant to read old values, and to miss changes
+            return
         # In `@(a | b)`, a change of a may leave the expression as it was.
         plain = [edge for edge in listed if edge.children[0].kind in ("IDENTIFIER", "CONCAT")]
         mentions = [each for node in (plain if listed else [block]) for each in node.all("IDENTIFIER")]
@@ -196,7 +198,7 @@ class _Block:
         if is_queued:
             self._queued |= bits
             return
-        if is_sure and (early := bits & self._read.keys()):
+        if is_sure and not self._is_clocked and (early := bits & self._read.keys()):
             message = f"{target.name} is read before its block sets it, so a simulator reads its old value"
             self.doubts.append((message, self._read[min(early)]))
         if bits & self._queued:

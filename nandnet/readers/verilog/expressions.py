@@ -16,11 +16,11 @@ from nandnet.ir.circuit import Kind
 from nandnet.ir.elaborate import refuse_past_gate_limit
 from nandnet.ir.module import Module, Net
 from nandnet.readers.covers import OPPOSITE
+from nandnet.readers.unknowns import FLOATING, Unknowns
 from nandnet.readers.verilog.constructs import NeedsYosys
 from nandnet.readers.verilog.numbers import INTEGER_WIDTH, width_and_bits
 from nandnet.readers.verilog.scope import Scope, constant
 from nandnet.readers.verilog.syntax import SIGNALS, Expression, Form, Locate
-from nandnet.readers.verilog.unknowns import Unknowns
 
 BITS_PER_GATE = 4  # a gate's result and its operands, in the count of the bits that expressions handle
 NEGATED = (Kind.NAND, Kind.NOR, Kind.XNOR)
@@ -217,11 +217,13 @@ class Expressions:
                 copies = min(self._copies(part), -(-wanted // len(once)))
                 return once if copies == 1 else [self.shared(bit, position) for bit in once] * copies
         digits = f"{part.detail:b}" if part.form is Form.INTEGER else width_and_bits(part.detail, position)[1]
-        if digits[0] == "x":  # a leading x fills the number, or all of the context if it has no width
-            digits = digits.rjust(wanted if part.detail[0] == "'" else self._widths[id(part)], "x")
+        if digits[0] in "xz":  # this fills the number, or all of the context if it has no width
+            digits = digits.rjust(wanted if part.detail[0] == "'" else self._widths[id(part)], digits[0])
         values = {"0": ZERO, "1": ONE}
         return [
-            values.get(digit) or self._unknowns.add(self._module, position) for digit in digits[::-1][:wanted]
+            values.get(digit)
+            or self._unknowns.add(self._module, position, FLOATING if digit == "z" else None)
+            for digit in digits[::-1][:wanted]
         ]
 
     def _nets(self, signal: Expression, most: int) -> Iterator[str]:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import re
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,10 +10,12 @@ from nandnet.base.errors import NandnetError, did_you_mean
 from nandnet.base.files import read_file
 from nandnet.base.source import Note, Position, Source
 from nandnet.base.text import list_names
+from nandnet.readers.folders import VERILOG, files_beside
 from nandnet.readers.includes import ONE_FILE_ONLY
 from nandnet.readers.options import ReadOptions
 from nandnet.readers.parsing import refuse_undecodable
 from nandnet.readers.verilog.preprocess import Macro, Text, preprocess
+from nandnet.readers.verilog.vendors import vendor_cell
 from nandnet.readers.verilog.words import KEYWORDS, NAME, STRING, WordFinder, unescaped
 
 _BOUNDARY = WordFinder("module", "endmodule", "macromodule", "primitive", "endprimitive")
@@ -122,7 +123,7 @@ class Library:
         raise NandnetError(f"several modules could be the top one: {names}", roots[0].position, hint)
 
     def find(self, name: str) -> Definition | None:
-        if name not in self._definitions and (definition := self._find_beside(name)):
+        if name not in self._definitions and (definition := self._find_beside(name) or self._find_cell(name)):
             self._definitions[name] = definition
         return self._definitions.get(name)
 
@@ -131,8 +132,8 @@ class Library:
             return definition
         gates = ["and", "nand", "or", "nor", "xor", "xnor", "not", "buf"]
         hint = did_you_mean(name, [*self._definitions, *gates], cutoff=0.75)
-        if re.search(r"dff|flip|flop|latch", name, re.IGNORECASE):
-            hint = "its name suggests a flip-flop or a latch, and a network has no state"
+        if re.search(r"dff|flip|flop", name, re.IGNORECASE):
+            hint = "its name suggests a flip-flop, which is written: always @(posedge clk) q <= d;"
         where = "define it in this file, or in one beside it" if self._options["siblings"] else ONE_FILE_ONLY
         message = f"the module {name} is not defined"
         raise NandnetError(message, position, f"{hint}\n{where}" if hint else where)
@@ -142,9 +143,7 @@ class Library:
         path = self._source.path
         if path is None or not self._options["siblings"]:
             return []
-        others = [other for other in sorted(path.parent.glob("*")) if other.suffix.lower() in (".v", ".sv")]
-        readable = [other for other in others if os.path.isfile(other) and os.access(other, os.R_OK)]
-        return [read_file(other) for other in readable if other.name != path.name]
+        return [read_file(other) for other in files_beside(path, VERILOG)]
 
     def _find_beside(self, name: str) -> Definition | None:
         """From the file of the module's name, or else from any file, so long as all that have it agree."""
@@ -159,6 +158,25 @@ class Library:
             return None
         self._definitions = files[0] | self._definitions
         return files[0][name]
+
+    def _find_cell(self, name: str) -> Definition | None:
+        text = vendor_cell(name)
+        cell = text and preprocess(Source.from_text(text, f"<the cell {name}>"), self._options, {})
+        return self._split(cell)[name] if cell else None
+
+    def find_packages(self, user: Definition) -> None:
+        """Add those that it names from the files beside, each before its users."""
+        for name in dict.fromkeys(re.findall(r"(?<!\w)(\w++)::", user.text)):
+            head = re.compile(rf"\bpackage\s+{name}\s*;")
+            if any(head.search(each.text) for each in self.shared):
+                continue
+            known = list(self.shared)
+            for source in [source for source in self._siblings if head.search(source.text)][:1]:
+                self._split(preprocess(source, self._options, dict(self._macros)))
+            added = self.shared[len(known) :]
+            self.shared = added + known
+            for package in added:
+                self.find_packages(package)
 
     def _split(self, file: Text) -> dict[str, Definition]:
         self.notes += file.doubts

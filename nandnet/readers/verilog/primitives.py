@@ -11,9 +11,8 @@ from nandnet.ir.circuit import Kind
 from nandnet.ir.module import Module
 from nandnet.readers.covers import Covers, table_of
 from nandnet.readers.parsing import offset_of
-from nandnet.readers.verilog.constructs import NO_STATE
+from nandnet.readers.unknowns import Unknowns
 from nandnet.readers.verilog.scope import Scope
-from nandnet.readers.verilog.unknowns import Unknowns
 
 MAX_INPUTS = 16
 
@@ -22,7 +21,8 @@ def add_table(module: Module, scope: Scope, table: Token, unknowns: Unknowns) ->
     at, pins = scope.definition.at, module.inputs
     position = at(offset_of(table))
     if scope.registers:
-        raise NandnetError(f"the primitive {module.name} is a flip-flop or a latch", position, NO_STATE)
+        hint = "a table with state is not read: write a flip-flop as always @(posedge clk) q <= d;"
+        raise NandnetError(f"the primitive {module.name} is a flip-flop or a latch", position, hint)
     if len(module.outputs) != 1 or not 0 < len(pins) <= MAX_INPUTS:
         raise NandnetError(f"a table has one output, and from 1 to {MAX_INPUTS} inputs", position)
     cubes: dict[str, list[str]] = {"0": [], "1": [], "x": []}

@@ -47,7 +47,7 @@ def constant(expression: Expression, at: Locate) -> int:
         if expression.detail.isdecimal():  # or it would be an INTEGER
             raise LimitError(f"an index or a width is at most {LARGEST_INTEGER:,}", at(expression.offset))
         bits = width_and_bits(expression.detail, at(expression.offset))[1].lstrip("0")
-        if "x" not in bits and len(bits) < INTEGER_WIDTH:
+        if not bits.strip("01") and len(bits) < INTEGER_WIDTH:
             return int(bits or "0", 2)
     raise NeedsYosys("an index or a width that is not a plain number", at(expression.offset))
 

@@ -13,8 +13,9 @@ from nandnet.base.errors import NandnetError, did_you_mean
 from nandnet.base.source import Note, Position
 from nandnet.base.text import count, list_names
 from nandnet.ir.circuit import Kind
-from nandnet.ir.module import Module, Net, Use
+from nandnet.ir.module import Module, Net, Register, Use
 from nandnet.readers.parsing import offset_of
+from nandnet.readers.unknowns import Unknowns
 from nandnet.readers.verilog.constructs import NeedsYosys, read_once
 from nandnet.readers.verilog.expressions import (
     ONE,
@@ -33,6 +34,7 @@ from nandnet.readers.verilog.syntax import (
     SIGNALS,
     Assign,
     BadSyntax,
+    Clocked,
     Declaration,
     Expression,
     Form,
@@ -42,7 +44,6 @@ from nandnet.readers.verilog.syntax import (
     Statement,
     parse_statement,
 )
-from nandnet.readers.verilog.unknowns import Unknowns
 from nandnet.readers.verilog.words import KEYWORDS, PLAIN_NAME, unescaped
 
 WIDE_GATES = {kind.value: kind for kind in (Kind.AND, Kind.NAND, Kind.OR, Kind.NOR, Kind.XOR, Kind.XNOR)}
@@ -96,7 +97,8 @@ class _Builder:
             design.budget.spend(len(port.nets), port.position)
             for net in reversed(port.nets):
                 (self.module.add_input if port.is_input else self.module.add_output)(net, port.position)
-        for statement in scope.statements:
+        # Registers come first, so that a declaration can tell their first values from constants.
+        for statement in sorted(scope.statements, key=lambda each: not isinstance(each, Clocked)):
             if not isinstance(statement, Token):
                 self._add(self._expressions(self.module, definition.at), statement)
             elif statement.type == "TABLE":
@@ -193,17 +195,29 @@ class _Builder:
         if isinstance(statement, Assign):
             for target, value in statement.pairs:
                 self._assign(build, target, value)
+        elif isinstance(statement, Clocked):
+            self._add_registers(build, statement)
         elif isinstance(statement, Declaration):
             self._add_initial_values(build, statement)
         elif isinstance(statement, Instances):
             for instance in statement.instances:
                 self._add_instance(build, statement, instance)
 
-    @staticmethod
-    def _assign(build: Expressions, target: Expression, value: Expression) -> None:
-        nets, position = build.targets(target), build.at(target.offset)
+    def _assign(
+        self, build: Expressions, target: Expression, value: Expression, is_start: bool = False
+    ) -> None:
+        nets, position, registers = build.targets(target), build.at(target.offset), self.module.registers
         for net, bit in zip(nets, build.bits(value, len(nets)), strict=True):
-            build.place(bit, position, net)
+            if is_start and net in registers:
+                registers[net] = registers[net]._replace(initial=int(bit is ONE))
+            else:
+                build.place(bit, position, net)
+
+    def _add_registers(self, build: Expressions, statement: Clocked) -> None:
+        nets, position = build.targets(statement.target), build.at(statement.target.offset)
+        clock = build.place(build.bits(statement.clock, 1)[0], position)
+        for net, bit in reversed([*zip(nets, build.bits(statement.value, len(nets)), strict=True)]):
+            self.module.add_register(net, Register(build.place(bit, position), 0, position, clock))
 
     def _add_initial_values(self, build: Expressions, declaration: Declaration) -> None:
         is_supply = declaration.net_type in ("supply0", "supply1")
@@ -215,9 +229,10 @@ class _Builder:
                     build.place(ONE if declaration.net_type == "supply1" else ZERO, position, net)
             elif value is not None:
                 signal = next((part for part in postfix(value) if part.form in SIGNALS), None)
-                if signal and declaration.net_type in ("reg", "logic"):
+                is_variable = declaration.net_type in ("reg", "logic")
+                if signal and is_variable:
                     raise read_once(self._scope.span(signal, build.at)[0], build.at(signal.offset))
-                self._assign(build, target, value)
+                self._assign(build, target, value, is_start=is_variable)
 
     def _add_instance(self, build: Expressions, statement: Instances, instance: Instance) -> None:
         name, position = statement.module, build.at(offset_of(instance.name or statement.module))

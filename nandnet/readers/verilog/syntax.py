@@ -76,6 +76,14 @@ class Assign(NamedTuple):
     pairs: list[tuple[Expression, Expression]]
 
 
+class Clocked(NamedTuple):
+    """`always @(posedge clock) target <= value;`"""
+
+    clock: Expression  # under a NOT, for a falling edge
+    target: Expression
+    value: Expression
+
+
 class Instance(NamedTuple):
     name: Token | None
     array: Range | None
@@ -95,7 +103,7 @@ class Header(NamedTuple):
     declarations: list[Declaration]
 
 
-Statement = Declaration | Assign | Instances | Token  # a token is a whole statement
+Statement = Declaration | Assign | Clocked | Instances | Token  # a token is a whole statement
 
 
 class BadSyntax(NandnetError):
@@ -203,6 +211,12 @@ class _Builder(Transformer[Token, Any]):
 
     def assign(self, children: list[Any]) -> Assign:
         return Assign([child for child in children if not isinstance(child, Token)])
+
+    def clocked(self, children: list[Any]) -> Clocked:
+        edge, clock, target, *_, value = children
+        if edge.endswith("negedge"):
+            clock = Expression(Form.BITWISE, Kind.NOT, (clock,), clock.offset)
+        return Clocked(clock, target, value)
 
     def instances(self, children: list[Any]) -> Instances:
         return Instances(children[0], children[1] is not None, children[2:])

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 
 ASSIGNMENTS = ("ASSIGN", "ASSIGN_EQ", "ASSIGN_LE")
@@ -42,6 +42,10 @@ class Node:
         """The digits of a constant."""
         return self.details.partition("bits='")[2].partition("'")[0]
 
+    @property
+    def is_clocked(self) -> bool:
+        return any(child.kind in ("POSEDGE", "NEGEDGE") for child in self.children)
+
     def all(self, *kinds: str) -> Iterator[Node]:
         """The nodes of these kinds, from this one down, in the order of the text."""
         stack = [self]
@@ -64,6 +68,10 @@ class Node:
         except (TypeError, ValueError, ZeroDivisionError):
             return None
         return result if None not in operands and abs(result) < 2**32 else None
+
+
+def names_in(nodes: Iterable[Node]) -> set[str]:
+    return {each.name for node in nodes for each in node.all("IDENTIFIER")}
 
 
 def parse_tree(log: str) -> Node:

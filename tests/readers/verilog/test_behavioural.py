@@ -48,7 +48,7 @@ def test_generated_nands_stay_nands():
     [
         ("always @* if (a) y = b;", "y is a latch"),
         ("always @* y = a ? b : 1'bz;", "tri-state"),
-        ("parameter P = 1; always @(posedge a) y <= b;", "y is a flip-flop"),
+        ("always @(posedge a) y <= b; always @(posedge b) y <= a;", "driven twice"),
         ("always @* y = a; always @* y = b;", "driven twice"),
         ("wire t; assign t = a + b; assign t = 0; always @* y = t;", "driven twice"),
         ("wire t; assign t = 1; assign t = 0; always @* y = t;", "driven twice"),
@@ -76,7 +76,7 @@ def test_yosys_s_errors_point_into_the_file_that_has_them(tmp_path):
 
 
 def test_a_loop_that_never_ends_is_stopped(monkeypatch):
-    monkeypatch.setattr("nandnet.readers.verilog.yosys.MAX_SECONDS", 0.5)
+    monkeypatch.setattr("nandnet.readers.programs.MAX_SECONDS", 0.5)
     text = "module m(input a, output reg y); integer i; always @* for (i = 0; i < 1; i = i) y = a; endmodule"
     assert "did not finish" in refusal(text, "verilog").message
 

@@ -47,7 +47,7 @@ def test_syntax_errors_are_ours(body, words, column, either_way):
         ("bufif1 (y, a, b);", "bufif1 is a tri-state gate"),
         ("inout p;", "inout is a two-way port"),
         ("wand w;", "several drivers"),
-        ("reg q; always @(posedge a) if (b) q <= 1;", "q is a flip-flop"),
+        ("reg y; wire c = a & b; always @(posedge c) y <= 1;", "y has a derived clock"),
         ("dff d(a, y, b);", "suggests a flip-flop"),
         ("AND g(y, a, b);", "did you mean and?"),
         ("assign y = v[2];", "there is no v[2]"),

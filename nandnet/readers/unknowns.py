@@ -1,7 +1,7 @@
-"""Values that are neither 0 nor 1: an x, or what a latch holds.
+"""Values that are neither 0 nor 1: an x, a z, or what a latch holds.
 
 Each is built as 0, and then followed through the gates as a simulator follows an x. Where an x reaches
-an output, that is a don't-care. A latch is accepted only on proof that its held value reaches none.
+an output or a register, that is a don't-care. The others are accepted only on proof that they reach none.
 """
 
 from __future__ import annotations
@@ -9,6 +9,7 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Collection
 from dataclasses import replace
+from typing import NamedTuple
 
 from nandnet.base.errors import NandnetError
 from nandnet.base.source import Position
@@ -17,41 +18,56 @@ from nandnet.bits.program import BitBuilder, BitProgram
 from nandnet.ir.circuit import Circuit, Gate, Kind
 from nandnet.ir.module import Module, Net
 
-LATCH_HINT = "a network has no state: assign the signal on every path, with an else or a default"
+TWO_VALUES = "in a network every signal has one driver, and is 0 or 1"
 MAX_SHOWN_INPUTS = 16
 MAX_STEPS = 20e6  # about twenty seconds
 
 
+class Flaw(NamedTuple):
+    """Why an unknown must not be seen. The message goes on to say what it reaches."""
+
+    subject: str
+    hint: str
+
+
+FLOATING = Flaw("z is a tri-state value, and it", TWO_VALUES)
+
+
+def latch(name: str) -> Flaw:
+    hint = "assign the signal on every path, with an else or a default, or store it at a clock edge"
+    return Flaw(f"{name} is a latch: the value that it holds", hint)
+
+
 class Unknowns:
     def __init__(self) -> None:
-        self._latches: dict[str, str | None] = {}  # for each unknown, the latch that holds it, if one does
+        self._flaws: dict[str, Flaw | None] = {}  # by the name of each unknown; an x has none
 
-    def add(self, module: Module, position: Position, latch: str | None = None) -> Net:
-        name = f"unknown {len(self._latches) + 1}"  # no name in Verilog has a blank
-        self._latches[name] = latch
+    def add(self, module: Module, position: Position, flaw: Flaw | None = None) -> Net:
+        name = f"unknown {len(self._flaws) + 1}"  # no signal's name has a blank
+        self._flaws[name] = flaw
         return module.add_gate(Kind.ZERO, (), position, name)
 
     def settle(self, circuit: Circuit) -> Circuit:
-        """The circuit with its don't-cares, unless a latch reaches an output."""
-        if not self._latches:
+        """The circuit with its don't-cares, unless a flaw reaches an output."""
+        if not self._flaws:
             return circuit
         names = (gate.name and gate.name.rpartition(".")[2] for gate in circuit.gates)
-        latches = {at: self._latches[name] for at, name in enumerate(names) if name in self._latches}
-        if held := {at: latch for at, latch in latches.items() if latch}:
-            _refuse_latches(circuit, held)
-        if len(held) == len(latches):
-            return circuit
-        gates = [gate._replace(name=None) if at in latches else gate for at, gate in enumerate(circuit.gates)]
+        unknown = {at: self._flaws[name] for at, name in enumerate(names) if name in self._flaws}
+        gates = [gate._replace(name=None) if at in unknown else gate for at, gate in enumerate(circuit.gates)]
         circuit = replace(circuit, gates=tuple(gates))
-        marked = _with_dont_cares(circuit, latches)
+        if flaws := {at: flaw for at, flaw in unknown.items() if flaw}:
+            _refuse_flaws(circuit, flaws)
+        if len(flaws) == len(unknown):
+            return circuit
+        marked = _with_dont_cares(circuit, unknown)
         return circuit if _unknown_row(marked)[0] else marked
 
 
-def _refuse_latches(circuit: Circuit, held: dict[int, str]) -> None:
-    is_harmless, row = _unknown_row(_with_dont_cares(circuit, held))
+def _refuse_flaws(circuit: Circuit, flaws: dict[int, Flaw]) -> None:
+    is_harmless, row = _unknown_row(_with_dont_cares(circuit, flaws))
     if is_harmless:
         return
-    places = list(held)
+    places = list(flaws)
     blamed, effect = places[0], "may reach an output"
     if row is not None:
 
@@ -59,11 +75,13 @@ def _refuse_latches(circuit: Circuit, held: dict[int, str]) -> None:
             return _dont_care_program(_with_dont_cares(circuit, set(places[: last + 1]))).run(row)
 
         last = bisect_left(range(len(places)), True, key=lambda last: any(reached(last)))
-        blamed, effect = places[last], f"reaches the output {circuit.outputs[reached(last).index(1)]}"
+        sinks = [f"the output {name}" for name in circuit.outer_outputs]
+        sinks += [f"the register {name}" for name in circuit.state]
+        blamed, effect = places[last], f"reaches {sinks[reached(last).index(1)]}"
         if 0 < len(row) <= MAX_SHOWN_INPUTS:
             effect += f" when {assignments(dict(zip(circuit.inputs, row, strict=True)))}"
-    message = f"{held[blamed]} is a latch: the value that it holds {effect}"
-    raise NandnetError(message, circuit.gates[blamed].position, LATCH_HINT)
+    subject, hint = flaws[blamed]
+    raise NandnetError(f"{subject} {effect}", circuit.gates[blamed].position, hint)
 
 
 def _with_dont_cares(circuit: Circuit, unknown: Collection[int]) -> Circuit:

@@ -12,6 +12,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.judges import program
+
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
@@ -32,7 +34,7 @@ def test_the_examples_run(page, cli):
     names = {}
     for part in PART.finditer(page.read_text("utf-8")):
         for module in (part["needs"] or "").replace(",", " ").split():
-            pytest.importorskip(module)
+            program(module) if module == "ghdl" else pytest.importorskip(module)
         if file := re.search(r"file=(\S+)", part["info"] or ""):
             Path(file[1]).parent.mkdir(exist_ok=True)
             Path(file[1]).write_text(part["body"], "utf-8")

@@ -20,6 +20,7 @@ from nandnet.ir.function import BooleanFunction
 from nandnet.ir.machine import Machine, OrMachine, for_users
 from nandnet.ir.network import Network
 from nandnet.readers.examples import EXAMPLE_HINT, example_names, example_source, is_example
+from nandnet.readers.folders import top_file
 from nandnet.readers.formats import read
 from nandnet.readers.options import EXTENSIONS, ReadOptions
 
@@ -74,13 +75,15 @@ def load_quietly(source: Loadable, options: ReadOptions) -> Circuit | Network:
     if isinstance(source, BooleanFunction):
         return source if isinstance(source, Network) else source.to_circuit()
     if isinstance(source, os.PathLike):
-        return read(read_file(source), options)
+        return read(read_file(top_file(source) if os.path.isdir(source) else source), options)
     if not isinstance(source, str):
         return _from_object(source, options)
     if source == "-":
         return read(read_standard_input(), options)
     if is_example(source) and not os.path.isfile(source):
         return read(example_source(source, options["max_gates"]), {**options, "format": None, "top": None})
+    if os.path.isdir(source) and not re.fullmatch(r"\w\w?", source):  # AB is a product
+        return read(read_file(top_file(source)), options)
     if os.path.isfile(source) or _looks_like_a_file(source):
         return read(_read_named_file(source), options)
     return _read_expression(source, options)
@@ -155,6 +158,4 @@ def _meant_instead(words: str) -> str | None:
         return None
     near = [words + extension for extension in EXTENSIONS if os.path.isfile(words + extension)]
     near += [name for name in example_names() if name.startswith(words)]
-    if os.path.isdir(words):
-        return f"{words} is a folder: name a file in it"
     return f"did you mean {near[0]}?" if near else did_you_mean(words, example_names(), cutoff=0.75)

@@ -27,6 +27,7 @@ FORMATS = {
     "hdl": Format("hdl", (".hdl",)),
     "cmp": Format("hdl.compare_file", (".cmp",)),
     "logisim": Format("logisim", (".circ",)),
+    "vhdl": Format("vhdl", (".vhd", ".vhdl")),
     "json": Format("saved", (".json",)),
 }
 EXTENSIONS = {extension: name for name, format in FORMATS.items() for extension in format.extensions}

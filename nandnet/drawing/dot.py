@@ -66,7 +66,8 @@ def _nodes(
 ) -> list[Attributes]:
     body = {} if view is View.NETWORK else {"shape": "plain", "style": "solid"}
     nodes = [{"kind": "input", "label": literal(visible(name))} | body for name in function.inputs]
-    nodes += [_unit_node(unit, view) for unit in units]
+    kind = function.gate_kind if isinstance(function, Network) and view is View.GATES else None
+    nodes += [_unit_node(Gate(kind, ()) if kind else unit) for unit in units]
     for signal, centre in _centres(scene).items():
         pen = look(Role.INPUT if signal < len(function.inputs) else Role.NEURON, scene.value_of(signal))
         position = f"{SPREAD * centre.real:.0f},{SPREAD * (scene.height - centre.imag):.0f}"
@@ -105,14 +106,13 @@ def _centres(scene: Scene) -> dict[int, Point]:
     return centres
 
 
-def _unit_node(unit: Gate | Neuron, view: View) -> Attributes:
-    if isinstance(unit, Gate) and unit.perceptron is not None:
-        bias = unit.perceptron.bias
-    elif isinstance(unit, Neuron) and view is not View.GATES:
+def _unit_node(unit: Gate | Neuron) -> Attributes:
+    if isinstance(unit, Neuron):
         bias = unit.bias
+    elif unit.perceptron is not None:
+        bias = unit.perceptron.bias
     else:
-        kind = unit.kind if isinstance(unit, Gate) else Kind.NAND
-        return {"kind": "gate", "label": kind.value.upper(), "shape": "box", "width": "0.5"}
+        return {"kind": "gate", "label": unit.kind.value.upper(), "shape": "box", "width": "0.5"}
     return {"kind": "neuron", "label": format_number(bias), "bias": format_number(bias)}
 
 

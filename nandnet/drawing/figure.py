@@ -22,7 +22,6 @@ EXTENSIONS = (".svg", ".png", ".pdf", ".dot")
 
 SUBJECTS = {
     View.CIRCUIT: "the circuit as written",
-    View.GATES: "NAND gates",
     View.PERCEPTRONS: "perceptrons",
     View.MERGED: "perceptrons with parallel edges merged",
     View.NETWORK: "a neural network",
@@ -110,5 +109,6 @@ def figure_of(story: Story, view: View, at: Mapping[str, int] | None) -> Figure:
         bits = [scene.values[at] for at in function.output_signals]
         outputs = dict(zip(function.outputs, bits, strict=True))
         sentences.append(f"With {assignments(inputs)}, it gives {assignments(outputs)}.")
-    title = f"{list_names(function.outputs, most=8)}: {SUBJECTS[view]}"
+    subject = f"{story.gate_name} gates" if view is View.GATES else SUBJECTS[view]
+    title = f"{list_names(function.outputs, most=8)}: {subject}"
     return Figure(function, view, scene, visible(title, 200), visible(" ".join(sentences), 2000))

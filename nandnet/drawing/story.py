@@ -19,7 +19,7 @@ from nandnet.drawing.views.tile import Row, View
 from nandnet.ir.circuit import Circuit, Kind
 from nandnet.ir.function import BlockPath, BooleanFunction
 from nandnet.ir.nand import NandGraph
-from nandnet.ir.network import NAND_WEIGHT, Network
+from nandnet.ir.network import PIN_WEIGHT, Network
 from nandnet.jobs.compiler import CompileOptions, asks_to_compile, objective_for, run_stages
 from nandnet.passes.lowering import lower
 from nandnet.passes.perceptrons import nands_to_perceptrons
@@ -29,7 +29,7 @@ from nandnet.readers.loading import Loadable, load_with
 MAX_DRAWN_WIRES = 5 * MAX_DRAWN_NEURONS  # edges and ports
 
 # A search seldom shrinks a circuit by more than this, unless it has so few inputs that it may be a table.
-MAX_SHRINKAGE = {"nand": 2, "threshold": 8}
+MAX_SHRINKAGE, MAX_NAND_SHRINKAGE = 8, 2  # the second is for two-input NANDs
 MAX_TABLE_INPUTS = 12
 MAX_REPEATED = 12  # gates; a larger circuit shows any repeated term only once, not just ~a
 
@@ -65,12 +65,17 @@ class Story:
                 network = replace(network, neurons=tuple(each._replace(block=()) for each in network.neurons))
         self._check_size(len(network.neurons), "neuron")
         self._check_wires(network, network.edge_count)
-        return _with_nand_pins_apart(network)
+        return _with_tied_pins_apart(network)
+
+    @property
+    def gate_name(self) -> str:
+        """What the view of gates is made of."""
+        return (self.perceptrons.gate_kind or Kind.NAND).name
 
     @property
     def views(self) -> list[View]:
         """The steps that this source has, and that are small enough to draw."""
-        has = {View.GATES: self.perceptrons.is_nand_only, View.CIRCUIT: False}
+        has = {View.GATES: self.perceptrons.gate_kind is not None, View.CIRCUIT: False}
         with suppress(LimitError):
             has[View.CIRCUIT] = self.circuit is not None
         return [view for view in View if has.get(view, True)]
@@ -79,7 +84,7 @@ class Story:
         bits = None if at is None else self.bits(at)
         if view is View.CIRCUIT:
             return self._circuit_page.scene(view, None if bits is None else _circuit_row(self.circuit, bits))
-        if view is View.GATES and not self.perceptrons.is_nand_only:
+        if view is View.GATES and self.perceptrons.gate_kind is None:
             hint = "--view circuit draws the source, and --basis nand compiles it to NANDs"
             raise NandnetError("this network is not made of NAND gates", hint=hint)
         return self._network_page.scene(view, None if bits is None else _network_row(self.perceptrons, bits))
@@ -106,16 +111,17 @@ class Story:
     def _compile_options(self) -> CompileOptions:
         """Blocks survive only without a search. A source that plainly cannot fit is refused before one."""
         circuit, options = self.source.to_circuit(), self.options
-        basis = options["basis"] or "nand"
+        is_narrow = options["basis"] in (None, "nand") and options["max_fanin"] in (None, 2)
         if objective_for(self.source, options) is None:
             self._check_size(circuit.gate_count, "neuron")
             return options
         if options["optimize"] is None and any(gate.block for gate in circuit.gates):
             options = {**options, "optimize": 0}
-        if options["optimize"] == 0 and basis == "nand":
+        if options["optimize"] == 0 and is_narrow:
             self._check_size(lower(circuit).gate_count, "neuron")
         elif len(circuit.inputs) > MAX_TABLE_INPUTS:
-            self._check_size(lower(circuit).gate_count, "NAND gate", MAX_SHRINKAGE[basis])
+            allowance = MAX_NAND_SHRINKAGE if is_narrow else MAX_SHRINKAGE
+            self._check_size(lower(circuit).gate_count, "NAND gate", allowance)
         return options
 
     def _check_size(self, size: int, noun: str, allowance: int = 1) -> None:
@@ -148,14 +154,11 @@ def story_of(source: Loadable, output: str | Sequence[str] | None, options: Comp
     return Story(whole, cone(whole, output) if output else whole, options)
 
 
-def _with_nand_pins_apart(network: Network) -> Network:
+def _with_tied_pins_apart(network: Network) -> Network:
     """A saved network has only the -4 edges, but the story starts from the two -2 edges of each."""
-    if not network.is_nand_only:
+    if network.gate_kind is None:
         return network
-    neurons = (
-        each._replace(edges=tuple((pin, NAND_WEIGHT) for pin in each.nand_pins or ()))
-        for each in network.neurons
-    )
+    neurons = (each._replace(edges=tuple((pin, PIN_WEIGHT) for pin in each.pins)) for each in network.neurons)
     return replace(network, neurons=tuple(neurons))
 
 

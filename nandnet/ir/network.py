@@ -25,8 +25,12 @@ if TYPE_CHECKING:
     from nandnet.ir.layers import Layers
     from nandnet.reports.trace import Trace
 
-NAND_WEIGHT = -2
-NAND_BIAS = 3
+PIN_WEIGHT = -2  # of each pin of a NAND or a NOR
+
+
+def gate_bias(kind: Kind, pin_count: int) -> int:
+    """A NAND fires until all its pins are 1, and a NOR until any is. With no pins, either is always 1."""
+    return 2 * (pin_count or 2) - 1 if kind is Kind.NAND else 1
 
 
 class Neuron(NamedTuple):
@@ -41,17 +45,16 @@ class Neuron(NamedTuple):
     block: BlockPath = ()
 
     @property
-    def nand_pins(self) -> tuple[int, ...] | None:
-        """The two pins of the NAND that this neuron spells, none for the constant 1, else None."""
-        if self.bias == NAND_BIAS:
-            match self.edges:
-                case ((a, weight_a), (b, weight_b)) if weight_a == weight_b == NAND_WEIGHT:
-                    return a, b
-                case ((a, weight),) if weight == 2 * NAND_WEIGHT:
-                    return a, a
-                case ():
-                    return ()
-        return None
+    def pins(self) -> tuple[int, ...]:
+        """Its sources as a gate's pins. A merged edge stands for two that are tied together."""
+        return tuple([at for at, weight in self.edges for _ in range(1 if weight == PIN_WEIGHT else 2)])
+
+    def spells(self, kind: Kind) -> bool:
+        """Whether it has just the weights and the bias of a NAND, or of a NOR."""
+        if not all(weight in (PIN_WEIGHT, 2 * PIN_WEIGHT) for _, weight in self.edges):
+            return False
+        pin_count = len(self.pins)
+        return self.bias == gate_bias(kind, pin_count) and (kind, pin_count) != (Kind.NAND, 1)
 
 
 @dataclass(frozen=True, repr=False)
@@ -84,8 +87,15 @@ class Network(BooleanFunction):
         return sum(len(neuron.edges) for neuron in self.neurons)
 
     @cached_property
+    def gate_kind(self) -> Kind | None:
+        """NAND or NOR, if every neuron spells one, of any width."""
+        spelt = (kind for kind in (Kind.NAND, Kind.NOR) if all(each.spells(kind) for each in self.neurons))
+        return next(spelt, None)
+
+    @cached_property
     def is_nand_only(self) -> bool:
-        return all(neuron.nand_pins is not None for neuron in self.neurons)
+        """Whether it is made wholly of two-input NANDs."""
+        return self.gate_kind is Kind.NAND and all(len(neuron.pins) <= 2 for neuron in self.neurons)
 
     def weights(self, neuron: Neuron) -> dict[str, Number]:
         """The neuron's total weight on each source, by name."""
@@ -100,7 +110,7 @@ class Network(BooleanFunction):
         return cast("Trace", feature("trace")(self, self.row_bits(row, values)))
 
     def to_circuit(self) -> Circuit:
-        """The same function as gates: a NAND where a neuron spells one, else a STEP."""
+        """The same function as gates: a NAND or a NOR where a neuron spells one, else a STEP."""
         gates = tuple(map(_as_gate, self.neurons))
         return Circuit(
             self.inputs,
@@ -170,9 +180,10 @@ def _exact_neuron(neuron: Neuron, signal: int) -> Neuron:
 
 
 def _as_gate(neuron: Neuron) -> Gate:
-    pins = neuron.nand_pins
-    if pins is not None:
-        return Gate(Kind.NAND if pins else Kind.ONE, pins, neuron.name, neuron.block)
+    for kind in (Kind.NAND, Kind.NOR):
+        if neuron.spells(kind):
+            pins = neuron.pins
+            return Gate({0: Kind.ONE, 1: Kind.NOT}.get(len(pins), kind), pins, neuron.name, neuron.block)
     sources = tuple([source for source, _ in neuron.edges])
     perceptron = Perceptron(tuple([weight for _, weight in neuron.edges]), neuron.bias)
     return Gate(Kind.STEP, sources, neuron.name, neuron.block, perceptron=perceptron)

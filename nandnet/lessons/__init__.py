@@ -22,6 +22,14 @@ __all__ = ["Lesson", "lesson"]
 
 SCRIPTS = ("exact.js", "model.js", "figure.js", "page.js")
 
+# What the gate does, and the perceptron that does the same
+NAND = "A NAND gives 0 only when both of its inputs are 1.", "With weights −2, −2 and bias 3, it is a NAND."
+WIDE_NAND = (
+    "A NAND gives 0 only when all of its inputs are 1.",
+    "With <i>k</i> weights of −2 and bias 2<i>k</i> − 1, it is a NAND.",
+)
+NOR = "A NOR gives 1 only when all of its inputs are 0.", "With weights of −2 and bias 1, it is a NOR."
+
 
 @dataclass(frozen=True, repr=False)
 class Lesson:
@@ -58,8 +66,13 @@ def lesson(
 
     # With no "<" in the data, no name can close the script element that holds it.
     content = json.dumps(content_of(story), separators=(",", ":")).replace("<", "\\u003c")
+    is_wide = story.perceptrons.gate_kind is not None and not story.perceptrons.is_nand_only
+    rule, weights = NOR if story.gate_name == "NOR" else WIDE_NAND if is_wide else NAND
     page = Template(text("page.html")).substitute(
         title=html.escape(title),
+        gate=story.gate_name,
+        gate_rule=rule,
+        gate_weights=weights,
         style=text("page.css"),
         content=content,
         script="\n".join(map(text, SCRIPTS)),

@@ -9,6 +9,9 @@ A perceptron with weights (-2, -2) and bias 3 is a NAND gate:
     1 1        -1          0
 
 So every circuit of NANDs is already a neural network, and only the notation has to change.
+
+A NAND of k inputs has the same weights and the bias 2k - 1, which only all k together can outweigh.
+With the bias 1, any one of them can, and that is a NOR.
 """
 
 from __future__ import annotations
@@ -17,19 +20,23 @@ from dataclasses import replace
 
 from nandnet.base.exact import Number, simplest
 from nandnet.base.text import UniqueNames
-from nandnet.ir.circuit import Circuit
+from nandnet.ir.circuit import Circuit, Kind
 from nandnet.ir.function import BooleanFunction
-from nandnet.ir.nand import LOW, NandGraph
-from nandnet.ir.network import NAND_BIAS, NAND_WEIGHT, Network, Neuron
+from nandnet.ir.nand import NandGraph
+from nandnet.ir.network import PIN_WEIGHT, Network, Neuron, gate_bias
 
 
-def nands_to_perceptrons(graph: NandGraph) -> Network:
-    """Rewrite each NAND as the perceptron above. A NOT gets two parallel edges from one source."""
+def nands_to_perceptrons(graph: NandGraph | Circuit, kind: Kind = Kind.NAND) -> Network:
+    """Rewrite each NAND, or each NOR, as the perceptron above."""
     names = signal_names(graph)[len(graph.inputs) :]
+    blocks = graph.gate_blocks if isinstance(graph, NandGraph) else [gate.block for gate in graph.gates]
     neurons = []
-    for name, a, b, block in zip(names, graph.left, graph.right, graph.gate_blocks, strict=True):
-        edges = () if a == LOW else ((a, NAND_WEIGHT), (b, NAND_WEIGHT))
-        neurons.append(Neuron(name, NAND_BIAS, edges, block))
+    for name, sources, block in zip(names, graph.sources, blocks, strict=True):
+        pins = list(dict.fromkeys(sources))
+        if kind is Kind.NAND and len(pins) == 1:
+            pins *= 2  # NOT is NAND(x, x), with two parallel edges from one source
+        edges = tuple([(pin, PIN_WEIGHT) for pin in pins])
+        neurons.append(Neuron(name, gate_bias(kind, len(pins)), edges, block))
     return Network(
         graph.inputs, graph.outputs, graph.output_signals, tuple(neurons), ascending=graph.ascending
     )

@@ -12,7 +12,7 @@ from nandnet.drawing.views import symbols
 from nandnet.drawing.views.notation import notation_for
 from nandnet.drawing.views.page import SLIDE_SHAPE, Page
 from nandnet.drawing.views.tile import Subject, Tile, View
-from nandnet.ir.circuit import Circuit, Gate, Kind
+from nandnet.ir.circuit import Circuit, Gate
 from nandnet.ir.function import BlockPath, longest_paths
 from nandnet.ir.network import Network
 
@@ -47,7 +47,8 @@ def network_page(network: Network, titles: Mapping[BlockPath, str], every_weight
     wiring = Wiring(network, [*inputs, *sources], [*inputs, *(each.block for each in network.neurons)])
     pin_pitch = 0 if notation.is_plain else PIN_PITCH
     reaches = [max(notation.open_radius, pin_pitch * len(each) / 2) for each in wiring.sources]
-    gates = [Gate(Kind.NAND, pins) for pins in sources] if network.is_nand_only else None
+    kind = network.gate_kind
+    gates = [Gate(kind, pins) for pins in sources] if kind else None
     is_bare = notation.is_plain or notation.usual_weight is not None
     span = BARE_SPAN if is_bare else NAND_SPAN if network.is_nand_only else WEIGHTED_SPAN
     pitch = 2 * notation.open_radius + span

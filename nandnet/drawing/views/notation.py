@@ -72,7 +72,7 @@ def notation_for(network: Network, every_weight: bool = False) -> Notation:
     weights = Counter(weight for neuron in neurons for _, weight in neuron.edges)
     usual = None
     if plain:
-        usual = next(iter(weights), None) if network.is_nand_only else None
+        usual = next(iter(weights), None) if network.gate_kind else None
     elif weights and len(neurons) > MAX_SPELLED_OUT and not every_weight:
         commonest, uses = weights.most_common(1)[0]
         usual = commonest if uses >= 0.75 * network.edge_count else None

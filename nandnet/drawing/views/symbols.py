@@ -31,8 +31,9 @@ def reach(gate: Gate) -> float:
 
 
 def is_tied(gate: Gate) -> bool:
-    """Whether it is a NAND with both pins on one signal, or on none, which ties them to 0."""
-    return gate.kind is Kind.NAND and len(set(gate.operands)) <= 1 and len(gate.operands) in (0, 2)
+    """Whether it is a NAND or NOR with both pins on one signal, or on none, which ties them to 0."""
+    pins = gate.operands
+    return gate.kind in (Kind.NAND, Kind.NOR) and len(set(pins)) <= 1 and len(pins) in (0, 2)
 
 
 def left_edge(gate: Gate) -> float:
@@ -47,13 +48,12 @@ def right_edge(gate: Gate) -> float:
 
 def pin_x(gate: Gate, y: float) -> float:
     """Where a wire at this height meets the symbol."""
-    depth = HOLLOW * (1 - (y / reach(gate)) ** 2) if gate.kind in _HOLLOWED else 0
-    return left_edge(gate) + depth
+    return left_edge(gate) + (0 if is_tied(gate) else _hollow_at(gate, y))
 
 
 def fork(gate: Gate) -> list[Segment]:
     """The wires that join tied pins."""
-    back, split = -_half_width(gate), -_half_width(gate) - FORK
+    back, split = _hollow_at(gate, PIN_PITCH / 2) - _half_width(gate), -_half_width(gate) - FORK
     corners = [complex(split, side * PIN_PITCH / 2) for side in (-1, 1)]
     return [(corner, end) for corner in corners for end in (complex(split), complex(back, corner.imag))]
 
@@ -79,6 +79,10 @@ def symbol(gate: Gate, signal: int, pins: Sequence[tuple[int, float]]) -> Iterat
             yield label_from(complex(5 - w, y), marks[operand], MARK_SIZE, Role.MARK)
     if test := _threshold_mark(gate):
         yield label_from(complex(w - 6 - text_width(test, MARK_SIZE)), test, MARK_SIZE, Role.MARK)
+
+
+def _hollow_at(gate: Gate, y: float) -> float:
+    return HOLLOW * (1 - (y / reach(gate)) ** 2) if gate.kind in _HOLLOWED else 0
 
 
 def _pin_marks(gate: Gate) -> Sequence[str]:

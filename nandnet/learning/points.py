@@ -1,4 +1,4 @@
-"""Files of labelled points: a column for each feature, and a last column with one of two classes."""
+"""Files of labelled points: a column for each feature, and a last column with its class."""
 
 from __future__ import annotations
 
@@ -17,15 +17,18 @@ from nandnet.base.errors import NandnetError, did_you_mean
 from nandnet.base.source import Position, Source
 from nandnet.base.text import count, list_names
 from nandnet.learning.data import Dataset, default_names
-from nandnet.readers.cells import column_name, dialects
+from nandnet.readers.cells import BLANKS, Dialect, column_name, dialects
 from nandnet.readers.grid import EITHER, ONE, ZERO, is_markdown_rule, table_text, value_of
 from nandnet.readers.headers import Line, filled_lines, header_lines
 from nandnet.readers.parsing import refuse_undecodable
+from nandnet.readers.sheets import as_text
 from nandnet.readers.table import ROW_NUMBER_HEADINGS
 
 SAMPLE_LINES = 200
+MAX_CLASSES = 50
 _NUMBER = re.compile(r"[-+−]?(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:[eE][-+−]?[0-9]+)?")
 _MAYBE_THOUSANDS = re.compile(r"[-+−]?[1-9][0-9]{0,2},[0-9]{3}")
+_SPACED_NUMBERS = re.compile(r"(?:^|\t) *[-+−]?[0-9.,]+ +(?![0-9]{3}\b)[-+−]?\.?[0-9]")  # but not 1 000
 
 
 class _Sheet:
@@ -41,6 +44,8 @@ class _Sheet:
             raise NandnetError("there are no rows of numbers here", source.at(0))
         # Beside semicolons or tabs, a comma belongs to a number.
         self.dialect = min(dialects(sample[len(sample) // 2]), key=lambda each: each.separator not in ";\t")
+        if self.dialect.separator == "\t" and any(map(_SPACED_NUMBERS.search, sample)):
+            self.dialect = Dialect(BLANKS)
         numeric = [line for line in lines[:SAMPLE_LINES] if _looks_like_a_row(self._split(line.text))]
         if not numeric:
             raise NandnetError("a point needs a feature and a label", source.at(lines[0].start))
@@ -109,6 +114,7 @@ def _looks_like_a_row(cells: list[str]) -> bool:
 
 def read_points(source: Source, outputs: Sequence[str] = ()) -> Dataset:
     """`outputs` names the columns of labels, where they are not just the last."""
+    source = as_text(source)
     sheet = _Sheet(source)
     columns = [at for at in range(len(sheet.names)) if not _is_idle(sheet, at)]
     column_of = {sheet.names[at]: at for at in columns}
@@ -122,9 +128,13 @@ def read_points(source: Source, outputs: Sequence[str] = ()) -> Dataset:
     labels = [column_of[name] for name in dict.fromkeys(outputs)] or columns[-1:]
     features = [at for at in columns if at not in labels]
     values = _features(sheet, features)
-    classes, targets = _targets(sheet, labels)
     inputs, outputs = (tuple(sheet.names[at] for at in group) for group in (features, labels))
-    return Dataset(inputs, outputs, values, targets, classes).with_circuit()
+    classes, codes = _targets(sheet, labels)
+    if len(classes) > 2:  # each class has an output, which tells it from the rest
+        is_clear = all(name[0].isalpha() and name not in inputs for name in classes)
+        outputs = classes if is_clear else tuple(f"{outputs[0]}_{name}" for name in classes)
+        classes, codes = ("0", "1"), (codes == np.arange(len(classes))).astype(np.uint8)
+    return Dataset(inputs, outputs, values, codes, (classes[0], classes[1])).with_circuit()
 
 
 def _is_idle(sheet: _Sheet, column: int) -> bool:
@@ -155,22 +165,45 @@ def _features(sheet: _Sheet, columns: list[int]) -> Floats:
     return values
 
 
-def _targets(sheet: _Sheet, columns: list[int]) -> tuple[tuple[str, str], NDArray[np.uint8]]:
-    """The two classes, and 0 or 1 for each cell. Truth values may have don't-cares among them."""
+def _targets(sheet: _Sheet, columns: list[int]) -> tuple[tuple[str, ...], NDArray[np.uint8]]:
+    """The classes, and each cell's place among them. Truth values may have don't-cares among them."""
     cells = [unicodedata.normalize("NFC", row[column]) for row in sheet.rows for column in columns]
     class_of = {cell: f"{_number(cell):.15g}" if _NUMBER.fullmatch(cell) else cell for cell in set(cells)}
     uses = Counter(map(class_of.__getitem__, cells))
     codes = {name: value_of(name) for name in uses}
-    classes = ("0", "1")
+    classes: tuple[str, ...] = ("0", "1")
     if not (max(codes.values()) <= ONE or set(codes.values()) == {ZERO, ONE, EITHER}):
-        odd = "" if "" in uses else min(reversed(uses), key=uses.__getitem__)
-        if len(uses) != 2 or not odd or "\ufffd" in "".join(uses):
-            row, at = divmod([*map(class_of.__getitem__, cells)].index(odd), len(columns))
-            others = list_names((name for name in uses if name != odd), most=4)
-            problem = f"a third class beside {others}" if len(uses) > 2 else "and that is the only class"
-            hint = "a neuron tells two classes apart; if another column has them, name it with --outputs"
-            raise sheet.error(row, columns[at], problem, hint)
-        low, high = sorted(uses, key=lambda name: (np.nan_to_num(_number(name)), name == "+", name))
-        classes, codes = (low, high), {low: ZERO, high: ONE}
+        if fault := _odd_class(uses, len(columns)):
+            row, at = divmod([*map(class_of.__getitem__, cells)].index(fault[0]), len(columns))
+            hint = "spell each class in one way; if another column has the classes, name it with --outputs"
+            raise sheet.error(row, columns[at], fault[1], hint)
+        classes = tuple(sorted(uses, key=lambda name: (np.nan_to_num(_number(name)), name == "+", name)))
+        codes = {name: place for place, name in enumerate(classes)}
     targets = np.array([codes[class_of[cell]] for cell in cells], np.uint8)
     return classes, targets.reshape(len(sheet.rows), len(columns))
+
+
+def _odd_class(uses: Counter[str], columns: int) -> tuple[str, str] | None:
+    """A label that is more likely a slip or a measurement than a class, and why."""
+    rarest = sorted([*uses][::-1], key=uses.__getitem__)
+    if unreadable := [name for name in rarest if not name or "\ufffd" in name]:
+        return unreadable[0], "which is no class"
+    if len(uses) <= 2:
+        return (rarest[0], "and that is the only class") if len(uses) == 1 else None
+    if len(uses) > MAX_CLASSES:
+        return rarest[0], f"one of {len(uses):,} classes, and the limit is {MAX_CLASSES}"
+    for name in rarest:
+        others = [other for other in uses if other != name]
+        if columns > 1 or _is_slip(name, others, is_alone=uses[name] == 1):
+            return name, f"a doubtful class beside {list_names(others, most=4)}"
+    return None
+
+
+def _is_slip(name: str, others: list[str], is_alone: bool) -> bool:
+    if is_alone and all(value_of(other) <= ONE for other in others):
+        return True
+    if _NUMBER.fullmatch(name):
+        return not _number(name).is_integer() or not all(map(_NUMBER.fullmatch, others))
+    is_missing = name.lower() in ("?", "na", "n/a", "nan", "null") or name.startswith("#")
+    is_misspelled = is_alone and name.isalpha() and did_you_mean(name, others, cutoff=0.85)
+    return bool(is_missing or is_misspelled or name.casefold() in map(str.casefold, others))

@@ -211,7 +211,7 @@ def _read_symbols(cursor: _Cursor, header: Header) -> dict[str, str]:
     symbols: dict[str, str] = {}
     while (start := cursor.offset) < len(cursor.text):
         line = cursor.line().strip("\r")
-        if line.rstrip() == "c":
+        if line.rstrip() == "c" or re.match("c[A-Za-z]\0", line):  # ABC's own records follow with no break
             break
         if not line.strip():
             continue

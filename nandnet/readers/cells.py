@@ -31,7 +31,7 @@ class Dialect(NamedTuple):
         cells: list[Cell] = []
         dividers = []
         for found in re.finditer(self._pattern(), line):
-            if found["bar"]:
+            if found["bar"] or (self.has_divider and found["quoted"] == DIVIDER):
                 dividers.append(len(cells))
             elif found["quoted"] is not None:
                 text = found["quoted"].replace('""', '"').replace("\r", "\n")
@@ -74,7 +74,7 @@ def dialects(row: str) -> Iterator[Dialect]:
 def column_name(cell: str, dialect: Dialect) -> str:
     """A heading without the marks that its format needed."""
     if dialect.separator == DIVIDER:
-        while marked := re.fullmatch(r"(\*\*|__|[*_`$])(.*[^\\])\1", cell):
+        while marked := re.fullmatch(r"(\*\*|__|\$\$|[*_`$])(.*[^\\])\1", cell):
             if marked[1] == "`":
                 return marked[2].replace("\\|", "|")
             cell = marked[2]
@@ -82,6 +82,18 @@ def column_name(cell: str, dialect: Dialect) -> str:
     if dialect.separator == BLANKS:
         return unquote_name(cell) if re.fullmatch("`.*`", cell) else cell.rstrip(",;")
     return cell[1:] if cell == spreadsheet_text(cell[1:]) else cell
+
+
+def unmarked(value: str) -> str:
+    """A value without Markdown's emphasis or dollars."""
+    marked = re.fullmatch(r"(\*\*|\$\$|[*_`$])([\w-]+)\1", value)
+    return marked[2] if marked else value
+
+
+def bus_bits(heading: str) -> list[str]:
+    """The names that `B[1..0]` or `B[1:0]` stands for. There are none if it is no bus."""
+    bus = re.fullmatch(r"(\w+)\[([0-9]{1,2})(?:\.\.|:)([0-9]{1,2})\]", heading)
+    return [f"{bus[1]}[{bit}]" for bit in range(int(bus[2]), int(bus[3]) - 1, -1)] if bus else []
 
 
 def centred_headings(heading: str, row: str) -> list[Cell] | None:

@@ -13,6 +13,7 @@ from nandnet.ir.elaborate import refuse_past_gate_limit
 from nandnet.ir.module import Module, Net
 from nandnet.readers.covers import canonical_form
 
+MAX_CELLS = 1 << 28  # of a table's outputs, once each x among the inputs is expanded
 MAX_MINTERM_INPUTS = 5  # a wider table is built as a decision diagram
 
 

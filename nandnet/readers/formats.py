@@ -17,6 +17,28 @@ from nandnet.readers.port_notes import with_port_notes
 
 # Two cells side by side, on a line with no equation. A .txt file with no such line holds equations.
 _TABLE_ROW = r"(?im)^(?![^\n]*=)[^\n#]*?\b([01tfhl]|true|false)[ \t,;|\"]+([01tfhl]|true|false)\b"
+# Rows of numbers, under a few lines of text at most. A line that starts with a dot is a PLA's, or the like.
+_NUMBER_ROWS = (
+    r"(?:[ \t]*+(?:[#%].*)?\n)*+(?:[^.\n].*\n|\n){0,3}(?:\s*+[-+]?\.?[0-9][^\s,;]*+[ \t,;]++\S.*\n){2}"
+)
+_EXPORT_VERILOG = "export it as Verilog, or save its truth table as .csv"
+_TYPE_IT = "type its equations into a .logic file, or its truth table into a .csv file"
+# Formats that people hand in and that are not read: their extensions, and the way out.
+UNREAD_FORMATS = {
+    "a drawing made with Digital": (".dig", _EXPORT_VERILOG),
+    "a CircuitVerse project": (".cv", _EXPORT_VERILOG),
+    "a Multisim design": (".ms10 .ms11 .ms12 .ms13 .ms14 .ewb", _TYPE_IT),
+    "a Quartus schematic": (".bdf", "have Quartus create a Verilog design file from it"),
+    "a Quartus or Vivado project": (".qpf .qsf .qar .xpr", "name its Verilog or VHDL file"),
+    "a PDF document": (".pdf", _TYPE_IT),
+    "a word processor's document": (".doc .docx .odt .rtf .pages", _TYPE_IT),
+    "a picture": (".png .jpg .jpeg .gif .bmp .svg .heic .webp .tif .tiff", _TYPE_IT),
+    "a spreadsheet of another kind than .xlsx": (
+        ".xls .xlsb .xlsm .ods .numbers",
+        "save it as .xlsx or .csv",
+    ),
+    "an archive": (".zip .rar .7z .tar .gz .tgz", "unpack it, and name a file in it"),
+}
 
 
 def read(source: Source, options: ReadOptions) -> Circuit | Network:
@@ -56,6 +78,11 @@ def format_of(source: Source, options: ReadOptions) -> str:
     if source.path is None:
         return "json" if re.match(r'\s*\{\s*"', source.text) else "logic"
     if source.path.suffix.lower() not in EXTENSIONS:
+        for what, (extensions, way_out) in UNREAD_FORMATS.items():
+            if source.path.suffix.lower() in extensions.split():
+                raise NandnetError(f"{source.name} is {what}, which nandnet does not read", hint=way_out)
+        if re.match(_NUMBER_ROWS, source.text[:10_000] + "\n"):
+            return "table"
         hint = f"name it with --format: {known}"
         raise NandnetError(f"the name of {source.name} does not say which format it has", hint=hint)
     if source.path.suffix.lower() == ".txt" and "=" in source.text and not re.search(_TABLE_ROW, source.text):

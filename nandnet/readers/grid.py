@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from nandnet.base.errors import NandnetError
 from nandnet.base.source import Position, Source
 from nandnet.base.text import count
-from nandnet.readers.cells import BLANKS, DIVIDER, WIDE_BLANKS, Cell, Dialect
+from nandnet.readers.cells import BLANKS, DIVIDER, WIDE_BLANKS, Cell, Dialect, unmarked
 from nandnet.readers.parsing import refuse_undecodable
 
 ZERO, ONE, EITHER, EMPTY, OTHER = range(5)
@@ -52,9 +52,7 @@ def table_text(source: Source) -> str:
 
 @lru_cache(maxsize=1024)
 def value_of(cell: str) -> int:
-    cell = replace_each(cell.lower(), _VALUE_LOOK_ALIKES)
-    if emphasis := re.fullmatch(r"(\*\*|[*_`$])(\w+)\1", cell):
-        cell = emphasis[2]
+    cell = unmarked(replace_each(cell.lower(), _VALUE_LOOK_ALIKES))
     return int(number[1]) if (number := _NUMBER.fullmatch(cell)) else VALUES.get(cell, OTHER)
 
 
@@ -84,10 +82,15 @@ class Header(NamedTuple):
 
 
 class Grid:
-    """`values` has a row for each line of values, and a column for each of the header's."""
+    """`values` has a row for each line of values, and a column for each of the header's.
+
+    `written` is the header as it stands in the text. `header` follows as columns are spread and added,
+    and `origins` has the written column that each one comes from.
+    """
 
     def __init__(self, source: Source, text: str, header: Header) -> None:
         self.source, self.header, self._text = source, header, text
+        self.written, self.origins = header, list(range(len(header.names)))
         body = replace_each(text[header.body :].lower(), _VALUE_LOOK_ALIKES)
         body = (body.replace("true", "1").replace("false", "0") if "e" in body else body) + "\n"
         data = body.encode("ascii", "replace")
@@ -109,13 +112,49 @@ class Grid:
             shapes = shape_of[lines]
             offsets = starts[lines, None] + places[shapes]
             self.values[first : first + size] = _values(body, characters, offsets, lengths[shapes])
+        self._body, self._spans = body, (starts, shape_of, places, lengths)
+
+    def lowered_column(self, column: int) -> list[str]:
+        """The text of all its cells, in lower case."""
+        starts, shape_of, places, lengths = self._spans
+        cells = shape_of[self._lines], self.origins[column]
+        offsets = starts[self._lines] + places[cells]
+        return [
+            *map(self._body.__getitem__, map(slice, offsets.tolist(), (offsets + lengths[cells]).tolist()))
+        ]
+
+    def spread(self, buses: Mapping[int, tuple[list[str], NDArray[np.uint8]]]) -> None:
+        """Put the names and values of its bits in the place of each of these written columns."""
+        header = self.written
+        parts = [buses.get(at) or ([name], self.values[:, [at]]) for at, name in enumerate(header.names)]
+        self.origins = [at for at, (bits, _) in enumerate(parts) for _ in bits]
+        self.values = np.hstack([values for _, values in parts])
+        self.header = header._replace(
+            names=[name for bits, _ in parts for name in bits],
+            places=[header.places[at] for at in self.origins],
+            divider=header.divider and sum(at < header.divider for at in self.origins),
+        )
+
+    def add_column(self, name: str, place: int) -> int:
+        """A column that is either in every row."""
+        self.header = self.header._replace(
+            names=[*self.header.names, name], places=[*self.header.places, place]
+        )
+        self.origins.append(len(self.written.names))
+        self.values = np.pad(self.values, ((0, 0), (0, 1)), constant_values=EITHER)
+        return len(self.origins) - 1
+
+    def add_rows(self, like: list[int], values: list[NDArray[np.uint8]]) -> None:
+        """Rows that share the lines of others."""
+        self._lines = np.concatenate([self._lines, self._lines[like]])
+        self.values = np.vstack([self.values, *values])
 
     def _layout(self, line: str) -> list[Cell]:
         """A cell for each column. There are none if the line is no row, and more if it is too long."""
         is_labelled = self.header.has_labels and line[1:2].isalnum()
         if (is_comment(line) and not is_labelled) or is_rule(line):
             return []
-        width, dialect = len(self.header.names), self.header.dialect
+        width, dialect = len(self.written.names), self.header.dialect
         cells = dialect.cells(line)
         if " #" in line and len(uncommented := dialect.cells(line.partition(" #")[0])) >= width:
             cells = uncommented
@@ -132,7 +171,7 @@ class Grid:
         # A table that was put together from two has its header again between them.
         is_repeated = self._text.find(f"\n{self.header.line}\n", self.header.body) >= 0
         if is_repeated and any(value_of(name) > ONE for name in self.header.names):
-            lines = lines[[self._written[line] != self.header.line for line in lines.tolist()]]
+            lines = lines[[self._line_texts[line] != self.header.line for line in lines.tolist()]]
         last_line = self._text.rstrip().rpartition("\n")[2]
         may_have_notes = len(self.header.names) > 1 and not last_line[:1].isdigit()
         while may_have_notes and len(lines) and self._is_note(int(lines[-1])):
@@ -148,26 +187,26 @@ class Grid:
 
     def _is_note(self, line: int) -> bool:
         """Whether a line under the table is a remark: a sentence, all in its first cell."""
-        first, *others = [cell.text for cell in self._layout(self._written[line])] or [""]
+        first, *others = [cell.text for cell in self._layout(self._line_texts[line])] or [""]
         is_spaced = self.header.dialect.separator == BLANKS
         words = " ".join([first, *others]).split()
-        is_apart = is_rule(self._written[line - 1]) or (len(words) > 1 and not is_spaced)
+        is_apart = is_rule(self._line_texts[line - 1]) or (len(words) > 1 and not is_spaced)
         bits = sum(value_of(word) != OTHER for word in words)
         return is_apart and (is_spaced or not any(others)) and first[:1].isalpha() and 2 * bits < len(words)
 
     @cached_property
-    def _written(self) -> list[str]:
+    def _line_texts(self) -> list[str]:
         return self._text[self.header.body :].split("\n")
 
     def _cells(self, line: int) -> tuple[list[Cell], int]:
         """A line's cells as they were written, and where it starts."""
-        start = self.header.body + sum(map(len, self._written[:line])) + line
-        return self._layout(self._written[line]), start
+        start = self.header.body + sum(map(len, self._line_texts[:line])) + line
+        return self._layout(self._line_texts[line]), start
 
     def cell(self, row: int, column: int) -> tuple[str | None, Position]:
         """A cell as it was written, or None if its row is too short, and where it stands."""
         cells, start = self._cells(int(self._lines[row]))
-        if column >= len(cells):
+        if (column := self.origins[column]) >= len(cells):
             return None, self.source.at(start + (cells[-1].start + len(cells[-1].text) if cells else 0))
         return cells[column].text, self.source.at(start + cells[column].start)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import islice, pairwise
 from typing import NamedTuple
 
 from nandnet.base.errors import NandnetError
@@ -16,10 +16,12 @@ from nandnet.readers.cells import (
     DIVIDER,
     Cell,
     Dialect,
+    bus_bits,
     centred_headings,
     column_name,
     dialects,
     side_headings,
+    unmarked,
 )
 from nandnet.readers.grid import OTHER, Header, is_comment, is_markdown_rule, is_rule, value_of
 from nandnet.readers.parsing import REPLACEMENT, refuse_undecodable
@@ -73,7 +75,12 @@ def header_lines(above: Sequence[Line]) -> list[Line]:
 def truth_table_header(source: Source, text: str) -> Header:
     """The last line above the first row of values that has a name for each of them."""
     lines = list(islice(filled_lines(text), MAX_LINES_ABOVE))
-    rows = [at for at, line in enumerate(lines) if not line.is_comment and _is_row(line.words)]
+    filled = [(at, line.words) for at, line in enumerate(lines) if not line.is_comment]
+    rows = [
+        at
+        for (_, above), (at, words) in pairwise([(0, []), *filled])
+        if _is_row(words) or _is_row_of_words(words, above)
+    ]
     if len(rows) > 1 and _could_be_names(lines[rows[0]].words, lines[rows[1]].words, rows[0] == 0):
         rows.pop(0)
     if not rows:
@@ -101,10 +108,19 @@ def truth_table_header(source: Source, text: str) -> Header:
 
 
 def _is_row(words: list[str]) -> bool:
-    bits = [word for word in words if re.fullmatch(r"[01xX-]+", word) or value_of(word) != OTHER]
+    bits = [word for word in words if re.fullmatch(r"[01xX-]+", unmarked(word)) or value_of(word) != OTHER]
     plain = [word for word in bits if not word.isalpha() or len(word) > 2 or bits.count(word) > 1]
     is_numbered = len(words) > 1 and len(bits) == len(words) - 1 and re.fullmatch(r"[mM]?[0-9]+", words[0])
     return bool(words) and bool(len(bits) == len(words) or 2 * len(plain) > len(words) or is_numbered)
+
+
+def _is_row_of_words(words: list[str], above: list[str]) -> bool:
+    """`3F` and `-2` are values under the heading of a bus, and `I0` and `~I1` are after a 0 or 1."""
+    if len(words) != len(above):
+        return False
+    if any(re.search(r"\[[0-9.:]+\]", word) for word in above):
+        return all(re.fullmatch(r"(?i)-?(0o|[0-9]*'[oh])?[0-9a-fx_-]+", unmarked(word)) for word in words)
+    return words[:1] in (["0"], ["1"]) and all(re.fullmatch(r"[~!¬]?\w*[0-9]'?", word) for word in words)
 
 
 def _is_spoiled_row(line: Line, above: Line, below: Line) -> bool:
@@ -127,7 +143,7 @@ def _matching(source: Source, line: Line, row: Line) -> Header | None:
     values = row.text.partition(" #")[0]
     for dialect in dialects(values):
         cells, dividers = dialect.split(values)
-        header = _header(source, line, dialect)
+        header = _header(source, line, dialect, values=cells)
         if len(cells) < len(header.names) == sum(len(cell.text) for cell in cells) and header.is_packed:
             return header
         is_miscounted = dialect.separator == BLANKS and len(header.names) != len(cells)
@@ -139,6 +155,8 @@ def _matching(source: Source, line: Line, row: Line) -> Header | None:
         is_grouped = dialect.separator == DIVIDER and any(
             re.fullmatch(r"[01xX -]{2,}", c.text) for c in cells
         )
+        if is_grouped and not any(" " in text for text in (*header.names, *(cell.text for cell in cells))):
+            is_grouped, dividers = False, [1] if len(cells) == 2 else []  # each group is one bus
         is_unsplit = is_grouped or len(cells) == 1 < len(row.words)
         if filled <= len(header.names) <= len(cells) and not is_unsplit:
             has_divider = len(dividers) == 1 and len(cells) == len(header.names)
@@ -146,18 +164,34 @@ def _matching(source: Source, line: Line, row: Line) -> Header | None:
     return None
 
 
-def _header(source: Source, line: Line, dialect: Dialect, spaced: list[Cell] | None = None) -> Header:
+def _header(
+    source: Source,
+    line: Line,
+    dialect: Dialect,
+    spaced: list[Cell] | None = None,
+    values: Sequence[Cell] = (),
+) -> Header:
+    """A bus is a name for each bit, unless the row of `values` has it in one cell."""
     refuse_undecodable(source, line.text, line.start)
     cells, dividers = (spaced, []) if spaced else dialect.split(line.text)
+    is_whole = 0 < sum(bool(value.text) for value in values) <= sum(bool(cell.text) for cell in cells)
+    is_whole = is_whole and len(values) >= len(cells)
     names: list[str] = []
+    spanned = 0  # Logisim's CSV leaves the headings of a bus's other bits empty
     places, divider, is_packed = [], None, dialect.separator == BLANKS
     for at, cell in enumerate(cells):
         divider = len(names) if dividers == [at] else divider
         bits = [cell.text if spaced else column_name(cell.text, dialect)]
-        if bus := re.fullmatch(r"(\w+)\[([0-9]{1,2})(?:\.\.|:)0\]", bits[0]):  # as Logisim writes it
-            bits, is_packed = [f"{bus[1]}[{bit}]" for bit in range(int(bus[2]), -1, -1)], True
+        if spanned and not cell.text:
+            spanned -= 1
+            continue
+        if not is_whole and (bus := bus_bits(bits[0])):
+            bits, is_packed = bus, True
+        spanned = len(bits) - 1
         names += bits
         places += [line.start + cell.start] * len(bits)
+    if is_whole and "[" in line.text:  # a short row must not pass for bits run together
+        is_packed = False
     return Header(names, places, dialect, line.text, line.next, divider, is_packed)
 
 

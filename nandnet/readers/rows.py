@@ -11,10 +11,12 @@ from numpy.typing import NDArray
 from nandnet.base.source import Source
 from nandnet.readers.grid import ONE, Grid, table_text
 from nandnet.readers.headers import header_with
+from nandnet.readers.sheets import as_text
 
 
 def read_rows(source: Source, inputs: Sequence[str]) -> NDArray[np.uint8]:
     """An array of shape (rows, inputs), with its columns in the order of `inputs`. Others are ignored."""
+    source = as_text(source)
     text = table_text(source)
     grid = Grid(source, text, header_with(source, text, inputs))
     columns_of = defaultdict(list)

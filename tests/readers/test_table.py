@@ -103,7 +103,7 @@ def test_a_small_table_reads_as_a_sum_of_minterms(load):
         ("A,B,C,Y\n0,0,x,0\n0,1,x,1\n1,0,x,1\n1,1,0,0", "2:5", "--outputs Y or --outputs C,Y"),
         ("A,B,C,Y\n1,1,1,1\n0,0,1,1\n0,1,0,1\n1,0,0,1", "2:5", "just the rows for one value of Y"),
         ("Y,A,B\n0,0,0\n1,0,1\n1,1,0\n0,1,1", "1:1", "--outputs Y"),
-        ("AB,Y,Z\n00,0,0\n01,1,1\n10,0,0\n11,1,1", "2:1", "AB cannot be '00'"),
+        ("AB,Y,Z\n00,0,0\n01,1,1\n10,0,0\n1,1,1", "2:1", "AB cannot be '00'"),
         (HALF_ADDER.replace("0,1,1,0", "###,1,1,0"), "3:1", "A cannot be '###'"),
         ("a,b,y\nO,O,O\nO,1,1\n1,O,1\n1,1,O", "2:1", "a cannot be 'O'"),
         ("y = a & b", "1:1", "--format logic"),

@@ -10,7 +10,7 @@ from nandnet.base.text import quote_name
 from nandnet.readers.logic.outline import Outline
 from nandnet.readers.logic.tokens import Scan, Token
 
-TEXTBOOK_LETTERS = [set(each) for run in ("abcde", "pqr", "wxyz") for each in (run, run.upper())]
+TEXTBOOK_LETTERS = [set(each) for run in ("abcde", "pqrs", "wxyz") for each in (run, run.upper())]
 CARRIES = ("Cin", "Cout", "cin", "cout")
 LONGEST_PRODUCT = 200  # characters
 MAX_IN_HINT = 40

@@ -185,7 +185,7 @@ def _targets(sheet: _Sheet, columns: list[int]) -> tuple[tuple[str, ...], NDArra
 
 def _odd_class(uses: Counter[str], columns: int) -> tuple[str, str] | None:
     """A label that is more likely a slip or a measurement than a class, and why."""
-    rarest = sorted([*uses][::-1], key=uses.__getitem__)
+    rarest = [name for name, _ in reversed(uses.most_common())]
     if unreadable := [name for name in rarest if not name or "\ufffd" in name]:
         return unreadable[0], "which is no class"
     if len(uses) <= 2:
@@ -202,8 +202,14 @@ def _odd_class(uses: Counter[str], columns: int) -> tuple[str, str] | None:
 def _is_slip(name: str, others: list[str], is_alone: bool) -> bool:
     if is_alone and all(value_of(other) <= ONE for other in others):
         return True
+    are_numbers = 2 * sum(map(bool, map(_NUMBER.fullmatch, others))) >= len(others)
     if _NUMBER.fullmatch(name):
-        return not _number(name).is_integer() or not all(map(_NUMBER.fullmatch, others))
+        return not are_numbers or not _number(name).is_integer()
     is_missing = name.lower() in ("?", "na", "n/a", "nan", "null") or name.startswith("#")
     is_misspelled = is_alone and name.isalpha() and did_you_mean(name, others, cutoff=0.85)
-    return bool(is_missing or is_misspelled or name.casefold() in map(str.casefold, others))
+    return bool(are_numbers or is_missing or is_misspelled or _letters(name) in map(_letters, others))
+
+
+def _letters(name: str) -> str:
+    """Without case, emphasis or punctuation. Signs stay, since A+ is not A-."""
+    return re.sub(r"[^\w+-]", "", unicodedata.normalize("NFKC", name).casefold()) or name

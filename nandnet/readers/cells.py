@@ -35,7 +35,7 @@ class Dialect(NamedTuple):
                 dividers.append(len(cells))
             elif found["quoted"] is not None:
                 text = found["quoted"].replace('""', '"').replace("\r", "\n")
-                cells.append(Cell(text.strip(), found.start("quoted")))
+                cells.append(Cell(text.strip(), found.start("quoted") + len(text) - len(text.lstrip())))
             else:
                 cells.append(Cell(found["plain"].strip(), found.start("plain")))
         return cells, [place for place in dict.fromkeys(dividers) if 0 < place < len(cells)]

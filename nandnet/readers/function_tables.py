@@ -30,8 +30,7 @@ def mentioned_inputs(grid: Grid, columns: list[int]) -> list[Mention]:
     names = grid.header.names
     if len(grid.values) > MAX_ROWS:
         return []
-    odd = grid.values[:, columns] > EITHER
-    naming = [column for column, is_odd in zip(columns, odd.any(axis=0), strict=True) if is_odd]
+    naming = [column for column in columns if (grid.values[:, column] > EITHER).any()]
     if len(naming) > MAX_NAMING_COLUMNS:
         return []
     cells = [_mention(grid, row, column) for column in naming for row in range(len(grid.values))]

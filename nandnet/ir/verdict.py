@@ -8,6 +8,7 @@ from itertools import groupby
 from typing import Any, Literal
 
 from nandnet.base.text import assignments, list_names, printable
+from nandnet.ir.diagnosis import Diagnosis
 
 Status = Literal["equivalent", "different", "undecided"]
 Method = Literal["structure", "exhaustive", "sat", "sampling", "reachability", "induction"]
@@ -27,7 +28,7 @@ class Verdict:
     `explanation` says in words what `method` names. For a difference, `counterexample` is a row,
     `expected` and `actual` are the two sides' outputs on it (None for a don't-care), and the inputs in
     `inputs_that_matter` are enough to cause it, whatever the others are. Between machines, that row is
-    the last of a `sequence` from the initial states.
+    the last of a `sequence` from the initial states. A `diagnosis` says where the candidate can be mended.
     """
 
     status: Status
@@ -39,6 +40,7 @@ class Verdict:
     inputs_that_matter: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
     sequence: tuple[dict[str, int], ...] = ()
+    diagnosis: Diagnosis | None = None
 
     def __bool__(self) -> bool:
         return self.status == "equivalent"
@@ -61,7 +63,10 @@ class Verdict:
         return f"{when}at {row}: expected {_values(expected)}, got {_values(actual)}"
 
     def as_dict(self) -> dict[str, Any]:
-        return asdict(self)
+        fields = asdict(self)
+        if self.diagnosis:
+            fields["diagnosis"]["summary"] = self.diagnosis.summary
+        return fields
 
     def __str__(self) -> str:
         lines = [f"{self.status}: {self.explanation}"]
@@ -75,6 +80,8 @@ class Verdict:
                 lines.append(
                     f"  cause     {cause + ', whatever the other inputs are' if cause else 'every row'}"
                 )
+        if self.diagnosis:
+            lines.append(f"diagnosis: {self.diagnosis}")
         return "\n".join([*lines, *(f"note: {printable(note)}" for note in self.notes)])
 
     def _ticks(self) -> list[str]:

@@ -23,6 +23,8 @@ from nandnet.readers.hdl.compare_file import compare_file
 from nandnet.readers.loading import Loadable, load_with
 from nandnet.readers.options import EXTENSIONS, ReadOptions
 
+DIAGNOSIS_STEPS_PER_SECOND = 50_000  # a twentieth of the time limit
+
 
 class PairOptions(ReadOptions, total=False):
     by_position: Annotated[bool, Option("Pair in order the ports whose names do not match.", default=False)]
@@ -53,6 +55,10 @@ def verify(
     with progress_bar("Proving (the bar is the time limit)", timeout) as report:
         effort = Effort(deadline=deadline, report=lambda _: report(time.monotonic() - deadline + timeout))
         verdict = compare(miter, effort)
+    if verdict.status == "different":
+        from nandnet.proof.diagnosis import diagnose
+
+        verdict = diagnose(miter, verdict, Effort(DIAGNOSIS_STEPS_PER_SECOND * timeout, deadline))
     doubts = [str(note) for side in (ours, theirs) for note in side.notes if note.is_doubt]
     return replace(verdict, notes=(*verdict.notes, *doubts))
 

@@ -1,0 +1,70 @@
+"""Where a wrong circuit can be mended. It speaks of the candidate alone, so a student may see all of it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from nandnet.base.text import list_names, printable
+
+MAX_LISTED = 6
+
+
+@dataclass(frozen=True)
+class Suspect:
+    """A place at which one change is proved to make every row right.
+
+    `signals` are the candidate's: one for each use of a block, or the two of swapped outputs.
+    Without a `repair`, the change that it needs is no simple one.
+    """
+
+    name: str
+    signals: tuple[int, ...]
+    file: str | None = None
+    line: int | None = None
+    repair: str | None = None
+
+    @property
+    def place(self) -> str:
+        return printable(f"{self.name} ({self.file}:{self.line})" if self.file else self.name)
+
+    def __str__(self) -> str:
+        return f"{self.place}: {printable(self.repair or 'it needs other logic')}"
+
+
+@dataclass(frozen=True)
+class Diagnosis:
+    """Suspects with a repair come first. Unless `is_complete`, the effort ran out, and there may be more."""
+
+    suspects: tuple[Suspect, ...]
+    wrong_outputs: tuple[str, ...]
+    is_complete: bool
+
+    @property
+    def summary(self) -> str:
+        if self.suspects and self.suspects[0].repair:
+            return str(self.suspects[0])
+        return self._heading() + (f" {self._places(self.suspects, 3)}" if self.suspects else "")
+
+    def __str__(self) -> str:
+        repaired = [suspect for suspect in self.suspects if suspect.repair]
+        others = [suspect for suspect in self.suspects if not suspect.repair]
+        lines = [self._heading(), *(f"  {suspect}" for suspect in repaired[:MAX_LISTED])]
+        if len(repaired) > MAX_LISTED:
+            lines.append(f"  ... ({len(repaired):,} in all)")
+        if others:
+            lines.append(f"  {'or other logic at ' if repaired else ''}{self._places(others, MAX_LISTED)}")
+        if self.suspects and not self.is_complete:
+            lines.append("  the effort ran out, so there may be other places")
+        return "\n".join(lines)
+
+    def _heading(self) -> str:
+        if not self.suspects:
+            finding = "no single change is enough" if self.is_complete else "the effort ran out first"
+            return f"{finding}; wrong on some rows: {list_names(self.wrong_outputs)}"
+        if not self.suspects[0].repair:
+            return "no simple repair was found, but other logic would make every row right at one of:"
+        return f"{'any one of these changes' if self.suspects[1:] else 'this change'} makes every row right:"
+
+    @staticmethod
+    def _places(suspects: list[Suspect] | tuple[Suspect, ...], most: int) -> str:
+        return list_names((suspect.place for suspect in suspects), most)

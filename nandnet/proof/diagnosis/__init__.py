@@ -1,0 +1,116 @@
+"""Where one change would make a wrong circuit right, and what change.
+
+A gate is a suspect if each failing row comes right when its value is flipped there. Simulation clears
+most gates, and the prover confirms the rest, and each repair.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from graphlib import CycleError
+
+from nandnet.bits.effort import Effort, OutOfEffort
+from nandnet.ir.diagnosis import Diagnosis, Suspect
+from nandnet.ir.verdict import Verdict
+from nandnet.proof.diagnosis.places import Place, Places, reached
+from nandnet.proof.diagnosis.repairs import Repairs
+from nandnet.proof.diagnosis.trial import Trial
+from nandnet.proof.miter import Miter
+
+MAX_STEPS = 3e6
+
+
+def diagnose(miter: Miter, verdict: Verdict, effort: Effort) -> Verdict:
+    """The verdict with its `diagnosis`, if it is a difference between circuits without state.
+
+    This takes at most MAX_STEPS of what is left of the effort.
+    """
+    if verdict.counterexample is None or miter.has_state:
+        return verdict
+    own = Effort(min(MAX_STEPS, effort.max_steps - effort.steps), effort.deadline)
+    suspects: list[Suspect] = []
+    wrong, is_complete = verdict.wrong_outputs, False
+    with suppress(OutOfEffort):
+        trial = Trial(miter, [*verdict.counterexample.values()], own)
+        try:
+            suspects.extend(_suspects(trial))
+            if not suspects:
+                trial.find_every_wrong_output()
+            is_complete = True
+        finally:
+            wrong = [name for name, rows in zip(miter.reference.outputs, trial.wrong, strict=True) if rows]
+    effort.steps += own.steps
+    return replace(verdict, diagnosis=Diagnosis(tuple(suspects), tuple(wrong), is_complete))
+
+
+def _suspects(trial: Trial) -> Iterator[Suspect]:
+    """Those with a repair come first, since they matter most if the effort runs out."""
+    places = Places(trial)
+    yield from _swapped_outputs(trial)
+    unrepaired = []
+    for place in [*places.shared, *((signal,) for signal in _uncleared(trial))]:
+        if repair := _proved_repair(trial, places, place):
+            yield places.suspect(place, repair)
+        elif not place[1:]:
+            unrepaired.append(place)
+    yield from (places.suspect(place) for place in unrepaired if trial.can_mend_at(place[0]))
+
+
+def _uncleared(trial: Trial) -> list[int]:
+    """The gates that our rows do not clear. One that acts only through a cleared gate is cleared too."""
+    circuit, outputs = trial.circuit, trial.miter.pairing.candidate_signals
+    sources = [*[()] * len(circuit.inputs), *circuit.sources]
+    left = set(trial.gates)
+    if not circuit.dont_cares:
+        for output in (signal for signal, rows in zip(outputs, trial.wrong, strict=True) if rows):
+            cone = reached([output], sources)
+            trial.effort.spend(len(cone))
+            left &= cone
+    seen_outside = {*outputs, *circuit.dont_cares}
+    for signal in sorted(left, reverse=True):
+        readers = trial.readers[signal]
+        is_hidden = len(readers) == 1 and readers[0] not in left and signal not in seen_outside
+        if is_hidden or trial.need(signal) is None:
+            left.remove(signal)
+    return sorted(left)
+
+
+def _proved_repair(trial: Trial, places: Places, place: Place) -> str | None:
+    """A failed proof adds a row, which rules out that repair and most like it, so we start again."""
+    while True:
+        need = None if place[1:] else trial.need(place[0])
+        if need is None and not place[1:]:
+            return None
+        for repair in Repairs(trial, places, place, need):
+            with suppress(CycleError):
+                miters = [trial.edited(edit) for edit in repair.edits]
+                if all(map(trial.passes, miters)):
+                    break
+        else:
+            return None
+        if all(map(trial.proves, miters)):
+            return repair.words
+
+
+def _swapped_outputs(trial: Trial) -> Iterator[Suspect]:
+    pairing = trial.miter.pairing
+    wrong = [at for at, rows in enumerate(trial.wrong) if rows]
+    if len(wrong) != 2:
+        return
+    order = [*range(len(trial.wrong))]
+    order[wrong[0]], order[wrong[1]] = wrong[1], wrong[0]
+    swapped = pairing._replace(
+        candidate_signals=[pairing.candidate_signals[at] for at in order],
+        candidate_outputs=[pairing.candidate_outputs[at] for at in order],
+    )
+    miter = replace(trial.miter, pairing=swapped)
+    if trial.passes(miter) and trial.proves(miter):
+        signals = tuple(pairing.candidate_signals[at] for at in wrong)
+        numbers = [pairing.candidate_outputs[at] for at in wrong]
+        names = [
+            trial.circuit.names[signal] if number is None else trial.circuit.outputs[number]
+            for signal, number in zip(signals, numbers, strict=True)
+        ]
+        yield Suspect(f"outputs {names[0]} and {names[1]}", signals, repair="swap them")

@@ -1,0 +1,104 @@
+"""A circuit's gates as its author knows them: by name, and by their place in a file."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+from nandnet.ir.circuit import Gate, Kind
+from nandnet.ir.diagnosis import Suspect
+from nandnet.ir.function import BlockPath
+from nandnet.proof.diagnosis.trial import Trial
+
+Place = tuple[int, ...]  # one gate, or its copy in each use of a block
+
+
+class Places:
+    def __init__(self, trial: Trial) -> None:
+        self.trial, self.gates, self.names = trial, trial.gates, trial.circuit.names
+        self._block_of = dict(trial.circuit.instances)
+        self._inside: dict[BlockPath, list[int]] = defaultdict(list)
+        copies: dict[object, list[int]] = defaultdict(list)
+        met: Counter[object] = Counter()  # one position may hold several gates
+        for signal, gate in self.gates.items():
+            self._inside[gate.block].append(signal)
+            if gate.position and gate.block in self._block_of:
+                spot = (
+                    self._block_of[gate.block],
+                    gate.position,
+                    gate.kind,
+                    len(gate.operands),
+                    gate.perceptron,
+                )
+                met[gate.block, spot] += 1
+                copies[spot, met[gate.block, spot]].append(signal)
+        self.shared: list[Place] = [tuple(signals) for signals in copies.values() if len(signals) > 1]
+        self._copies = {signal: place for place in self.shared for signal in place}
+
+    def suspect(self, place: Place, repair: str | None = None) -> Suspect:
+        gate = self.gates[place[0]]
+        name = f"{_noun(gate)} {gate.name}" if gate.name else self.name(place[0])
+        if place[1:]:
+            name = f"{self._local_name(place[0], gate.block)} in every {self._block_of[gate.block]}"
+        elif place[0] in self._copies:
+            name += f" in {'.'.join(gate.block)} alone"
+        file, line = (gate.position.source.name, gate.position.line) if gate.position else (None, None)
+        return Suspect(name, place, file, line, repair)
+
+    def name(self, signal: int) -> str:
+        """A gate without a name is known by what it reads."""
+        if name := self.names[signal]:
+            return name
+        gate = self.gates[signal]
+        pins = [self.names[at] or f"{self.gates[at].kind.name}(...)" for at in gate.operands]
+        return f"{gate.kind.name}({', '.join(pins)})" if pins else f"the constant {gate.kind.value}"
+
+    def _local_name(self, signal: int, block: BlockPath) -> str:
+        return self.name(signal).replace(".".join(block) + ".", "")
+
+    def operand_name(self, place: Place, pin: int) -> str:
+        return self._name_in(place, self.gates[place[0]].operands[pin])
+
+    def _name_in(self, place: Place, signal: int) -> str:
+        """A block's ports have lost their own names, so they go by what its first use joins to them."""
+        block = self.gates[place[0]].block
+        if not place[1:]:
+            return self.name(signal)
+        name = self._local_name(signal, block)
+        return name if name != self.name(signal) else f"{name} (as in {'.'.join(block)})"
+
+    def readable(self, place: Place) -> list[tuple[str, Sequence[int]]]:
+        """What else the gates could read: a name, and a signal for each of them. The nearest are first."""
+        self.trial.effort.spend(len(self.names))
+        if place[1:]:
+            choices = self._in_every_use(place)
+        else:
+            choices = [(at,) for at in sorted(range(len(self.names)), key=lambda at: abs(at - place[0]))]
+        later = reached(place[:1], self.trial.readers)
+        return [(self._name_in(place, each[0]), each) for each in choices if each[0] not in later]
+
+    def _in_every_use(self, place: Place) -> list[Place]:
+        """The block's own signals, and those that they read."""
+        blocks = [self.gates[signal].block for signal in place]
+        choices = []
+        for signal in self._inside[blocks[0]]:
+            copy_in = {self.gates[at].block: at for at in self._copies.get(signal, ())}
+            if all(block in copy_in for block in blocks):
+                copies = tuple(copy_in[block] for block in blocks)
+                choices += [copies, *zip(*(self.gates[at].operands for at in copies), strict=True)]
+        return [*dict.fromkeys(choices)]
+
+
+def reached(starts: Iterable[int], neighbours: Sequence[Sequence[int]]) -> set[int]:
+    found = set(starts)
+    waiting = list(found)
+    for signal in waiting:
+        new = set(neighbours[signal]) - found
+        found |= new
+        waiting += new
+    return found
+
+
+def _noun(gate: Gate) -> str:
+    nouns = {Kind.STEP: "neuron", Kind.WIRE: "wire", Kind.ZERO: "constant", Kind.ONE: "constant"}
+    return nouns.get(gate.kind, gate.kind.name)

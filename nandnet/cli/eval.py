@@ -16,6 +16,7 @@ from nandnet.ir.circuit import Circuit
 from nandnet.ir.function import BooleanFunction
 from nandnet.ir.ports import as_numbers
 from nandnet.jobs.compiler import CompileOptions, asks_to_compile, run_stages
+from nandnet.reports.gate_trace import trace_gates
 from nandnet.reports.sheet import ChosenRows
 
 
@@ -35,18 +36,28 @@ def command(
         ),
     ] = None,
     trace: Annotated[bool, typer.Option("--trace", help="Show each neuron's arithmetic.")] = False,
+    gates: Annotated[
+        bool, typer.Option("--gates", help="Trace the gates as they are written, and compile nothing.")
+    ] = False,
     thresholds: ThresholdsFlag = False,
     target: Destination,
     options: CompileOptions,
 ) -> None:
     """Evaluate one row, or a file of rows."""
-    if rows is not None and (settings or trace):
+    if rows is not None and (settings or trace or gates):
         raise NandnetError("--rows cannot be combined with NAME=VALUE or --trace, which are for one row")
+    if gates and (thresholds or asks_to_compile(options)):
+        raise NandnetError(
+            "--gates shows the source as it is written", hint="leave out the options for networks"
+        )
     target.check(source, rows or source)
     function = load_source(source, options)
     row, has_numbers = parse_row(settings or [], function)
     if rows is None:
         function.row_bits(row, {})  # a mistake in the row should not wait for a long compile
+    if gates:
+        target.show(trace_gates(function.to_circuit(), function.row_bits(row, {})))
+        return
     if trace:
         target.show(run_stages(function, options).network.trace(row), thresholds=thresholds)
         return

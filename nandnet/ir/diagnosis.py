@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from nandnet.base.text import list_names, printable
@@ -13,15 +14,15 @@ MAX_LISTED = 6
 class Suspect:
     """A place at which one change is proved to make every row right.
 
-    `signals` are the candidate's: one for each use of a block, or the two of swapped outputs.
+    `signals` are the candidate's: a gate's, its copies' in each use of a block, or those next to a wire.
     Without a `repair`, the change that it needs is no simple one.
     """
 
     name: str
     signals: tuple[int, ...]
+    repair: str | None = None
     file: str | None = None
     line: int | None = None
-    repair: str | None = None
 
     @property
     def place(self) -> str:
@@ -33,11 +34,16 @@ class Suspect:
 
 @dataclass(frozen=True)
 class Diagnosis:
-    """Suspects with a repair come first. Unless `is_complete`, the effort ran out, and there may be more."""
+    """Suspects with a repair come first. Unless `is_complete`, the effort ran out, and there may be more.
+
+    `row` is the verdict's counterexample under the candidate's own names.
+    """
 
     suspects: tuple[Suspect, ...]
     wrong_outputs: tuple[str, ...]
+    row: dict[str, int]
     is_complete: bool
+    has_blocks: bool  # to which only simple changes are tried
 
     @property
     def summary(self) -> str:
@@ -59,12 +65,14 @@ class Diagnosis:
 
     def _heading(self) -> str:
         if not self.suspects:
-            finding = "no single change is enough" if self.is_complete else "the effort ran out first"
+            finding = "no single change was found" if self.has_blocks else "no single change is enough"
+            finding = finding if self.is_complete else "the effort ran out before a place was found"
             return f"{finding}; wrong on some rows: {list_names(self.wrong_outputs)}"
         if not self.suspects[0].repair:
-            return "no simple repair was found, but other logic would make every row right at one of:"
-        return f"{'any one of these changes' if self.suspects[1:] else 'this change'} makes every row right:"
+            return "no simple repair was found, but other logic at one place would do:"
+        has_choice = any(suspect.repair for suspect in self.suspects[1:])
+        return f"{'any one of these changes' if has_choice else 'this change'} makes every row right:"
 
     @staticmethod
-    def _places(suspects: list[Suspect] | tuple[Suspect, ...], most: int) -> str:
+    def _places(suspects: Sequence[Suspect], most: int) -> str:
         return list_names((suspect.place for suspect in suspects), most)

@@ -13,7 +13,9 @@ from nandnet.base.errors import NandnetError
 from nandnet.base.options import Option, settled
 from nandnet.base.progress import progress_bar
 from nandnet.bits.effort import Effort
+from nandnet.ir.circuit import Circuit
 from nandnet.ir.function import BooleanFunction
+from nandnet.ir.network import Network
 from nandnet.ir.verdict import Verdict
 from nandnet.jobs.listed_rows import verify_rows
 from nandnet.proof.comparison import compare
@@ -41,15 +43,24 @@ def verify(
 
     The reference may be a Python function of integers, such as `lambda a, b: a + b`.
     """
+    return verify_and_load(reference, candidate, options)[0]
+
+
+def verify_and_load(
+    reference: Loadable | Callable[..., Any], candidate: Loadable, options: VerifyOptions
+) -> tuple[Verdict, Circuit | Network]:
+    """The verdict, and the candidate as it was read for it."""
     options = settled(VerifyOptions, options)
     by_position, timeout = options["by_position"], options["timeout"]
     deadline = deadline_after(timeout)
     if callable(reference) and not isinstance(reference, BooleanFunction):
         from nandnet.proof.specification import verify_against_function
 
-        return verify_against_function(reference, load_with(candidate, options), by_position, deadline)
+        theirs = load_with(candidate, options)
+        return verify_against_function(reference, theirs, by_position, deadline), theirs
     if rows := compare_file(reference):
-        return verify_rows(rows, load_with(candidate, options), deadline)
+        theirs = load_with(candidate, options)
+        return verify_rows(rows, theirs, deadline), theirs
     ours, theirs = map(load_with, (reference, candidate), options_for_each([reference, candidate], options))
     miter = Miter(ours, theirs, pair_ports(ours, theirs, by_position))
     with progress_bar("Proving (the bar is the time limit)", timeout) as report:
@@ -60,7 +71,7 @@ def verify(
 
         verdict = diagnose(miter, verdict, Effort(DIAGNOSIS_STEPS_PER_SECOND * timeout, deadline))
     doubts = [str(note) for side in (ours, theirs) for note in side.notes if note.is_doubt]
-    return replace(verdict, notes=(*verdict.notes, *doubts))
+    return replace(verdict, notes=(*verdict.notes, *doubts)), theirs
 
 
 def deadline_after(timeout: float) -> float:

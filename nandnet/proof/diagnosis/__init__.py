@@ -12,28 +12,33 @@ from dataclasses import replace
 from graphlib import CycleError
 
 from nandnet.bits.effort import Effort, OutOfEffort
+from nandnet.ir.circuit import Circuit
 from nandnet.ir.diagnosis import Diagnosis, Suspect
+from nandnet.ir.network import Network
 from nandnet.ir.verdict import Verdict
 from nandnet.proof.diagnosis.places import Place, Places, reached
 from nandnet.proof.diagnosis.repairs import Repairs
 from nandnet.proof.diagnosis.trial import Trial
+from nandnet.proof.diagnosis.wiring import rewired_blocks, rewired_outputs
 from nandnet.proof.miter import Miter
 
 MAX_STEPS = 3e6
+TABLE_EXTENSIONS = (".csv", ".tsv", ".md", ".pla", ".cmp")
 
 
 def diagnose(miter: Miter, verdict: Verdict, effort: Effort) -> Verdict:
-    """The verdict with its `diagnosis`, if it is a difference between circuits without state.
+    """The verdict with its `diagnosis`, if it is a difference, and the candidate is gates without state.
 
     This takes at most MAX_STEPS of what is left of the effort.
     """
-    if verdict.counterexample is None or miter.has_state:
+    if verdict.counterexample is None or miter.has_state or _is_table(miter.candidate):
         return verdict
     own = Effort(min(MAX_STEPS, effort.max_steps - effort.steps), effort.deadline)
+    candidate, row = miter.candidate, [*verdict.counterexample.values()]
     suspects: list[Suspect] = []
     wrong, is_complete = verdict.wrong_outputs, False
     with suppress(OutOfEffort):
-        trial = Trial(miter, [*verdict.counterexample.values()], own)
+        trial = Trial(miter, row, own)
         try:
             suspects.extend(_suspects(trial))
             if not suspects:
@@ -42,13 +47,18 @@ def diagnose(miter: Miter, verdict: Verdict, effort: Effort) -> Verdict:
         finally:
             wrong = [name for name, rows in zip(miter.reference.outputs, trial.wrong, strict=True) if rows]
     effort.steps += own.steps
-    return replace(verdict, diagnosis=Diagnosis(tuple(suspects), tuple(wrong), is_complete))
+    own_row = dict(zip(candidate.inputs, (row[at] for at in miter.pairing.candidate_inputs), strict=True))
+    has_blocks = isinstance(candidate, Circuit) and bool(candidate.instances)
+    return replace(
+        verdict, diagnosis=Diagnosis(tuple(suspects), tuple(wrong), own_row, is_complete, has_blocks)
+    )
 
 
 def _suspects(trial: Trial) -> Iterator[Suspect]:
     """Those with a repair come first, since they matter most if the effort runs out."""
     places = Places(trial)
-    yield from _swapped_outputs(trial)
+    yield from rewired_outputs(trial, places)
+    yield from rewired_blocks(trial, places)
     unrepaired = []
     for place in [*places.shared, *((signal,) for signal in _uncleared(trial))]:
         if repair := _proved_repair(trial, places, place):
@@ -94,23 +104,10 @@ def _proved_repair(trial: Trial, places: Places, place: Place) -> str | None:
             return repair.words
 
 
-def _swapped_outputs(trial: Trial) -> Iterator[Suspect]:
-    pairing = trial.miter.pairing
-    wrong = [at for at, rows in enumerate(trial.wrong) if rows]
-    if len(wrong) != 2:
-        return
-    order = [*range(len(trial.wrong))]
-    order[wrong[0]], order[wrong[1]] = wrong[1], wrong[0]
-    swapped = pairing._replace(
-        candidate_signals=[pairing.candidate_signals[at] for at in order],
-        candidate_outputs=[pairing.candidate_outputs[at] for at in order],
-    )
-    miter = replace(trial.miter, pairing=swapped)
-    if trial.passes(miter) and trial.proves(miter):
-        signals = tuple(pairing.candidate_signals[at] for at in wrong)
-        numbers = [pairing.candidate_outputs[at] for at in wrong]
-        names = [
-            trial.circuit.names[signal] if number is None else trial.circuit.outputs[number]
-            for signal, number in zip(signals, numbers, strict=True)
-        ]
-        yield Suspect(f"outputs {names[0]} and {names[1]}", signals, repair="swap them")
+def _is_table(candidate: Circuit | Network) -> bool:
+    """Its gates are the reader's, and would mean nothing to its author."""
+    position = candidate.gates[-1].position if isinstance(candidate, Circuit) and candidate.gates else None
+    if position is None or position.source.path is None:
+        return False
+    extension = position.source.path.suffix.lower()
+    return extension in TABLE_EXTENSIONS or (extension == ".txt" and "=" not in position.source.text)

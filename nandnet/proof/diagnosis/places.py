@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
+from nandnet.base.text import list_names
 from nandnet.ir.circuit import Gate, Kind
 from nandnet.ir.diagnosis import Suspect
 from nandnet.ir.function import BlockPath
@@ -16,15 +17,15 @@ Place = tuple[int, ...]  # one gate, or its copy in each use of a block
 class Places:
     def __init__(self, trial: Trial) -> None:
         self.trial, self.gates, self.names = trial, trial.gates, trial.circuit.names
-        self._block_of = dict(trial.circuit.instances)
+        self.block_of = dict(trial.circuit.instances)
         self._inside: dict[BlockPath, list[int]] = defaultdict(list)
         copies: dict[object, list[int]] = defaultdict(list)
         met: Counter[object] = Counter()  # one position may hold several gates
         for signal, gate in self.gates.items():
             self._inside[gate.block].append(signal)
-            if gate.position and gate.block in self._block_of:
+            if gate.position and gate.block in self.block_of:
                 spot = (
-                    self._block_of[gate.block],
+                    self.block_of[gate.block],
                     gate.position,
                     gate.kind,
                     len(gate.operands),
@@ -33,47 +34,53 @@ class Places:
                 met[gate.block, spot] += 1
                 copies[spot, met[gate.block, spot]].append(signal)
         self.shared: list[Place] = [tuple(signals) for signals in copies.values() if len(signals) > 1]
-        self._copies = {signal: place for place in self.shared for signal in place}
+        self.copies = {signal: place for place in self.shared for signal in place}
 
     def suspect(self, place: Place, repair: str | None = None) -> Suspect:
         gate = self.gates[place[0]]
         name = f"{_noun(gate)} {gate.name}" if gate.name else self.name(place[0])
         if place[1:]:
-            name = f"{self._local_name(place[0], gate.block)} in every {self._block_of[gate.block]}"
-        elif place[0] in self._copies:
+            inner_name = (gate.name or "").partition(".".join(gate.block) + ".")[2]
+            name = f"{_noun(gate)} {inner_name}".strip() + f" in every {self.block_of[gate.block]}"
+        elif place[0] in self.copies:
             name += f" in {'.'.join(gate.block)} alone"
         file, line = (gate.position.source.name, gate.position.line) if gate.position else (None, None)
-        return Suspect(name, place, file, line, repair)
+        return Suspect(name, place, repair, file, line)
 
-    def name(self, signal: int) -> str:
+    def name(self, signal: int, depth: int = 2) -> str:
         """A gate without a name is known by what it reads."""
         if name := self.names[signal]:
             return name
-        gate = self.gates[signal]
-        pins = [self.names[at] or f"{self.gates[at].kind.name}(...)" for at in gate.operands]
-        return f"{gate.kind.name}({', '.join(pins)})" if pins else f"the constant {gate.kind.value}"
-
-    def _local_name(self, signal: int, block: BlockPath) -> str:
-        return self.name(signal).replace(".".join(block) + ".", "")
+        kind, pins = self.gates[signal][:2]
+        if not pins:
+            return f"the constant {kind.value}"
+        return f"{kind.name}({list_names((self.name(at, depth - 1) for at in pins), 6) if depth else '...'})"
 
     def operand_name(self, place: Place, pin: int) -> str:
         return self._name_in(place, self.gates[place[0]].operands[pin])
 
     def _name_in(self, place: Place, signal: int) -> str:
         """A block's ports have lost their own names, so they go by what its first use joins to them."""
-        block = self.gates[place[0]].block
+        name, use = self.name(signal), ".".join(self.gates[place[0]].block)
         if not place[1:]:
-            return self.name(signal)
-        name = self._local_name(signal, block)
-        return name if name != self.name(signal) else f"{name} (as in {'.'.join(block)})"
+            return name
+        return name.removeprefix(f"{use}.") if name.startswith(f"{use}.") else f"{name} (as in {use})"
+
+    def is_visible(self, signal: int, block: BlockPath) -> bool:
+        """Whether it is not private to another block."""
+        gate = self.gates.get(signal)
+        if gate is None or gate.block == block:
+            return True
+        return gate.name is not None and not gate.name.startswith(".".join(gate.block) + ".")
 
     def readable(self, place: Place) -> list[tuple[str, Sequence[int]]]:
         """What else the gates could read: a name, and a signal for each of them. The nearest are first."""
-        self.trial.effort.spend(len(self.names))
+        self.trial.effort.spend(3 * len(self.names))
         if place[1:]:
             choices = self._in_every_use(place)
         else:
-            choices = [(at,) for at in sorted(range(len(self.names)), key=lambda at: abs(at - place[0]))]
+            nearest_first = sorted(range(len(self.names)), key=lambda at: abs(at - place[0]))
+            choices = [(at,) for at in nearest_first if self.is_visible(at, self.gates[place[0]].block)]
         later = reached(place[:1], self.trial.readers)
         return [(self._name_in(place, each[0]), each) for each in choices if each[0] not in later]
 
@@ -82,7 +89,7 @@ class Places:
         blocks = [self.gates[signal].block for signal in place]
         choices = []
         for signal in self._inside[blocks[0]]:
-            copy_in = {self.gates[at].block: at for at in self._copies.get(signal, ())}
+            copy_in = {self.gates[at].block: at for at in self.copies.get(signal, ())}
             if all(block in copy_in for block in blocks):
                 copies = tuple(copy_in[block] for block in blocks)
                 choices += [copies, *zip(*(self.gates[at].operands for at in copies), strict=True)]

@@ -83,13 +83,21 @@ class Trial:
         self.effort.spend(STEPS_PER_PIN * (len(gate.operands) + 1) * (4 if gate.perceptron else 1))
         return gate_value(gate, [values[at] for at in gate.operands], self.every)
 
-    def need(self, signal: int) -> Need | None:
-        """Flip the signal on every row. None means that some row is wrong either way."""
-        values, waiting, seen = self.values.copy(), sorted(self.readers[signal]), set(self.readers[signal])
-        values[signal] ^= self.every
+    def need(self, signal: int, rewired: Edit | None = None) -> Need | None:
+        """Flip the signal on every row. None means that some row is wrong either way.
+
+        With `rewired`, only those gates see the flipped value, which they read as an added signal.
+        """
+        values, rewired = self.values.copy(), rewired or {}
+        if rewired:
+            values.append(values[signal] ^ self.every)
+        else:
+            values[signal] ^= self.every
+        waiting = sorted(rewired or self.readers[signal])
+        seen = set(waiting)
         while waiting:
             reader = heapq.heappop(waiting)
-            values[reader] = self.value_of(self.gates[reader], values)
+            values[reader] = self.value_of(rewired.get(reader) or self.gates[reader], values)
             if values[reader] != self.values[reader]:
                 for later in set(self.readers[reader]) - seen:
                     seen.add(later)

@@ -1,0 +1,102 @@
+"""A wrong circuit on a row that it fails, with its own names, and a ring round each suspect."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from nandnet.base.errors import LimitError
+from nandnet.drawing.figure import Figure, figure_of
+from nandnet.drawing.geometry import Point, rectangle
+from nandnet.drawing.lettering import text_width, visible
+from nandnet.drawing.scene import Disc, Label, Outline, Role, Scene, Shape, Stroke, label_from, moved
+from nandnet.drawing.story import story_of
+from nandnet.drawing.views.page import MARGIN
+from nandnet.drawing.views.tile import View
+from nandnet.ir.circuit import Circuit
+from nandnet.ir.network import Network
+from nandnet.ir.verdict import Verdict
+
+NAME_SIZE = 13
+RING_GAP = 6 + 6j
+CAPTION_SIZE = 16
+LINE_HEIGHT = 24
+MAX_CAPTION = 120  # characters in a line
+SUSPECT = Role.MERGED  # thick and orange, as long as it carries no signal
+
+Box = tuple[Point, Point]
+
+
+def fault_figure(candidate: Circuit | Network, verdict: Verdict) -> Figure | None:
+    """None where the verdict has no diagnosis, or the candidate is too large to draw.
+
+    The suspects with a repair are ringed, or failing those the others.
+    """
+    if (diagnosis := verdict.diagnosis) is None:
+        return None
+    view = View.NETWORK if isinstance(candidate, Network) else View.CIRCUIT
+    try:
+        figure = figure_of(story_of(candidate, None, {}), view, diagnosis.row)
+    except LimitError:
+        return None
+    suspects = [suspect for suspect in diagnosis.suspects if suspect.repair] or diagnosis.suspects
+    ringed = _as_drawn(candidate, [signal for suspect in suspects for signal in suspect.signals])
+    marks = [*_names_and_rings(figure, ringed)]
+    lines = [f"Wrong {verdict.failure}", *(line.strip() for line in str(diagnosis).splitlines())]
+    lines[1] = lines[1][0].upper() + lines[1][1:]
+    scene = _captioned(figure.scene, marks, [visible(line, MAX_CAPTION) for line in lines])
+    return replace(figure, scene=scene, description=f"{figure.description} {visible(' '.join(lines), 2000)}")
+
+
+def _as_drawn(candidate: Circuit | Network, signals: Sequence[int]) -> set[int]:
+    """A figure leaves out wires and repeats. As outputs, the signals follow that renumbering."""
+    if isinstance(candidate, Network):
+        return set(signals)
+    kept = [*signals, *candidate.output_signals]
+    probed = replace(
+        candidate,
+        outputs=tuple(map(str, range(len(kept)))),
+        output_signals=tuple(kept),
+        dont_cares=candidate.dont_cares and (*[None] * len(signals), *candidate.dont_cares),
+    )
+    return set(story_of(probed, None, {}).circuit.output_signals[: len(signals)])
+
+
+def _names_and_rings(figure: Figure, ringed: set[int]) -> Iterator[Shape]:
+    function = figure.function
+    for signal, (top_left, bottom_right) in _boxes(figure.scene).items():
+        top_left, bottom_right = top_left - RING_GAP, bottom_right + RING_GAP
+        if signal in ringed:
+            yield Stroke(rectangle(top_left, bottom_right, 10), SUSPECT, None)  # type: ignore[arg-type]
+        if (name := function.names[signal]) and name not in function.outputs:
+            above = complex(
+                (top_left + bottom_right).real / 2, top_left.imag - (9 if signal in ringed else 2)
+            )
+            role = SUSPECT if signal in ringed else Role.NAME
+            yield Label(above, visible(name.rpartition(".")[2] or name, 12), NAME_SIZE, role)
+
+
+def _boxes(scene: Scene) -> dict[int, Box]:
+    """Round each gate or neuron."""
+    points: dict[int, list[Point]] = defaultdict(list)
+    for shape in scene.shapes:
+        if shape.role in (Role.GATE, Role.NEURON) and shape.signal is not None:
+            if isinstance(shape, Disc):
+                points[shape.signal] += [shape.centre + side * shape.radius * (1 + 1j) for side in (-1, 1)]
+            elif isinstance(shape, Outline | Stroke):
+                points[shape.signal] += shape.points
+    sides = {signal: ([at.real for at in each], [at.imag for at in each]) for signal, each in points.items()}
+    return {at: (complex(min(xs), min(ys)), complex(max(xs), max(ys))) for at, (xs, ys) in sides.items()}
+
+
+def _captioned(scene: Scene, marks: Sequence[Shape], lines: Sequence[str]) -> Scene:
+    """The picture moves down, to make room for the names of its highest gates."""
+    top = scene.height + MARGIN + LINE_HEIGHT / 2
+    caption = [
+        label_from(complex(MARGIN, top + LINE_HEIGHT * at), line, CAPTION_SIZE, Role.CAPTION)
+        for at, line in enumerate(lines)
+    ]
+    width = max(scene.width, *(text_width(line, CAPTION_SIZE) + 2 * MARGIN for line in lines))
+    shapes = (*moved([*scene.shapes, *marks], MARGIN * 1j), *caption)
+    return Scene(round(width), round(top + LINE_HEIGHT * len(lines)), shapes, scene.values)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import textwrap
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -22,7 +23,7 @@ NAME_SIZE = 13
 RING_GAP = 6 + 6j
 CAPTION_SIZE = 16
 LINE_HEIGHT = 24
-MAX_CAPTION = 120  # characters in a line
+MAX_CAPTION = 100  # characters in a line
 SUSPECT = Role.MERGED  # thick and orange, as long as it carries no signal
 
 Box = tuple[Point, Point]
@@ -45,8 +46,12 @@ def fault_figure(candidate: Circuit | Network, verdict: Verdict) -> Figure | Non
     marks = [*_names_and_rings(figure, ringed)]
     lines = [f"Wrong {verdict.failure}", *(line.strip() for line in str(diagnosis).splitlines())]
     lines[1] = lines[1][0].upper() + lines[1][1:]
-    scene = _captioned(figure.scene, marks, [visible(line, MAX_CAPTION) for line in lines])
+    scene = _captioned(figure.scene, marks, [part for line in lines for part in _wrapped(line)])
     return replace(figure, scene=scene, description=f"{figure.description} {visible(' '.join(lines), 2000)}")
+
+
+def _wrapped(line: str) -> list[str]:
+    return textwrap.wrap(visible(line, 4 * MAX_CAPTION), MAX_CAPTION)
 
 
 def _as_drawn(candidate: Circuit | Network, signals: Sequence[int]) -> set[int]:
@@ -64,12 +69,15 @@ def _as_drawn(candidate: Circuit | Network, signals: Sequence[int]) -> set[int]:
 
 
 def _names_and_rings(figure: Figure, ringed: set[int]) -> Iterator[Shape]:
+    labels = (shape for shape in figure.scene.shapes if isinstance(shape, Label))
+    named = {label.signal for label in labels if label.role is Role.CARRIED}
     function = figure.function
     for signal, (top_left, bottom_right) in _boxes(figure.scene).items():
         top_left, bottom_right = top_left - RING_GAP, bottom_right + RING_GAP
         if signal in ringed:
-            yield Stroke(rectangle(top_left, bottom_right, 10), SUSPECT, None)  # type: ignore[arg-type]
-        if (name := function.names[signal]) and name not in function.outputs:
+            rounding = (bottom_right - top_left).real / 2 if figure.view is View.NETWORK else 10
+            yield Stroke(rectangle(top_left, bottom_right, rounding), SUSPECT, None)  # type: ignore[arg-type]
+        if (name := function.names[signal]) and name not in function.outputs and signal not in named:
             above = complex(
                 (top_left + bottom_right).real / 2, top_left.imag - (9 if signal in ringed else 2)
             )

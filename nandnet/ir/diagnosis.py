@@ -73,6 +73,10 @@ class Diagnosis:
         has_choice = any(suspect.repair for suspect in self.suspects[1:])
         return f"{'any one of these changes' if has_choice else 'this change'} makes every row right:"
 
-    @staticmethod
-    def _places(suspects: Sequence[Suspect], most: int) -> str:
-        return list_names((suspect.place for suspect in suspects), most)
+    def _places(self, suspects: Sequence[Suspect], most: int) -> str:
+        """A path may be long, so the first suspect's is not repeated."""
+        first, places = self.suspects[0], []
+        for each in suspects:
+            is_repeat = each is not first and each.file and each.file == first.file
+            places.append(f"{each.name} (line {each.line})" if is_repeat else each.place)
+        return list_names(places, most)

@@ -40,7 +40,10 @@ class Need(NamedTuple):
 
 
 class Trial:
-    """The rows are all that there are, or else seeded ones and each counterexample that the prover finds."""
+    """The rows are all that there are, or else seeded ones and each counterexample that the prover finds.
+
+    What has passed seeded rows goes straight to SAT: sampling again, or trying every row, would be slower.
+    """
 
     def __init__(self, miter: Miter, row: Sequence[int], effort: Effort) -> None:
         self.effort = effort
@@ -137,7 +140,7 @@ class Trial:
     def proves(self, miter: Miter) -> bool:
         """Whether a changed candidate is right on every row. If not, a row that it fails joins ours."""
         self.effort.spend(STEPS_TO_PROVE_PER_PIN * self.pin_count)
-        verdict = decide(miter, miter.differences(), self.effort)
+        verdict = decide(miter, miter.differences(), self.effort, only_sat=not self.has_every_row)
         if verdict.status == "undecided":
             raise OutOfEffort
         if verdict.counterexample is not None:
@@ -175,7 +178,7 @@ class Trial:
                 pass
 
     def _finds_row(self, program: BitProgram) -> bool:
-        finding = search(program, self.effort)
+        finding = search(program, self.effort, only_sat=True)
         if finding.row is not None:
             self._add_row(finding.row)
         elif finding.open:

@@ -111,7 +111,7 @@ class Repairs:
         assert self.gate.perceptron is not None
         numbers = [self.gate.perceptron.bias, *self.gate.perceptron.weights]
         unit = Fraction(1, math.lcm(*(number.denominator for number in numbers)))  # every sum is a multiple
-        huge = sum(map(abs, numbers)) + 1
+        huge = sum(max(number, -number) for number in numbers) + 1
         for at, number in enumerate(numbers):
             what = f"the weight of {self._pin(at - 1)}" if at else "the bias"
             change = f"change {what} from {format_number(number)} to"
@@ -143,5 +143,5 @@ class Repairs:
         return turns
 
     def _with_number(self, numbers: Sequence[Number], at: int, value: Number) -> Edit:
-        bias, *weights = [*numbers[:at], value, *numbers[at + 1 :]]
+        bias, *weights = [value if other == at else number for other, number in enumerate(numbers)]
         return self._each([gate._replace(perceptron=Perceptron(tuple(weights), bias)) for gate in self.gates])

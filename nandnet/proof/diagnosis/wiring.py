@@ -64,7 +64,7 @@ def rewired_blocks(trial: Trial, places: Places) -> Iterator[Suspect]:
 
 
 def _ports(trial: Trial, places: Places, inside: list[int]) -> dict[tuple[int, ...], Port]:
-    """Each by its signal here, and in the block's other uses, which may tell apart two ports on one signal."""
+    """Each by its signal here and in other uses of the block, which tell apart two ports on one signal."""
     ports: dict[tuple[int, ...], Port] = defaultdict(list)
     own = set(inside)
 

@@ -1,8 +1,7 @@
 import json
 
 import nandnet
-from nandnet.drawing import fault_figure
-from nandnet.drawing.fault import SUSPECT
+from nandnet.drawing.fault import SUSPECT, fault_figure
 from nandnet.drawing.scene import Label, Outline, Role, Stroke
 
 WRONG = "Q = A\nn1 = Q nand B\nn2 = Q nand n1\nn3 = B nand B\nS = n2 nand n3\nC = ~n1"

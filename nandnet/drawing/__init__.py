@@ -10,6 +10,7 @@ from collections.abc import Mapping, Sequence
 from typing import Literal, Unpack, overload
 
 from nandnet.base.errors import LimitError, NandnetError, did_you_mean
+from nandnet.drawing.fault import fault_figure
 from nandnet.drawing.figure import Figure, Slides, figure_of
 from nandnet.drawing.story import story_of
 from nandnet.drawing.views.notation import is_plain
@@ -20,7 +21,7 @@ from nandnet.ir.network import Network
 from nandnet.jobs.compiler import CompileOptions
 from nandnet.readers.loading import Loadable
 
-__all__ = ["Figure", "Slides", "draw", "notebook_svg", "own_view"]
+__all__ = ["Figure", "Slides", "draw", "fault_figure", "notebook_svg", "own_view"]
 
 ViewName = Literal["circuit", "gates", "perceptrons", "merged", "network"]
 VIEWS = (*(view.value for view in View), "all")

@@ -28,9 +28,9 @@ def run(cli):
 @pytest.mark.parametrize(
     ("line", "marks"),
     [
-        ("half_adder swapped.v", ["unreadable"]),
+        ("half_adder swapped.v", ["check"]),
         ("half_adder swapped.v --by-position", ["wrong"]),
-        ("half_adder dead.logic", ["unreadable"]),
+        ("half_adder dead.logic", ["wrong"]),
         ("half_adder dead.logic --by-position", ["wrong"]),
         ("full_adder positions --by-position", ["right", "wrong"]),
         ("half_adder notes.v", ["wrong"]),

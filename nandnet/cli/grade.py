@@ -1,22 +1,33 @@
 from __future__ import annotations
 
+import glob
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
+from nandnet.base.errors import NandnetError
+from nandnet.base.files import write_file
 from nandnet.cli.handout import Destination
-from nandnet.cli.mark_sheet import MarkSheet
+from nandnet.cli.mark_sheet import MarkSheet, gradescope_results
 from nandnet.cli.options import ReferenceArgument
+from nandnet.cli.output import refuse_to_overwrite, report_written
 from nandnet.jobs.marking import GradeOptions, grade
 
 
 def command(
     reference: ReferenceArgument,
     files: Annotated[
-        list[Path], typer.Argument(metavar="FILE...", help="Submissions, or folders of them.", readable=False)
+        list[Path],
+        typer.Argument(metavar="FILE...", help="Submissions, or folders or zips of them.", readable=False),
     ],
     *,
+    gradescope: Annotated[
+        Path | None,
+        typer.Option(
+            "--gradescope", metavar="FILE", help="Mark one student, and write Gradescope's results.json."
+        ),
+    ] = None,
     target: Destination,
     options: GradeOptions,
 ) -> None:
@@ -24,7 +35,24 @@ def command(
 
     The exit status is 0 whenever the marking is done, whatever the marks.
     """
-    target.check(reference)
+    files = [match for file in files for match in _matches(file)]
+    target.check(reference, *files)
+    if gradescope:
+        if len(files) > 1:
+            raise NandnetError("--gradescope takes one student's work", hint="name the folder that holds it")
+        refuse_to_overwrite(gradescope, reference, *files)
+        options["as_students"] = True
     marks = grade(reference, files, **options)
     target.check(*(mark.file for mark in marks))
     target.show(MarkSheet(marks))
+    if options["feedback"]:
+        report_written(options["feedback"])
+    if gradescope:
+        refuse_to_overwrite(gradescope, marks[0].file)
+        write_file(gradescope, gradescope_results(marks[0], options["points"]))
+        report_written(gradescope)
+
+
+def _matches(file: Path) -> list[Path]:
+    """The shells of Windows leave wildcards to the program."""
+    return [file] if file.exists() else sorted(map(Path, glob.glob(str(file)))) or [file]

@@ -7,36 +7,61 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
 
 from nandnet.base.text import columns, printable, spreadsheet_text
-from nandnet.jobs.marking import Mark
+from nandnet.jobs.marking.marks import MAX_ROWS_WRITTEN, Mark
 from nandnet.reports import handout
 
-FIELDS = ("file", "status", "gates", "nand_only", "failing_rows", "total_rows", "message", "notes")
-HEADER = ("file", "mark", "gates", "NAND only", "detail")
-MAX_ROWS_WRITTEN = 1 << 1000  # a larger total has more digits than any gradebook can hold
+FIELDS = (
+    *("student", "file", "status", "gates", "nand_only", "failing_rows", "total_rows", "message", "notes"),
+    *("score", "diagnosis"),
+)
 
 
 @dataclass(frozen=True)
 class MarkSheet(handout.Handout):
     marks: Sequence[Mark]
 
+    @cached_property
+    def _header(self) -> tuple[str, ...]:
+        """Where students are known only by the names of their files, the rows name the files."""
+        is_by_file = all(
+            mark.student.startswith(Path(mark.file).stem) and Path(mark.file).suffix for mark in self.marks
+        )
+        return ("file" if is_by_file else "student", "mark", "gates", "NAND only", "detail")
+
+    def _row(self, mark: Mark) -> list[str]:
+        message = None if mark.status == "right" else _cause_and_hint(mark.message)[0]
+        parts = filter(None, (mark.failures, message, mark.diagnosis, *mark.notes))
+        detail = "; ".join(_within(Path(mark.file).name, printable(part)) for part in parts)
+        return [
+            *map(_cell, (getattr(mark, self._header[0]), mark.status, mark.gates, mark.nand_only)),
+            detail,
+        ]
+
     def as_text(self) -> Iterator[str]:
         """Many files get the same hint, so each hint stands once, as a numbered note under the table."""
         rows, hints = [], dict[str, int]()
         for mark in self.marks:
-            *cells, detail = _row(mark)
+            *cells, detail = self._row(mark)
             if hint := _cause_and_hint(mark.message)[1]:
                 detail += f" [{hints.setdefault(hint, len(hints) + 1)}]"
             rows.append([*cells, detail])
         notes = [f"[{number}] {hint}" for hint, number in hints.items()]
         tally = Counter(mark.status for mark in self.marks)
         total = ", ".join(f"{tally[status]} {status}" for status in sorted(tally)) or "no files to mark"
-        for paragraph in filter(None, (columns([HEADER, *rows]), notes)):
+        for paragraph in filter(None, (columns([self._header, *rows]), notes)):
             yield "\n".join(paragraph) + "\n\n"
         yield total + "\n"
 
     def as_csv(self) -> Iterator[str]:
+        """Excel takes a file for UTF-8 only if it starts with a byte-order mark."""
+        text = "".join(self._csv_lines())
+        yield text if text.isascii() else "\ufeff" + text
+
+    def _csv_lines(self) -> Iterator[str]:
         """A spreadsheet may split at semicolons, so what follows each is guarded too."""
         yield handout.csv_line(FIELDS)
         for mark in self.marks:
@@ -47,13 +72,13 @@ class MarkSheet(handout.Handout):
             yield handout.csv_line(";".join(map(spreadsheet_text, cell.split(";"))) for cell in cells)
 
     def as_markdown(self) -> Iterator[str]:
-        rows = (map(handout.markdown_text, _row(mark)) for mark in self.marks)
-        return map(handout.markdown_line, [HEADER, ["---"] * len(HEADER), *rows])
+        rows = (map(handout.markdown_text, self._row(mark)) for mark in self.marks)
+        return map(handout.markdown_line, [self._header, ["---"] * len(self._header), *rows])
 
     def as_latex(self) -> Iterator[str]:
         """Without the details, which do not fit on a page."""
-        lines = (handout.latex_line(map(handout.latex_text, _row(mark)[:-1])) for mark in self.marks)
-        return handout.latex_tabulars("llrl", HEADER[:-1], lines)
+        lines = (handout.latex_line(map(handout.latex_text, self._row(mark)[:-1])) for mark in self.marks)
+        return handout.latex_tabulars("llrl", self._header[:-1], lines)
 
     def as_json(self) -> Iterator[str]:
         records = [
@@ -61,6 +86,24 @@ class MarkSheet(handout.Handout):
             for mark in self.marks
         ]
         yield json.dumps(records, indent=2) + "\n"
+
+
+def gradescope_results(mark: Mark, points: float) -> str:
+    """Gradescope needs a number, so an answer that waits for a person has 0 until then."""
+    lines = [f"{mark.status}: {mark.message}", mark.failures, *mark.notes]
+    if mark.verdict is not None and mark.verdict.diagnosis:
+        lines.append(str(mark.verdict.diagnosis))
+    if mark.score is None:
+        lines.append("This score is not final: a person must look at the answer.")
+    test = {
+        "name": Path(mark.file).name,
+        "score": mark.score or 0,
+        "max_score": points,
+        "status": "passed" if mark.status == "right" else "failed",
+        "output": "\n".join(filter(None, lines)),
+        "output_format": "text",
+    }
+    return json.dumps({"score": test["score"], "tests": [test]}, indent=2) + "\n"
 
 
 def _record(mark: Mark) -> dict[str, object]:
@@ -73,6 +116,8 @@ def _record(mark: Mark) -> dict[str, object]:
 def _cell(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{value:g}"
     return printable("" if value is None else str(value))
 
 
@@ -83,14 +128,8 @@ def _cause_and_hint(message: str) -> tuple[str, str]:
     return printable(first), printable(hint)
 
 
-def _row(mark: Mark) -> list[str]:
-    detail = "" if mark.status == "right" else _cause_and_hint(mark.message)[0]
-    detail = "; ".join(_within(mark.file, part) for part in (detail, *map(printable, mark.notes)) if part)
-    if _record(mark)["failing_rows"]:
-        detail = f"fails {mark.failing_rows:,} of {mark.total_rows:,} rows; {detail}"
-    return [*map(_cell, (mark.file, mark.status, mark.gates, mark.nand_only)), detail]
-
-
 def _within(file: str, message: str) -> str:
     """The row names the file already."""
-    return re.sub(rf"^{re.escape(printable(file))}:(\d+):(\d+): ", r"line \1, column \2: ", message)
+    name = re.escape(printable(file))
+    message = re.sub(rf"^{name}:(\d+):(\d+): ", r"line \1, column \2: ", message)
+    return re.sub(rf"\({name}:(\d+)\)", r"(line \1)", message)

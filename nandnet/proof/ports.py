@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from nandnet.base.errors import NandnetError
 from nandnet.base.text import count, list_names
@@ -17,6 +17,22 @@ from nandnet.ir.function import BooleanFunction
 from nandnet.ir.ports import whole_buses
 
 BY_POSITION = "rename the ports, or pair them in order with --by-position (by_position=True in Python)"
+
+
+Value = TypeVar("Value")
+Aliases = Mapping[str, str]  # from a candidate's name for a port or a bus, to the reference's
+
+
+class PortsDiffer(NandnetError):
+    """Names leave some ports without a partner."""
+
+
+class NamedPorts(NamedTuple):
+    """What names alone settle, from the reference's names."""
+
+    inputs: dict[str, str]  # to the candidate's
+    outputs: dict[str, int]  # to the candidate's signals
+    spare_outputs: dict[str, int]  # the candidate's others, with their signals
 
 
 class Pairing(NamedTuple):
@@ -36,15 +52,27 @@ def pair_as_they_stand(reference: BooleanFunction, candidate: BooleanFunction) -
 
 
 def pair_ports(
-    reference: BooleanFunction, candidate: BooleanFunction, by_position: bool = False, any_case: bool = False
+    reference: BooleanFunction,
+    candidate: BooleanFunction,
+    by_position: bool = False,
+    any_case: bool = False,
+    aliases: Aliases | None = None,
 ) -> Pairing:
     """With `any_case`, `Cin` matches `cin`, unless two ports on one side differ only by case."""
-    sides = [{*side.outer_inputs, *side.outer_outputs} for side in (reference, candidate)]
-    folds = any_case and all(len(set(map(str.casefold, ports))) == len(ports) for ports in sides)
-    matcher = _Matcher(reference, candidate, by_position, str.casefold if folds else str)
+    key = _key_for(reference, candidate) if any_case else str
+    matcher = _Matcher(reference, candidate, by_position, key, aliases or {})
     inputs, ours, theirs = matcher.inputs()
     signals, outputs = matcher.outputs()
     return Pairing(inputs, ours, theirs, signals, outputs, tuple(matcher.notes))
+
+
+def named_ports(reference: BooleanFunction, candidate: BooleanFunction, aliases: Aliases) -> NamedPorts:
+    return _Matcher(reference, candidate, False, _key_for(reference, candidate), aliases).named()
+
+
+def _key_for(*sides: BooleanFunction) -> Callable[[str], str]:
+    names = [{*side.outer_inputs, *side.outer_outputs} for side in sides]
+    return str.casefold if all(len(set(map(str.casefold, ports))) == len(ports) for ports in names) else str
 
 
 @dataclass
@@ -55,7 +83,18 @@ class _Matcher:
     candidate: BooleanFunction
     by_position: bool
     key: Callable[[str], str]
+    aliases: Aliases
     notes: list[str] = field(default_factory=list)
+
+    def named(self) -> NamedPorts:
+        ours, theirs = self.reference.outer_outputs, self.candidate.outer_outputs
+        match, inner = self._named_outputs(ours, theirs)
+        signal_of = dict(zip(theirs, self.candidate.output_signals, strict=False))
+        return NamedPorts(
+            self._by_name(self.reference.outer_inputs, self.candidate.outer_inputs),
+            {name: signal_of[other] for name, other in match.items()} | inner,
+            {name: signal_of[name] for name in _without(theirs, match.values())},
+        )
 
     def inputs(self) -> tuple[tuple[str, ...], list[int], list[int]]:
         ours, theirs = self.reference.outer_inputs, self.candidate.outer_inputs
@@ -76,12 +115,8 @@ class _Matcher:
 
     def outputs(self) -> tuple[list[int], list[int | None]]:
         ours, theirs = _distinct(self.reference.outer_outputs), _distinct(self.candidate.outer_outputs)
-        match = self._by_name(ours, theirs)
-        inner = self._stand_ins(self.candidate, _without(ours, match))
-        is_lone_pair = len(ours) == len(theirs) == 1 and not match and not inner
-        if is_lone_pair and not self._stand_ins(self.reference, theirs):
-            match = {ours[0]: theirs[0]}
-        elif self.by_position and len(match) + len(inner) < len(ours):
+        match, inner = self._named_outputs(ours, theirs)
+        if self.by_position and len(match) + len(inner) < len(ours):
             match = self._rest_in_order("output", _without(ours, inner), theirs, match)
         # An output that is listed again needs no partner of its own.
         for name, first in zip(ours, self.reference.outer_outputs, strict=True):
@@ -101,14 +136,31 @@ class _Matcher:
         signal_of = dict(zip(theirs, self.candidate.output_signals, strict=False))
         return [inner[name] if name in inner else signal_of[match[name]] for name in ours], numbers
 
+    def _named_outputs(
+        self, ours: Sequence[str], theirs: Sequence[str]
+    ) -> tuple[dict[str, str], dict[str, int]]:
+        """The match with the candidate's outputs, and the internal signals that stand in for others."""
+        match = self._by_name(ours, theirs)
+        inner = self._stand_ins(self.candidate, _without(ours, match))
+        is_lone_pair = len(ours) == len(theirs) == 1 and not match and not inner
+        if is_lone_pair and not self._stand_ins(self.reference, theirs):
+            match = {ours[0]: theirs[0]}
+        return match, inner
+
+    def _keyed(self, theirs: Mapping[str, Value], ours: Collection[str]) -> dict[str, Value]:
+        """By key. An alias counts only where the name itself matches nothing, and never displaces one."""
+        alias_of = {self.key(other): self.key(name) for other, name in self.aliases.items()}
+        keyed = {self.key(name): value for name, value in theirs.items()}
+        unmatched = _without([*keyed], [*map(self.key, ours)])
+        return {alias_of[key]: keyed[key] for key in unmatched if key in alias_of} | keyed
+
     def _by_name(self, ours: Sequence[str], theirs: Sequence[str]) -> dict[str, str]:
         """Buses of one name and width join from the high bit down, as they would in a testbench."""
-        their_name = {self.key(name): name for name in theirs}
+        their_name = self._keyed({name: name for name in theirs}, ours)
         match = {name: their_name[self.key(name)] for name in ours if self.key(name) in their_name}
-        their_bus = {
-            self.key(name): bus for name, bus in whole_buses(theirs, self.candidate.ascending).items()
-        }
-        for name, bus in whole_buses(ours, self.reference.ascending).items():
+        our_buses = whole_buses(ours, self.reference.ascending)
+        their_bus = self._keyed(whole_buses(theirs, self.candidate.ascending), our_buses)
+        for name, bus in our_buses.items():
             other = their_bus.get(self.key(name))
             if other is None or len(other.places) != len(bus.places):
                 continue
@@ -127,7 +179,7 @@ class _Matcher:
             return {}
         first = len(side.outer_inputs)
         named = [(name, signal) for signal, name in enumerate(side.names[first:], first) if name]
-        signal_of = {self.key(name): signal for name, signal in named} | dict(named)
+        signal_of = self._keyed(dict(named), self.reference.outputs) | dict(named)
         found = ((name, signal_of.get(name, signal_of.get(self.key(name)))) for name in wanted)
         return {name: signal for name, signal in found if signal is not None}
 
@@ -156,6 +208,13 @@ def _distinct(outputs: Sequence[str]) -> list[str]:
     return [name if first[name] == at else f"{name} (output {at + 1})" for at, name in enumerate(outputs)]
 
 
+def is_renumbered(match: Collection[str], ours: Collection[str], theirs: Collection[str]) -> bool:
+    """Whether a matched name is of a series that both sides have more of, as with x0, x1 and x1, x2."""
+    return bool(
+        set.intersection(*({_series(name.casefold()) for name in each} for each in (match, ours, theirs)))
+    )
+
+
 def _series(name: str) -> str:
     return re.sub(r"[0-9]+", "0", name)
 
@@ -165,7 +224,7 @@ def _without(names: Sequence[str], others: Collection[str]) -> list[str]:
     return [name for name in names if name not in present]
 
 
-def _mismatch(role: str, only_reference: list[str], only_candidate: list[str]) -> NandnetError:
+def _mismatch(role: str, only_reference: list[str], only_candidate: list[str]) -> PortsDiffer:
     sides = (("reference", only_reference), ("candidate", only_candidate))
     parts = [f"only the {side} has {list_names(names)}" for side, names in sides if names]
-    return NandnetError(f"the {role} do not match: {'; '.join(parts)}", hint=BY_POSITION)
+    return PortsDiffer(f"the {role} do not match: {'; '.join(parts)}", hint=BY_POSITION)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from pathlib import Path
 
 from nandnet.base.errors import NandnetError
 from nandnet.base.files import read_file
@@ -19,6 +20,8 @@ def included_file(name: str, position: Position, options: ReadOptions) -> Source
     if position.source.path is None:
         raise NandnetError(f"{name} cannot be found from text that is not in a file", position)
     path = position.source.path.parent / name.replace("\\", "/")
+    if options["inside"] and not Path(os.path.realpath(path)).is_relative_to(options["inside"]):
+        raise NandnetError(f"{name} is outside this submission", position, "hand it in with the other files")
     if not os.path.isfile(path):  # nor a device or a pipe, which might never end
         raise NandnetError(f"there is no file {path}", position)
     try:

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import nandnet
-from nandnet.jobs import marking as grading
+from nandnet.jobs.marking import exercise
 
 SUBMISSIONS = {
     "ada.logic": "n = a nand b; sum = (a nand n) nand (b nand n); carry = ~n",
@@ -37,7 +37,7 @@ def test_every_submission_gets_a_mark(folder):
         ("bob", "right", 2, False, 0),
         ("cy", "wrong", 2, False, 1),
         ("dee", "unreadable", None, None, None),
-        ("eve", "unreadable", 2, False, None),
+        ("eve", "check", 2, False, 0),
         ("fay", "unreadable", None, None, None),
         ("gus", "unreadable", None, None, None),
         ("missing", "unreadable", None, None, None),
@@ -56,10 +56,7 @@ def test_failing_rows_are_counted_past_the_inputs_that_matter(tmp_path):
 def test_a_huge_file_or_a_crash_does_not_stop_the_rest(folder, monkeypatch):
     with (folder / "ada.logic").open("ab") as file:
         file.truncate(1 << 30)
-    read = grading.load_quietly
-    monkeypatch.setattr(
-        grading, "load_quietly", lambda path, options: 1 / 0 if "cy." in str(path) else read(path, options)
-    )
+    monkeypatch.setattr(exercise, "diagnose", lambda *_: 1 / 0)
     ada, bob, cy, *_ = nandnet.grade("half_adder", [folder])
     assert (ada.status, bob.status, cy.status) == ("unreadable", "right", "unreadable")
     assert "more than 10,000,000 bytes" in ada.message
@@ -82,7 +79,7 @@ def test_the_table_and_the_json(cli, folder):
     status, out, _ = cli("grade", "half_adder", "class")
     assert status == 0
     assert "fails 1 of 4 rows; at a=1 b=1: expected sum=0, got sum=1" in out
-    assert out.endswith("2 right, 4 unreadable, 1 wrong\n")
+    assert out.endswith("1 check, 2 right, 3 unreadable, 1 wrong\n")
     records = json.loads(cli("grade", "half_adder", "class", "--json").out)
     assert records[2]["verdict"]["counterexample"] == {"a": 1, "b": 1}
 

@@ -1,6 +1,6 @@
 import random
 from dataclasses import replace
-from itertools import product
+from itertools import permutations, product
 
 import pytest
 
@@ -37,13 +37,21 @@ def made_up_answer(rng):
 
 
 def plain_simulation(answer, by_position):
-    """Wire up the declared ports as a testbench would, and try every row."""
-    partner = {}
-    for ours, theirs in ((INPUTS, answer.inputs), (OUTPUTS, answer.outputs)):
-        rest = [name for name in theirs if name not in ours]
-        if rest and not by_position:
-            return "unreadable"
-        partner |= {name if name in theirs else rest.pop(0): name for name in ours}
+    """Names that match bind. The rest go in order, or else a person must accept the order that works."""
+    ports = [*answer.inputs, *answer.outputs]
+    rest = [[name for name in theirs if name not in INPUTS + OUTPUTS] for theirs in (answer.inputs, answer.outputs)]
+    absent = [name for name in INPUTS + OUTPUTS if name not in ports]
+    marks = [
+        wired_up(answer, {name: name for name in ports} | dict(zip(inputs + outputs, absent, strict=True)))
+        for inputs, outputs in product(*map(permutations, rest))
+    ]
+    if by_position or not absent:
+        return marks[0]
+    return "check" if "right" in marks else "wrong"
+
+
+def wired_up(answer, partner):
+    """Join the declared ports as a testbench would, and try every row."""
     reference = nandnet.load(REFERENCE)
     for bits in product((0, 1), repeat=3):
         row = dict(zip(INPUTS, bits, strict=True))

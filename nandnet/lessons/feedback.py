@@ -6,6 +6,7 @@ import base64
 import html
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from importlib import resources
 from pathlib import Path
 from string import Template
@@ -54,12 +55,14 @@ def write_pages(marks: Sequence[Mark], folder: StrPath, options: GradeOptions) -
 def _body(mark: Mark, options: GradeOptions) -> Iterator[str]:
     verdict = mark.verdict
     if mark.score is not None:
-        credit = CREDIT.get(options["partial_credit"], "") if mark.status == "wrong" and mark.score else ""
-        yield f"<p><strong>Score: {mark.score:g} of {options['points']:g}.</strong> {credit}</p>"
+        rule = _scoring_rule(mark, options) if mark.status == "wrong" else ""
+        yield f"<p><strong>Score: {mark.score:g} of {options['points']:g}.</strong> {rule}</p>"
     if mark.status != "missing":
         yield f"<p>File: <code>{_text(Path(mark.file).name)}</code></p>"
     # A hint that names an option is for the teacher.
     lines = [line for line in mark.message.split("\n") if not re.match(r"hint: .*--\w", line)]
+    if mark.status == "right":  # how it was proved would say how like the reference it is
+        lines = [re.sub(r"^(proved for .*? rows?)\b.*", r"\1", mark.message)]
     if verdict is None or mark.message != verdict.failure:
         yield _block("\n".join(lines)) if lines[1:] else f"<p>{_sentence(lines[0])}</p>"
     if verdict is not None and verdict.counterexample is not None:
@@ -69,6 +72,13 @@ def _body(mark: Mark, options: GradeOptions) -> Iterator[str]:
     if mark.notes:
         yield "<h2>How your file was read</h2>"
         yield from (f"<p>{_sentence(note)}</p>" for note in mark.notes)
+
+
+def _scoring_rule(mark: Mark, options: GradeOptions) -> str:
+    rule = CREDIT.get(options["partial_credit"], "") if mark.total_rows else ""
+    if options["only"] or options["smallest"] or options["at_most"] is not None:
+        return f"{rule} An answer that breaks the exercise's rules earns none."
+    return rule
 
 
 def _failure(mark: Mark, verdict: Verdict) -> Iterator[str]:
@@ -85,10 +95,11 @@ def _failure(mark: Mark, verdict: Verdict) -> Iterator[str]:
 def _diagnosis(mark: Mark, verdict: Verdict) -> Iterator[str]:
     yield "<h2>Where to look</h2>"
     yield _block(str(verdict.diagnosis))
-    if mark.submission is not None and (figure := fault_figure(mark.submission, verdict)):
-        # As an image, nothing in it can run or reach the page.
-        data = base64.b64encode(figure.render("svg")).decode()
-        yield f'<img alt="{_text(figure.description)}" src="data:image/svg+xml;base64,{data}">'
+    with suppress(Exception):  # a circuit that cannot be drawn costs nobody their page
+        if mark.submission is not None and (figure := fault_figure(mark.submission, verdict)):
+            # As an image, nothing in it can run or reach the page.
+            data = base64.b64encode(figure.render("svg")).decode()
+            yield f'<img alt="{_text(figure.description)}" src="data:image/svg+xml;base64,{data}">'
 
 
 def _table(rows: Mapping[str, Mapping[str, int | None]], wrong: Sequence[str]) -> str:

@@ -13,8 +13,8 @@ from itertools import islice, permutations
 from nandnet.bits.effort import Effort
 from nandnet.ir.circuit import Circuit
 from nandnet.ir.network import Network
-from nandnet.proof.ports import Aliases, is_renumbered, named_ports
-from nandnet.proof.replay import Rows, signal_values
+from nandnet.proof.ports import Aliases, declares_outputs, is_renumbered, named_ports
+from nandnet.proof.replay import Rows, chosen_rows, signal_values
 
 ROWS = 512
 TICKS = 16  # of a machine
@@ -40,6 +40,12 @@ class Guesser:
         self._ticks = TICKS if reference.initial or candidate.initial else 1
         draw = random.Random(0).getrandbits
         self._values = {name: draw(ROWS * self._ticks) for name in reference.outer_inputs}
+        if (
+            self._ticks == 1 and 1 << len(self._values) <= ROWS
+        ):  # every row equally often, so that ties are ties
+            columns, every = chosen_rows(len(self._values), 1)
+            repeats = ((1 << ROWS) - 1) // every
+            self._values = {name: rows * repeats for name, rows in zip(self._values, columns, strict=True)}
         self._shared_value = draw(ROWS * self._ticks)
 
     @property
@@ -47,8 +53,8 @@ class Guesser:
         """Whether the two could be one exercise under other names."""
         if len(self._our_inputs) != len(self._their_inputs):
             return False
-        spare_outputs = self._spare.keys() & {*self._candidate.outer_outputs}
-        return len(spare_outputs) <= len(self._our_outputs) <= len(self._spare)
+        extra_outputs = len(self._spare) - len(self._our_outputs)
+        return extra_outputs == 0 or (extra_outputs > 0 and not declares_outputs(self._candidate))
 
     @property
     def names_may_mislead(self) -> bool:
@@ -67,7 +73,9 @@ class Guesser:
                 continue
             if len(inputs) < len(self._our_inputs):
                 name = self._our_inputs[len(inputs)]
-                pending += (inputs | {other: name} for other in self._their_inputs[::-1] if other not in inputs)
+                pending += (
+                    inputs | {other: name} for other in self._their_inputs[::-1] if other not in inputs
+                )
             else:
                 for chosen in _distinct_choices(fitting, effort):
                     yield inputs | dict(zip(chosen, self._our_outputs, strict=True))
@@ -116,7 +124,7 @@ class Guesser:
 
 def _inner_signals(candidate: Circuit | Network, taken: Sequence[int]) -> dict[str, int]:
     """Where no outputs are declared, a signal that something reads may still be meant as one."""
-    if not isinstance(candidate, Circuit) or candidate.declares_outputs:
+    if declares_outputs(candidate):
         return {}
     first = len(candidate.inputs)
     return {name: at for at, name in enumerate(candidate.names[first:], first) if name and at not in taken}

@@ -55,12 +55,12 @@ def pair_ports(
     reference: BooleanFunction,
     candidate: BooleanFunction,
     by_position: bool = False,
-    any_case: bool = False,
+    forgiving: bool = False,
     aliases: Aliases | None = None,
 ) -> Pairing:
-    """With `any_case`, `Cin` matches `cin`, unless two ports on one side differ only by case."""
-    key = _key_for(reference, candidate) if any_case else str
-    matcher = _Matcher(reference, candidate, by_position, key, aliases or {})
+    """Marking is `forgiving`: `Cin` matches `cin`, and a gate that is left dangling is no output."""
+    key = _key_for(reference, candidate) if forgiving else str
+    matcher = _Matcher(reference, candidate, by_position, key, aliases or {}, forgiving)
     inputs, ours, theirs = matcher.inputs()
     signals, outputs = matcher.outputs()
     return Pairing(inputs, ours, theirs, signals, outputs, tuple(matcher.notes))
@@ -70,7 +70,12 @@ def named_ports(reference: BooleanFunction, candidate: BooleanFunction, aliases:
     return _Matcher(reference, candidate, False, _key_for(reference, candidate), aliases).named()
 
 
+def declares_outputs(side: BooleanFunction) -> bool:
+    return not isinstance(side, Circuit) or side.declares_outputs
+
+
 def _key_for(*sides: BooleanFunction) -> Callable[[str], str]:
+    """Case is ignored, unless two ports on one side differ only by it."""
     names = [{*side.outer_inputs, *side.outer_outputs} for side in sides]
     return str.casefold if all(len(set(map(str.casefold, ports))) == len(ports) for ports in names) else str
 
@@ -84,6 +89,7 @@ class _Matcher:
     by_position: bool
     key: Callable[[str], str]
     aliases: Aliases
+    allows_dangling: bool = False
     notes: list[str] = field(default_factory=list)
 
     def named(self) -> NamedPorts:
@@ -125,7 +131,8 @@ class _Matcher:
         repeats = _without(theirs, self.candidate.outer_outputs)
         only_ours, only_theirs = _without(ours, match | inner), _without(theirs, [*match.values(), *repeats])
         # Whatever reads an internal signal may be an output that the reference lacks.
-        if only_ours or (only_theirs and not inner):
+        may_have_more = inner or (self.allows_dangling and not declares_outputs(self.candidate))
+        if only_ours or (only_theirs and not may_have_more):
             raise _mismatch("outputs", only_ours, only_theirs)
         if inner:
             self.notes.append(f"compared with the candidate's internal signals: {list_names(inner)}")
@@ -175,7 +182,7 @@ class _Matcher:
 
     def _stand_ins(self, side: BooleanFunction, wanted: Sequence[str]) -> dict[str, int]:
         """The signals of those names, where the author defined them and did not say which are outputs."""
-        if not wanted or not isinstance(side, Circuit) or side.declares_outputs:
+        if not wanted or declares_outputs(side):
             return {}
         first = len(side.outer_inputs)
         named = [(name, signal) for signal, name in enumerate(side.names[first:], first) if name]

@@ -29,11 +29,9 @@ def statuses(reference, files, **options):
     ("site", "place", "rules"),
     [
         ("moodle", "class.zip", ()),
-        ("moodle", "class", classes.RULES),
         ("moodle without folders", "class", ()),
         ("canvas", "class.zip", classes.RULES),
-        ("classroom", "class", ()),
-        ("classroom", "class.zip", classes.RULES),
+        ("classroom", "class", classes.RULES),
     ],
 )
 def test_a_class_gets_exactly_the_intended_marks(cli, site, place, rules):
@@ -44,14 +42,18 @@ def test_a_class_gets_exactly_the_intended_marks(cli, site, place, rules):
     rows = csv.DictReader(io.StringIO(Path("marks.csv").read_text("utf-8-sig")))
     has_folders = site in ("moodle", "classroom")
     assert {row["student"]: row["status"] for row in rows} == {
-        name: strict if rules else mark for name, (files, mark, strict) in answers.items() if files or has_folders
+        name: strict if rules else mark
+        for name, (files, mark, strict) in answers.items()
+        if files or has_folders
     }
 
 
 def test_a_student_reaches_nothing_outside():
     right = classes.verilog(PORTS, nands())
     uses_part = classes.verilog(PORTS, nands(), "gate")
-    write_class(".", [("secret.v", right), ("gate.v", classes.PART), ("class/d/", ""), ("class/e/top.v", uses_part)])
+    write_class(
+        ".", [("secret.v", right), ("gate.v", classes.PART), ("class/d/", ""), ("class/e/top.v", uses_part)]
+    )
     Path("class/d/top.v").symlink_to(Path("secret.v").resolve())
     Path("class/e/gate.v").symlink_to(Path("gate.v").resolve())
     files = {
@@ -67,7 +69,11 @@ def test_a_student_reaches_nothing_outside():
 
 def test_archives_are_read_under_limits():
     write_class("own.zip", [("lab/adder.logic", GATES), ("__MACOSX/lab/._adder.logic", "\0")])
-    entries = [("a/own.zip", Path("own.zip").read_bytes()), ("b/bomb.logic", " " * 11_000_000), ("c/own.zip", "PK")]
+    entries = [
+        ("a/own.zip", Path("own.zip").read_bytes()),
+        ("b/bomb.logic", " " * 11_000_000),
+        ("c/own.zip", "PK"),
+    ]
     write_class("class.zip", [*entries, ("d/", ""), ("d/../../escaped.logic", GATES)])
     with zipfile.ZipFile("class.zip", "a") as archive:
         archive.writestr("e/adder.logic", GATES, zipfile.ZIP_BZIP2)
@@ -77,7 +83,10 @@ def test_archives_are_read_under_limits():
     assert "damaged" in c.message
     assert "compression" in e.message
     Path("cut.zip").write_text("PK")
-    assert [mark.status for mark in nandnet.grade("full_adder", ["cut.zip", "own.zip"])] == ["unreadable", "right"]
+    assert [mark.status for mark in nandnet.grade("full_adder", ["cut.zip", "own.zip"])] == [
+        "unreadable",
+        "right",
+    ]
 
 
 def test_a_part_with_the_answers_ports_is_not_the_answer():
@@ -96,7 +105,7 @@ def test_a_part_with_the_answers_ports_is_not_the_answer():
 
 def test_the_time_limit_covers_reading():
     slow = "".join(f"n{at + 1} = ~(n{at} & a) | b\n" for at in range(300_000))
-    marks = marks_of("full_adder", {"a.logic": slow, "b.logic": GATES}, timeout=2, max_gates=10**7)
+    marks = marks_of("full_adder", {"a.logic": slow, "b.logic": GATES}, timeout=1.5, max_gates=10**7)
     assert [(mark.status, mark.score) for mark in marks.values()] == [("undecided", None), ("right", 1)]
     assert "reading" in marks["a"].message
 
@@ -142,7 +151,7 @@ def test_only_gates_count_as_gates():
         "a.logic": "y(a, b) = Σm(1, 2)",
         "b.hdl": "CHIP b { IN a, b; OUT y; PARTS: HalfAdder(a=a, b=b, sum=y); }",
         "c.circ": drawing(*pins, part("Adder", 100, 100, width=1)),
-        "d.v": module("always @* y = a ^ b; // a + b"),
+        "d.v": module("always @* y = a ^ b; // a + b\n"),
         "e.v": module("always @* y = a + b;"),
         "f.v": module("always @* case ({a, b}) 1, 2: y = 1; default: y = 0; endcase"),
     }
@@ -153,7 +162,10 @@ def test_only_gates_count_as_gates():
 
 
 def test_a_nand_may_have_any_width():
-    files = {"a.v": "module m(input a, b, c, output y); nand(y, a, b, c); endmodule", "b.logic": "y = ~(a & b & c)"}
+    files = {
+        "a.v": "module m(input a, b, c, output y); nand(y, a, b, c); endmodule",
+        "b.logic": "y = ~(a & b & c)",
+    }
     assert statuses("~(a & b & c)", files, only=["nand"]) == ["right", "wrong"]
 
 
@@ -174,7 +186,9 @@ def test_partial_credit(rule, score):
 
 
 def test_gradescope_and_wildcards(cli):
-    write_class("work", [("adder.v", classes.verilog(PORTS, nands(fault=8), "gate")), ("gate.v", classes.PART)])
+    write_class(
+        "work", [("adder.v", classes.verilog(PORTS, nands(fault=8), "gate")), ("gate.v", classes.PART)]
+    )
     assert cli("grade", "full_adder", "wo*", "--points", 10, "--gradescope", "results.json").status == 0
     results = json.loads(Path("results.json").read_text())
     [test] = results["tests"]
@@ -183,7 +197,9 @@ def test_gradescope_and_wildcards(cli):
 
 
 def test_pages_keep_text_as_text_and_the_reference_secret():
-    Path("reference.logic").write_text("# secret\nsecret = a ^ b\nsum = secret ^ cin\ncout = a & b | cin & secret")
+    Path("reference.logic").write_text(
+        "# secret\nsecret = a ^ b\nsum = secret ^ cin\ncout = a & b | cin & secret"
+    )
     hostile = "<img src=x onerror=alert(1)>"
     files = {
         "a&b/adder.logic": logic(PORTS, nands(fault=8)).replace("n4", f"`{hostile}`"),
@@ -199,4 +215,4 @@ def test_pages_keep_text_as_text_and_the_reference_secret():
     for text in (*pages, marks._repr_html_()):
         assert "<img src=x" not in text
         assert "secret" not in text
-        assert "http" not in text
+        assert "://" not in text

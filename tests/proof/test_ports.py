@@ -39,7 +39,10 @@ def made_up_answer(rng):
 def plain_simulation(answer, by_position):
     """Names that match bind. The rest go in order, or else a person must accept the order that works."""
     ports = [*answer.inputs, *answer.outputs]
-    rest = [[name for name in theirs if name not in INPUTS + OUTPUTS] for theirs in (answer.inputs, answer.outputs)]
+    rest = [
+        [name for name in theirs if name not in INPUTS + OUTPUTS]
+        for theirs in (answer.inputs, answer.outputs)
+    ]
     absent = [name for name in INPUTS + OUTPUTS if name not in ports]
     marks = [
         wired_up(answer, {name: name for name in ports} | dict(zip(inputs + outputs, absent, strict=True)))

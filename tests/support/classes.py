@@ -82,6 +82,7 @@ def answers(rng):
     right, wrong = logic(PORTS, nands()), logic(PORTS, nands(fault=0))
     yield {"answer.txt": "Name: A. Student\nID: 0000000\n\nQ1. Full adder\n" + right}, "right", "right"
     yield {"adder.logic": wrong, "report.csv": table(PORTS, nands())}, "wrong", "wrong"
+    yield {"adder.logic": "y = a & b", "report.csv": table(PORTS, nands())}, "check", "check"
     yield {"adder.logic": GATES}, "right", "wrong"
     yield {"adder.logic": right.replace("= a nand b", "= ~~(a nand b)")}, "right", "wrong"
     yield {"one.logic": right, "two.logic": wrong}, "check", "check"

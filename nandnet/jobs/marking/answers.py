@@ -88,8 +88,10 @@ class Workspace:
         if named and not any(mark.status == "right" for mark in rivals.values()):
             rivals = {name: marks[name] for name in named}  # the rest are other exercises with like ports
         if not rivals:
-            marks |= {name: marked(name) for name in documents}
-            rivals = {name: mark for name, mark in marks.items() if mark.status != "unreadable"}
+            texts = {name: marked(name) for name in documents}
+            if fitting := {name: mark for name, mark in texts.items() if mark.status != "unreadable"}:
+                rivals = marks | fitting  # a right table in a report does not excuse a design's ports
+            marks |= texts
         if rivals:
             return _one_of(rivals)
         return next(iter(marks.values())) if marks else self._without_answer()

@@ -19,7 +19,7 @@ from nandnet.ir.network import Network
 from nandnet.ir.verdict import Verdict
 from nandnet.jobs.listed_rows import verify_rows
 from nandnet.jobs.marking.marks import Mark, Status
-from nandnet.jobs.marking.rules import RuleOptions, Rules, listed
+from nandnet.jobs.marking.rules import RuleOptions, Rules, listed, with_and
 from nandnet.jobs.verification import PairOptions
 from nandnet.proof.comparison import compare
 from nandnet.proof.cones import count_failing_rows
@@ -193,8 +193,7 @@ def _with_guess(mark: Mark, miter: Miter, guess: Guess, format: str) -> Mark:
             pairs = {bit: port for bit, port in pairs.items() if bit not in bus.places} | {other: name}
         elif any(partners):
             cuts_a_bus = True
-    pairing = list_names((f"{other} is {name}" for other, name in pairs.items()), most=64)
-    pairing = " and ".join(pairing.rsplit(", ", 1))
+    pairing = with_and(f"{other} is {name}" for other, name in pairs.items())
     if mark.status != "right":
         is_closest = mark.verdict is not None and mark.verdict.status == "different"
         opening = "no pairing of the ports makes it right; here" if is_closest else "here"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Literal, TypedDict
 
@@ -20,6 +20,7 @@ RULES = "The exercise's rules"
 FREE = (Kind.WIRE, Kind.ZERO, Kind.ONE)
 KINDS = {kind.value: kind for kind in Kind if kind not in FREE}
 TABLE_FORMATS = ("table", "pla", "kiss2")
+MAX_LISTED = 64
 MAX_STATEMENT = 500  # characters that are looked at
 
 # Readers make gates of all that they read. The text at a gate's position says whether it was written as one.
@@ -49,6 +50,10 @@ def listed(value: str | Sequence[str]) -> list[str]:
     return [each.strip() for each in (value.split(",") if isinstance(value, str) else value) if each.strip()]
 
 
+def with_and(names: Iterable[str]) -> str:
+    return " and ".join(list_names(names, MAX_LISTED).rsplit(", ", 1))
+
+
 class Rules:
     def __init__(self, reference: Circuit | Network | None, options: RuleOptions) -> None:
         """Without a reference, only some rows of it are known."""
@@ -71,11 +76,11 @@ class Rules:
     def _gate_faults(self, circuit: Circuit) -> Iterator[str]:
         allowed = {*FREE, *map(KINDS.get, self._only)}
         if self._only and (others := [gate for gate in circuit.gates if gate.kind not in allowed]):
-            used = list_names(
+            used = with_and(
                 f"{number} {name}" for name, number in Counter(g.kind.name for g in others).items()
             )
             where = f" (see {_line(others[0].position)})" if others[0].position else ""
-            yield f"only {list_names(map(str.upper, self._only))} may be used, and it has {used}{where}"
+            yield f"only {with_and(map(str.upper, self._only))} may be used, and it has {used}{where}"
         if self._at_most is not None and circuit.gate_count > self._at_most:
             yield f"at most {count(self._at_most, 'gate')} may be used, and it has {circuit.gate_count:,}"
 

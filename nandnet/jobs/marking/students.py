@@ -64,7 +64,9 @@ def students_in(paths: Sequence[Path], as_students: bool, open_zips: ExitStack) 
             students.append(Student(Path(os.path.abspath(path)).name, str(path), files))
         elif path.is_dir():
             students += _class_of(_folder_tree(path), str(path), is_packed=False)
-        elif is_zip(path) and path.is_file() and not as_students and (len(paths) == 1 or _is_from_a_site(path)):
+        elif (
+            is_zip(path) and path.is_file() and not as_students and (len(paths) == 1 or _is_from_a_site(path))
+        ):
             students += _class_of(zip_tree(path, str(path), open_zips), str(path), is_packed=True)
         else:
             file = File(str(path), partial(_open_file, path, follow_links=True))

@@ -16,7 +16,7 @@ STUDENTS = 300
 
 def main() -> None:
     generator = random.Random(0)
-    answers = [answer for _ in range(10) for answer in classes.answers(generator)][:STUDENTS]
+    answers = [answer for _ in range(9) for answer in classes.answers(generator)][:STUDENTS]
     students = {f"Student {at}": files for at, (files, *_) in enumerate(answers)}
     with tempfile.TemporaryDirectory() as name:
         archive, sheet = Path(name, "class.zip"), Path(name, "marks.csv")
@@ -30,7 +30,10 @@ def main() -> None:
             print_row(label, times[-1], os.times().children_user - before)
         rows = {row["student"]: row for row in csv.DictReader(sheet.read_text("utf-8-sig").splitlines())}
     is_exact = [rows[student]["status"] for student in students] == [mark for _, mark, _ in answers]
-    is_diagnosed = all(row["diagnosis"] for row in rows.values() if row["status"] == "wrong")
+    circuits = [
+        row for row in rows.values() if not row["file"].endswith(".csv")
+    ]  # a table has no gate to blame
+    is_diagnosed = all(row["diagnosis"] for row in circuits if row["status"] == "wrong")
     target = f"{STUDENTS} students get their intended marks, with diagnosis, in about 10 s"
     print_target(target, times[0], is_exact and is_diagnosed and times[0] <= 10)
 

@@ -1,4 +1,4 @@
-"""A self-contained page for each student. It is made from their mark, which has no source of the reference."""
+"""A self-contained page for each student. It is made from their mark, and never sees the reference."""
 
 from __future__ import annotations
 

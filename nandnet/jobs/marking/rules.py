@@ -136,7 +136,7 @@ def _two_level_size(circuit: Circuit, signal: int, pos: bool) -> tuple[int, int]
     as_term: list[int | None] = [1] * first
     as_whole: list[tuple[int, int] | None] = [(1, 1)] * first
     for gate in circuit.gates[: max(0, signal + 1 - first)]:
-        terms = [size for at in gate.operands if (size := as_term[at]) is not None]
+        terms = [literals for at in gate.operands if (literals := as_term[at]) is not None]
         wholes = [size for at in gate.operands if (size := as_whole[at]) is not None]
         term, whole = None, None
         if gate.kind in (Kind.ZERO, Kind.ONE):

@@ -104,7 +104,7 @@ def submissions(cli):
 
 def test_marks_give_each_hint_once_and_no_file_name_twice(cli, submissions):
     out = cli("grade", "and", "class").out
-    assert (out.count("--by-position"), out.count("b|b.logic"), out.count("line ")) == (1, 1, 1)
+    assert (out.count("--alias"), out.count("b|b.logic"), out.count("line ")) == (1, 1, 1)
 
 
 @pytest.mark.parametrize(("flag", "name"), [("--csv", "m.csv"), ("--markdown", "m.md"), ("--latex", "m.tex")])

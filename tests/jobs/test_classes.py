@@ -161,6 +161,17 @@ def test_only_gates_count_as_gates():
     assert all("right, but the exercise asks for gates" in mark.message for mark in marks.values())
 
 
+def test_arithmetic_on_indices_is_no_behaviour():
+    pytest.importorskip("pyosys")
+    text = """`timescale 1ns/1ps
+    module m #(parameter N = 1 + 1) (input [N-1:0] a, output y); /* a + b */
+      wire [N:0] t; assign t[0] = 0; assign y = t[N];
+      genvar i; for (i = 0; i < N; i = i + 1) begin : g xor(t[i+1], t[i], a[i]); end
+    endmodule
+    module bench; reg [1:0] a; m it(a, ); initial #1 a = a + 1; endmodule"""
+    assert statuses("inputs a[1], a[0]; y = a[1] ^ a[0]", {"a.v": text}, only="xor", timeout=60) == ["right"]
+
+
 def test_a_nand_may_have_any_width():
     files = {
         "a.v": "module m(input a, b, c, output y); nand(y, a, b, c); endmodule",

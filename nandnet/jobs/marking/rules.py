@@ -2,38 +2,22 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
 from typing import Annotated, Literal, TypedDict
 
 from nandnet.base.errors import NandnetError
 from nandnet.base.options import Option
-from nandnet.base.source import Position
 from nandnet.base.text import count, list_names
 from nandnet.ir.circuit import Circuit, Kind
 from nandnet.ir.network import Network
+from nandnet.jobs.marking.gate_level import line_of, why_not_gates
 from nandnet.proof.ports import Pairing
 
 RULES = "The exercise's rules"
 FREE = (Kind.WIRE, Kind.ZERO, Kind.ONE)
 KINDS = {kind.value: kind for kind in Kind if kind not in FREE}
-TABLE_FORMATS = ("table", "pla", "kiss2")
 MAX_LISTED = 64
-MAX_STATEMENT = 500  # characters that are looked at
-
-# Readers make gates of all that they read. The text at a gate's position says whether it was written as one.
-_READY_MADE = {
-    "logic": r"(?:[Σ∑Π∏]\s*[mM]?|[mM])\s*\([\d\s,.-]*\)",
-    "hdl": r"(?:HalfAdder|FullAdder|Add16|Inc16|ALU|PC|RAM\w+|DMux\w*)\s*\(",
-    "logisim": r'<comp [^>]*name="(?:Adder|Subtractor|Multiplier|Divider|Negator|Comparator|Shifter|ROM'
-    r'|Counter|Decoder|Demultiplexer)"',
-    **dict.fromkeys(
-        ("verilog", "vhdl"), r"(?i:case[xz]?|if|with)\b|[^;]*?(?:[-+*/%<>{]|[=!]=|(?i:\bwhen\b))"
-    ),
-}
-_NO_OPERATION = re.compile(r"//.*|--.*|/\*(?s:.*?)\*/|\[[^]{]*\]|(?<!\[)\{|<=|=>|\\\S+")
 
 
 class RuleOptions(TypedDict, total=False):
@@ -69,7 +53,7 @@ class Rules:
         if not self._only and self._at_most is None and not self._form:
             return []
         circuit = answer.to_circuit()
-        if reason := _why_no_gates(circuit, format):
+        if reason := why_not_gates(circuit, format):
             return [f"the exercise asks for gates, and {reason}"]
         return [*self._gate_faults(circuit), *(self._form_faults(circuit, pairing) if pairing else ())]
 
@@ -79,7 +63,7 @@ class Rules:
             used = with_and(
                 f"{number} {name}" for name, number in Counter(g.kind.name for g in others).items()
             )
-            where = f" (see {_line(others[0].position)})" if others[0].position else ""
+            where = f" (see {line_of(others[0].position)})" if others[0].position else ""
             yield f"only {with_and(map(str.upper, self._only))} may be used, and it has {used}{where}"
         if self._at_most is not None and circuit.gate_count > self._at_most:
             yield f"at most {count(self._at_most, 'gate')} may be used, and it has {circuit.gate_count:,}"
@@ -93,22 +77,6 @@ class Rules:
                 yield f"{name} is not written as a {form}"
             elif size > least:
                 yield f"{name} has {_size(*size)}, and a smallest {form} has {_size(*least)}"
-
-
-def _why_no_gates(circuit: Circuit, format: str) -> str | None:
-    if format in TABLE_FORMATS:
-        return "this is a table"
-    if format not in _READY_MADE:
-        return None
-    for position in dict.fromkeys(gate.position for gate in circuit.gates if gate.kind not in FREE):
-        text = position.source.text[position.offset : position.offset + MAX_STATEMENT] if position else ""
-        if position and re.match(_READY_MADE[format], _NO_OPERATION.sub("", text)):
-            return f"{_line(position)} has arithmetic, a list of cases or a ready-made part"
-    return None
-
-
-def _line(position: Position) -> str:
-    return f"{Path(position.source.name).name}:{position.line}"
 
 
 def _size(terms: int, literals: int) -> str:

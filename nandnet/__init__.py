@@ -49,6 +49,7 @@ _features.PLACES.update(
     where="nandnet.readers.python.functions:where",
     # What the methods of circuits and networks call.
     dense_layers="nandnet.export.dense:dense_layers",
+    feedback_pages="nandnet.lessons.feedback:write_pages",
     NetworkModule="nandnet.export.torch_module:torch_module",
     notebook_svg="nandnet.drawing:notebook_svg",
     save="nandnet.writers:save",

@@ -87,6 +87,7 @@ def options_for_each(sources: list[Loadable], options: ReadOptions) -> list[Read
     """
     names = [os.fspath(source) if isinstance(source, str | os.PathLike) else "" for source in sources]
     files = [name for name in names if name == "-" or os.path.exists(name)]
+    files += [os.fspath(source) for source in sources if isinstance(source, os.PathLike)]
     unnamed = [name for name in files if Path(name).suffix.lower() == ".txt" or not _format_named_by(name)]
     meant = set(unnamed or files or names)
     each: list[ReadOptions] = []

@@ -62,14 +62,8 @@ def top_file(path: StrPath) -> Path:
     found = sorted(islice(folder.rglob("*"), MAX_FILES + 1))
     if len(found) > MAX_FILES:
         raise LimitError(f"the folder {folder} has more than {MAX_FILES:,} files", hint="name the top file")
-    files = [
-        file
-        for file in found
-        if not file.is_symlink()
-        and not any(part.startswith(".") for part in file.relative_to(folder).parts)
-        and not file.stem.lower().startswith("logisimtoplevelshell")  # it only joins a design to a board
-    ]
-    tops = [top for language in _LANGUAGES for top in _unused(files, language)]
+    shown = [file for file in found if not any(part[0] == "." for part in file.relative_to(folder).parts)]
+    tops = top_files([file for file in shown if not file.is_symlink()])
     if not tops:
         message = f"the folder {folder} has no design in Verilog, VHDL, .hdl or .circ files"
         raise NandnetError(message, hint="name a file in it")
@@ -79,6 +73,12 @@ def top_file(path: StrPath) -> Path:
             f"several files in {folder} could be the top one: {names}", hint="name one of them"
         )
     return tops[0]
+
+
+def top_files(files: list[Path]) -> list[Path]:
+    """The designs that no other uses. Logisim's shell only joins a design to a board."""
+    files = [file for file in files if not file.stem.lower().startswith("logisimtoplevelshell")]
+    return [top for language in _LANGUAGES for top in _unused(files, language)]
 
 
 def _unused(files: list[Path], language: _Language) -> list[Path]:

@@ -45,3 +45,4 @@ class ReadOptions(TypedDict, total=False):
     ]
     max_gates: Annotated[int, _reading("Refuse a larger circuit.", "N", MAX_GATES)]
     siblings: Annotated[bool, _reading(None, default=True)]  # whether it may use the files beside it
+    inside: Annotated[str | None, _reading(None)]  # a folder that the files which it names must be in

@@ -18,10 +18,15 @@ from nandnet.base.errors import NandnetError
 from nandnet.base.exact import Number, format_number
 from nandnet.base.files import StrPath, write_file
 from nandnet.base.text import assignments, columns, count, printable
+from nandnet.bits.effort import Effort
 from nandnet.ir.layers import Layers
 from nandnet.ir.network import Network
 from nandnet.ir.verdict import Verdict
 from nandnet.learning.data import Dataset
+from nandnet.proof.comparison import compare
+from nandnet.proof.miter import Miter
+from nandnet.proof.ports import pair_as_they_stand
+from nandnet.readers.weights.layers import from_layers
 from nandnet.reports.listing import network_lines
 from nandnet.reports.sheet import DONT_CARE
 
@@ -36,7 +41,7 @@ class Learned:
     """True when every row is right.
 
     `layers` is the model in floating point. `network` is its exact form, which only step neurons on
-    0/1 inputs have, and `verdict` is that network's check against the circuit.
+    0/1 inputs have. `verdict` is the check against the circuit, of that network or else of the layers.
     """
 
     data: Dataset
@@ -44,9 +49,14 @@ class Learned:
     network: Network | None
     is_compiled: bool = field(default=False, kw_only=True)  # `network` was compiled from the learned one
 
-    @property
+    @cached_property
     def verdict(self) -> Verdict | None:
-        return None if self.network is None else self.network.check
+        if self.network is not None:
+            return self.network.check
+        if (circuit := self.data.circuit) is None:
+            return None
+        model: Any = from_layers(self.layers)
+        return compare(Miter(circuit, model, pair_as_they_stand(circuit, model)), Effort())
 
     @cached_property
     def predictions(self) -> NDArray[np.uint8]:

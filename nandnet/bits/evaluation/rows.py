@@ -46,6 +46,10 @@ def evaluate_rows(evaluator: Evaluator, rows: ArrayLike) -> Bits:
     return outputs
 
 
+def checked_rows(rows: ArrayLike, input_count: int) -> Bits:
+    return _checked_bits(_as_table(rows, input_count), 0)
+
+
 def _tiles(share: slice, tile_words: int) -> Iterator[tuple[slice, slice]]:
     """Each tile's words within the share, and its rows within the whole table."""
     for start in range(share.start, share.stop, tile_words):

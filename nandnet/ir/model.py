@@ -24,6 +24,9 @@ from nandnet.ir.circuit import Circuit
 from nandnet.ir.function import BooleanFunction
 from nandnet.ir.network import Network, Neuron
 
+# Stands in a result type where a Model may come instead, for callers that pass it on to a comparison.
+OrModel = Any
+
 
 class Undecidable(NandnetError):
     """A model's function cannot be worked out: a row is too close to call, or there is too much to try."""
@@ -80,7 +83,7 @@ class Model(BooleanFunction):
 
     def logic_within(self, effort: Effort) -> Circuit | Network:
         if "_logic" not in vars(self):
-            vars(self)["_logic"] = feature("exact_logic")(self, effort)
+            vars(self)["_logic"] = feature("exact_logic")(self, effort).annotated(initial=self.initial)
         return cast("Circuit | Network", vars(self)["_logic"])
 
     def under(self, conventions: Conventions) -> Model:

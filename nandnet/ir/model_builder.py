@@ -34,6 +34,7 @@ class Weights(NamedTuple):
     run: Callable[[ModelBuilder, list[Sum]], Sequence[Sum]]
     inputs: Sequence[str] | None = None
     outputs: Sequence[str] | None = None
+    initial: Sequence[float] = ()  # of a machine's registers, which are then the last ports
 
 
 def build_model(weights: Weights, max_terms: int, conventions: Conventions) -> Model:
@@ -44,6 +45,11 @@ def build_model(weights: Weights, max_terms: int, conventions: Conventions) -> M
         builder.shared = {}  # an output that is listed twice must come out as one signal
     inputs = [Sum({at: 2}, -1) if conventions.signed_inputs else Sum({at: 1}) for at in range(builder.first)]
     model = builder.finish(weights.run(builder, inputs), weights.inputs, weights.outputs)
+    if initial := tuple(weights.initial):
+        if any(bit not in (0, 1) for bit in initial) or len(initial) > min(builder.first, len(model.outputs)):
+            raise NandnetError("each register needs an input, an output, and an initial value of 0 or 1")
+        reading = f"{model.reading}, and the state is rounded in that way at every tick"
+        model = replace(model, initial=tuple(map(int, initial)), reading=reading)
     return replace(model, reread=partial(build_model, weights, max_terms))
 
 
@@ -65,8 +71,12 @@ class ModelBuilder:
         self.shared: dict[object, int] | None = None  # otherwise equal neurons stay apart, as they were given
 
     def spend(self, terms: int) -> None:
+        self.foresee(terms)
         self._terms += terms
-        if self._terms > self._max_terms:
+
+    def foresee(self, terms: int) -> None:
+        """Refuse at once what would pass the limit."""
+        if self._terms + terms > self._max_terms:
             message = f"the model's sums have more than {self._max_terms:,} terms"
             raise LimitError(message, hint="--max-gates raises the limit")
 
@@ -85,8 +95,7 @@ class ModelBuilder:
             weights = weights.T
         if weights.shape[1] != len(values):
             raise NandnetError(f"a layer reads {weights.shape[1]:,} values, but is given {len(values):,}")
-        if (least := max(len(weights), int(np.count_nonzero(weights)))) > self._max_terms:
-            self.spend(least)
+        self.foresee(max(len(weights), int(np.count_nonzero(weights))))
         sums = []
         for row, constant in zip(weights, bias, strict=True):
             parts = [(binary_value(row[at]), values[at]) for at in np.flatnonzero(row).tolist()]

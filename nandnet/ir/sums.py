@@ -66,7 +66,7 @@ class Sum:
         values = {self.constant}
         for weight in self.terms.values():
             values |= {value + weight for value in values}
-        return min(map(abs, values))
+        return min(max(value, -value) for value in values)
 
 
 def weighted(parts: Iterable[tuple[Number, Sum]], constant: Number = 0) -> Sum:

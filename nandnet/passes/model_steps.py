@@ -27,7 +27,7 @@ def as_steps(model: Model, max_adders: int, check_clock: Callable[[], None]) -> 
     drifts: list[Number] = [0] * len(values)  # how far each signal can be from its sum in `values`
     for curve, (_, bias, edges, _) in zip(model.curves, model.neurons, strict=True):
         check_clock()
-        drift = sum([abs(weight) * drifts[source] for source, weight in edges if drifts[source]])
+        drift: Number = sum([max(w, -w) * drifts[source] for source, w in edges if drifts[source]])
         z = weighted([(weight, values[source]) for source, weight in edges], bias)
         z = steps.in_bits(z, only_above_zero=curve != "sigmoid" and not drift)
         if curve != "relu" and (drift or curve == "sigmoid"):
@@ -107,14 +107,14 @@ class _Steps:
     def _digits(self, n: Sum) -> Sum:
         """Add up n + 2^width, column by column. Its top digit says that n >= 0, and lets the others pass."""
         width = int(max(n.highest, -n.lowest)).bit_length()
-        addends = [(abs(w), Sum({s: 1}) if w > 0 else Sum({s: -1}, 1)) for s, w in n.terms.items()]
-        addends.append((n.lowest + 2**width, Sum({}, 1)))
-        self._adders_left -= sum(int(weight).bit_count() for weight, _ in addends)
+        addends = [(abs(int(w)), Sum({s: 1}) if w > 0 else Sum({s: -1}, 1)) for s, w in n.terms.items()]
+        addends.append((int(n.lowest) + 2**width, Sum({}, 1)))
+        self._adders_left -= sum(weight.bit_count() for weight, _ in addends)
         if self._adders_left < 0:
             raise Undecidable("its weights have too many digits for the SAT solver")
         digits, column = [], deque[Sum]()
         for place in range(width + 1):
-            column += [bit for weight, bit in addends if int(weight) >> place & 1]
+            column += [bit for weight, bit in addends if weight >> place & 1]
             carries = deque[Sum]()
             while len(column) > 1:
                 total = weighted([(1, column.popleft()) for _ in range(min(3, len(column)))])

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -17,6 +18,7 @@ from nandnet.passes.perceptrons import merge_parallel_edges
 from nandnet.passes.rewrite import rewrite
 
 MIN_DENSE_FANIN = 8  # on average; with fewer edges, 64 rows to a word beats a matrix product
+MAX_CELLS_PER_EDGE = 2
 
 
 class Activations(NamedTuple):
@@ -39,7 +41,13 @@ def merged(network: Network) -> Network:
 
 
 def matrices_if_dense(network: Network) -> Matrices | None:
-    return as_matrices(network) if network.edge_count > MIN_DENSE_FANIN * len(network.neurons) else None
+    if (edge_count := network.edge_count) <= MIN_DENSE_FANIN * len(network.neurons):
+        return None
+    levels, read = network.levels[len(network.inputs) :], defaultdict[int, set[int]](set)
+    for level, sources in zip(levels, network.sources, strict=True):
+        read[level].update(sources)
+    cells = sum(len(read[level]) for level in levels)
+    return as_matrices(network) if cells <= MAX_CELLS_PER_EDGE * edge_count else None
 
 
 def activations(network: Network, rows: ArrayLike) -> Activations:

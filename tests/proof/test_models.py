@@ -1,6 +1,7 @@
 import math
 import pickle
 from fractions import Fraction
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ import nandnet
 from nandnet import CheckError, NandnetError, from_layers, verify
 from nandnet.bits.evaluation.matrices import Matrices
 from nandnet.bits.tables import row_range
+from nandnet.passes.model_bounds import bounds
 from nandnet.passes.model_steps import as_steps
 
 CURVES = {
@@ -32,7 +34,7 @@ def naive(layers, activation, row):
 
 
 def random_layers(draw, widths):
-    return [(draw((after, before)), draw(after)) for before, after in zip(widths, widths[1:], strict=False)]
+    return [(draw((after, before)), draw(after)) for before, after in pairwise(widths)]
 
 
 @pytest.mark.parametrize("activation", CURVES)
@@ -64,6 +66,24 @@ def test_relus_beyond_a_table_are_decided_by_sat():
     rare = from_layers([([ones, halves], [-38, 0]), ([0.7, 0], -0.75)], "relu")
     verdict = verify(f"inputs {', '.join(f'x{k}' for k in range(40))}; y = 0", rare)
     assert (verdict.status, {*verdict.counterexample.values()}) == ("different", {1})
+
+
+def test_a_model_lies_between_its_bounds():
+    rows = row_range(0, 64, 6)
+    for seed in range(40):
+        model = from_layers(random_layers(np.random.default_rng(seed).standard_normal, [6, 3, 2, 2]), "relu")
+        low, high = (each.evaluate(rows) for each in bounds(model, 2 + seed % 5))
+        assert (low <= model.evaluate(rows)).all()
+        assert (model.evaluate(rows) <= high).all()
+
+
+def test_float_weights_beyond_a_table():
+    noise = np.random.default_rng(0).normal(0, 1e-3, (4, 32))
+    model = from_layers([(np.kron(np.eye(4), np.ones(8)) + noise, [-7.01] * 4), ([0.9] * 4, -0.5)], "relu")
+    terms = [" & ".join(f"x{k}" for k in range(at, at + 8)) for at in range(0, 32, 8)]
+    assert verify(f"y = {' | '.join(terms)}", model)
+    rare = " & ".join(f"~x{k}" if k % 8 == 3 else f"x{k}" for k in range(32))
+    assert verify(f"y = {' | '.join(terms)} | {rare}", model).status == "different"
 
 
 def test_sampling_is_never_proof():

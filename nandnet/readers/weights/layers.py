@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import Any, cast
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -14,15 +15,48 @@ from nandnet.base.options import settled
 from nandnet.base.text import count
 from nandnet.ir.layers import Layers
 from nandnet.ir.model import Conventions, Model
-from nandnet.ir.model_builder import HIDDEN_ACTIVATIONS, ModelBuilder, Weights, build_model
+from nandnet.ir.model_builder import HIDDEN_ACTIVATIONS, ModelBuilder, Weights, binary_value, build_model
 from nandnet.ir.sums import Sum
 from nandnet.readers.options import ReadOptions
 
-Pair = tuple[NDArray[Any], NDArray[Any]]
+Pair = tuple[Any, NDArray[Any]]  # the weights are an array or SparseRows
 
 MAX_TERMS_PER_GATE = 2
 MAX_BYTES_PER_GATE = 300  # of arrays, zeros included
 SYNONYMS = {"heaviside": "step", "threshold": "step", "logistic": "sigmoid", "linear": "identity"}
+
+
+class SparseRows:
+    """SciPy's compressed sparse rows, with as much of an array's manner as layers need."""
+
+    ndim = 2
+
+    def __init__(self, data: NDArray[Any], indices: NDArray[Any], indptr: NDArray[Any], shape: Any) -> None:
+        is_whole = all(
+            np.ndim(each) == 1 and np.asarray(each).dtype.kind in "iu" for each in (indices, indptr, shape)
+        )
+        if not (
+            is_whole
+            and (len(shape), len(indptr) - 1, np.shape(data)) == (2, shape[0], indices.shape)
+            and ((indices >= 0) & (indices < shape[1])).all()
+            and (indptr[:-1] <= indptr[1:]).all()
+            and (indptr[0], indptr[-1]) == (0, len(data))
+        ):
+            raise NandnetError("a sparse matrix is damaged")
+        self.shape, self.size = (int(shape[0]), int(shape[1])), int(shape[0])
+        self._data, self._columns, self._starts = data.copy(), indices.copy(), indptr.copy()
+
+    def sums(self, builder: ModelBuilder, values: list[Sum], bias: Iterable[Any]) -> list[Sum]:
+        builder.foresee(len(self._data) + self.shape[0])
+        parts = [
+            (binary_value(w), values[at])
+            for w, at in zip(self._data.tolist(), self._columns.tolist(), strict=True)
+        ]
+        spans = pairwise(self._starts.tolist())
+        return [
+            builder.add(parts[start:stop], binary_value(b))
+            for (start, stop), b in zip(spans, bias, strict=True)
+        ]
 
 
 def from_layers(
@@ -38,8 +72,10 @@ def from_layers(
     `activation` is that of the hidden layers, or a list with one for each. An output is 1 where its last sum
     is above `cutoff`, by default 0. Ports without names pair by position.
     """
-    if isinstance(layers, Layers) and activation is None:
-        activation, inputs, outputs = layers.activations, inputs or layers.inputs, outputs or layers.outputs
+    initial: Sequence[int] = ()
+    if isinstance(layers, Layers):
+        activation, initial = activation or layers.activations, layers.initial
+        inputs, outputs = inputs or layers.inputs, outputs or layers.outputs
     try:
         pairs = [(as_array(weights), as_array(bias)) for weights, bias in layers]
     except NandnetError:
@@ -47,11 +83,13 @@ def from_layers(
     except (TypeError, ValueError):
         raise NandnetError("the layers must be pairs, as in [(W1, b1), (W2, b2)]") from None
     if problem := misfit(pairs):
-        is_turned = not misfit([(weights.T, bias) for weights, bias in pairs])
+        is_turned = not misfit(transposed(pairs))
         raise NandnetError(problem, hint="weights have shape (out, in): pass W.T" if is_turned else None)
     if activation is None and len(pairs) > 1:
         raise NandnetError("the hidden layers' activation is not given", hint='add, say, activation="relu"')
-    return model_of(stacked(pairs, activation, inputs, outputs), settled(ReadOptions, {"cutoff": cutoff}))
+    return model_of(
+        stacked(pairs, activation, inputs, outputs, initial), settled(ReadOptions, {"cutoff": cutoff})
+    )
 
 
 def model_of(weights: Weights, options: ReadOptions, usual_cutoff: Number = 0) -> Model:
@@ -59,8 +97,13 @@ def model_of(weights: Weights, options: ReadOptions, usual_cutoff: Number = 0) -
     return build_model(weights, MAX_TERMS_PER_GATE * options["max_gates"], Conventions(cutoff))
 
 
-def as_array(values: Any) -> NDArray[Any]:
+def as_array(values: Any) -> Any:
     """A copy, so that later training does not change the model."""
+    if isinstance(values, SparseRows):
+        return values
+    if hasattr(values, "tocsr"):
+        rows = values.tocsr()
+        return SparseRows(rows.data, rows.indices, rows.indptr, rows.shape)
     if hasattr(values, "detach"):  # a tensor, which may be of a type that NumPy lacks
         values = values.detach().cpu().double().numpy()
     # In a list, NumPy would round long integers that stand beside floats.
@@ -74,6 +117,11 @@ def as_array(values: Any) -> NDArray[Any]:
     if array.dtype == object and any(isinstance(each, str | dict | None) for each in array.flat):
         raise NandnetError("weights must be numbers")
     return array
+
+
+def transposed(pairs: Sequence[Pair]) -> list[Pair]:
+    """Sparse rows say which way they lie."""
+    return [(weights if isinstance(weights, SparseRows) else weights.T, bias) for weights, bias in pairs]
 
 
 def misfit(pairs: Sequence[Pair]) -> str | None:
@@ -92,11 +140,11 @@ def misfit(pairs: Sequence[Pair]) -> str | None:
     return None if pairs else "there are no layers"
 
 
-def _matrix(weights: NDArray[Any], bias: NDArray[Any]) -> NDArray[Any]:
+def _matrix(weights: Any, bias: NDArray[Any]) -> Any:
     return weights if weights.ndim == 2 else weights.reshape((1, -1) if bias.size == 1 else (-1, 1))
 
 
-def stacked(pairs: Sequence[Pair], activation: Any, inputs: Any, outputs: Any) -> Weights:
+def stacked(pairs: Sequence[Pair], activation: Any, inputs: Any, outputs: Any, initial: Any) -> Weights:
     """`activation` is one name for all the hidden layers, or a list, which may go on to the last layer."""
     given = activation if isinstance(activation, list | tuple) else [activation] * (len(pairs) - 1)
     if len(given) not in (len(pairs) - 1, len(pairs)):
@@ -105,11 +153,14 @@ def stacked(pairs: Sequence[Pair], activation: Any, inputs: Any, outputs: Any) -
 
     def run(builder: ModelBuilder, values: list[Sum]) -> list[Sum]:
         for (weights, bias), name in zip(pairs, names, strict=False):
-            sums = builder.dense(values, _matrix(weights, bias), bias.flat)
+            if isinstance(weights, SparseRows):
+                sums = weights.sums(builder, values, bias.flat)
+            else:
+                sums = builder.dense(values, _matrix(weights, bias), bias.flat)
             values = [builder.activate(name, z) for z in sums]
         return values
 
-    return Weights(cast(int, _matrix(*pairs[0]).shape[1]), run, inputs, outputs)
+    return Weights(_matrix(*pairs[0]).shape[1], run, inputs, outputs, np.ravel(initial).tolist())
 
 
 def _activation_named(name: Any) -> str:

@@ -25,10 +25,15 @@ IDLE = ("Identity", "Flatten", "Dropout")  # when predicting
 def read_object(source: Any, options: ReadOptions) -> Model:
     if isinstance(source, Layers):
         pairs = [(as_array(weights), as_array(bias)) for weights, bias in source]
-        return model_of(stacked(pairs, source.activations, source.inputs, source.outputs), options)
-    if _kind(source) == "NetworkModule":
+        return model_of(
+            stacked(pairs, source.activations, source.inputs, source.outputs, source.initial), options
+        )
+    if _kind(source) in ("NetworkModule", "MachineModule"):
+        step, initial = (source.step, source.initial.tolist()) if hasattr(source, "step") else (source, ())
         # Its ReLUs climb from 0 to 1 as the sum does, so rounding them cuts at a half.
-        return model_of(_our_module(source), options, HALF if source.activation == "relu" else 0)
+        return model_of(
+            _our_module(step)._replace(initial=initial), options, HALF if step.activation == "relu" else 0
+        )
     layers = list(_layers(source))
     stages = [_stage(layer) for layer in layers if _kind(layer) not in IDLE]
     widths = [layer.weight.shape[1] for layer in layers if _kind(layer) == "Linear"]

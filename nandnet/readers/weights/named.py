@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from itertools import zip_longest
 from typing import Any
 
 from nandnet.base.errors import NandnetError
@@ -11,7 +12,7 @@ from nandnet.base.text import list_names
 from nandnet.bits.tables import row_range
 from nandnet.ir.model import Model
 from nandnet.readers.options import ReadOptions
-from nandnet.readers.weights.layers import Pair, as_array, misfit, model_of, stacked
+from nandnet.readers.weights.layers import Pair, as_array, misfit, model_of, stacked, transposed
 
 MAX_COMPARED_INPUTS = 12
 
@@ -19,7 +20,9 @@ MAX_COMPARED_INPUTS = 12
 _ROLE = r"(?P<role>weights?|kernel|coefs?|w|bias(?:es)?|intercepts?|b)"
 _NAMES = (rf"{_ROLE}_?(?P<label>\d{{0,9}}|(?<=_)\w+|h|o|hidden|out(?:put)?)", rf"(?P<label>.+)[._]{_ROLE}")
 _ACTIVATION_KEYS = ("activations", "activation", "hidden_activation")
-_OTHER_KEYS = r"inputs|outputs|gain|names_\d+"  # the last two are in our own files, and change nothing
+_OTHER_KEYS = (
+    r"inputs|outputs|initial|gain|names_\d+"  # the last two are in our own files, and change nothing
+)
 
 
 class AmbiguousWeights(NandnetError):
@@ -28,7 +31,7 @@ class AmbiguousWeights(NandnetError):
 
 def read_named(entries: Mapping[str, Any], options: ReadOptions, file: str) -> Model:
     try:
-        return _model(entries, options)
+        return _model(_flattened(entries), options)
     except NandnetError as error:
         raise type(error)(f"{file}: {error.message}", hint=error.hint) from None
 
@@ -40,7 +43,7 @@ def _model(entries: Mapping[str, Any], options: ReadOptions) -> Model:
         raise NandnetError("the activation is given twice")
     activation = stated[0] if stated else options["hidden_activation"]
     is_ours = "names_0" in entries
-    orientations = {"out-in": pairs, "in-out": [(weights.T, bias) for weights, bias in pairs]}
+    orientations = {"out-in": pairs, "in-out": transposed(pairs)}
     fitting = [each for each in orientations.values() if not misfit(each)]
     if not fitting:
         raise NandnetError(misfit(orientations[options["orientation"] or "out-in"]) or "")
@@ -49,7 +52,7 @@ def _model(entries: Mapping[str, Any], options: ReadOptions) -> Model:
         raise NandnetError("the weights do not say which activation the hidden layers have", hint=hint)
     if len(fitting) > 1 and (is_ours or options["orientation"]):
         fitting = [orientations["out-in" if is_ours else options["orientation"] or ""]]
-    ports = entries.get("inputs"), entries.get("outputs")
+    ports = entries.get("inputs"), entries.get("outputs"), as_array(entries.get("initial", []))
     model, *others = [model_of(stacked(each, activation, *ports), options) for each in fitting]
     if others and not _agree(model, others[0]):
         raise AmbiguousWeights(
@@ -72,7 +75,9 @@ def _agree(model: Model, other: Model) -> bool:
 def _pairs(entries: Mapping[str, Any]) -> list[Pair]:
     """Layers go by their numbers where each has its own, and otherwise as they are written."""
     layers: dict[str, dict[str, Any]] = {}
-    for name, value in _spread(entries):
+    for name, value in entries.items():
+        if name in _ACTIVATION_KEYS or re.fullmatch(_OTHER_KEYS, name):
+            continue
         match = next(filter(None, (re.fullmatch(form, name.lower()) for form in _NAMES)), None)
         if match is None:
             hint = "name the layers' weights and biases W1, b1, W2, b2 and so on"
@@ -97,17 +102,27 @@ def _pairs(entries: Mapping[str, Any]) -> list[Pair]:
     return [(layers[label]["weights"][1], layers[label]["bias"][1]) for label in labels]
 
 
-def _spread(entries: Mapping[str, Any]) -> list[tuple[str, Any]]:
-    """The arrays, with those of a list of `layers` under numbered names."""
-    arrays = []
-    for name, value in entries.items():
-        if name == "layers" and isinstance(value, list):
-            for number, layer in enumerate(value, 1):
-                if isinstance(layer, list) and len(layer) == 2:
-                    layer = {"weights": layer[0], "bias": layer[1]}
-                if not isinstance(layer, dict):
-                    raise NandnetError(f'layer {number} needs "weights" and "bias"')
-                arrays += [(f"layers.{number}.{key}", each) for key, each in layer.items()]
-        elif name not in _ACTIVATION_KEYS and not re.fullmatch(_OTHER_KEYS, name):
-            arrays.append((name, value))
-    return arrays
+def _flattened(entries: Mapping[str, Any]) -> dict[str, Any]:
+    """With a numbered name for each array of a list of layers, or of lists of weights and of biases."""
+    flat = dict(entries)
+    match flat:
+        case {"weights": [[[*_], *_], *_] as weights, "biases": [*biases]} if "layers" not in flat:
+            del flat["weights"], flat["biases"]
+            layers = [[*pair] for pair in zip_longest(weights, biases)]
+        case {"layers": [*layers]}:
+            del flat["layers"]
+        case _:
+            return flat
+    activations = []
+    for number, layer in enumerate(layers, 1):
+        match layer:
+            case [weights, bias]:
+                parts: dict[Any, Any] = {"weights": weights, "bias": bias}
+            case {**parts}:
+                activations.append(parts.pop("activation", None))
+            case _:
+                raise NandnetError(f'layer {number} needs "weights" and "bias"')
+        flat |= {f"layers.{number}.{key}": each for key, each in parts.items()}
+    if any(activations):
+        flat["activations"] = activations if activations[-1] else activations[:-1]
+    return flat

@@ -12,7 +12,7 @@ from nandnet.base.errors import LimitError, NandnetError
 from nandnet.base.source import Source
 from nandnet.ir.model import Model
 from nandnet.readers.options import ReadOptions
-from nandnet.readers.weights.layers import MAX_BYTES_PER_GATE
+from nandnet.readers.weights.layers import MAX_BYTES_PER_GATE, SparseRows
 from nandnet.readers.weights.named import read_named
 
 MAX_ARRAYS = 100_000
@@ -28,7 +28,10 @@ def read(source: Source, options: ReadOptions) -> Model:
                 message = f"{source.name} unpacks to more than {limit:,} bytes or {MAX_ARRAYS:,} arrays"
                 raise LimitError(message, hint="--max-gates raises the limit on bytes")
             entries = {each.filename.removesuffix(".npy"): _value(archive, each) for each in members}
-    except NandnetError:
+        for k in [name.removeprefix("indptr_") for name in entries if name.startswith("indptr_")]:
+            parts = (entries.pop(f"{part}_{k}") for part in ("data", "indices", "indptr", "shape"))
+            entries[f"weights_{k}"] = SparseRows(*parts)
+    except LimitError:
         raise
     except Exception as error:  # a damaged archive can raise nearly anything
         hint = "save plain arrays of numbers, as in np.savez(file, W1=W1, b1=b1); objects are never unpickled"

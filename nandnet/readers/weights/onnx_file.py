@@ -10,6 +10,7 @@ import numpy as np
 
 from nandnet.base.errors import LimitError, NandnetError, import_extra
 from nandnet.base.source import Source
+from nandnet.base.text import UniqueNames
 from nandnet.ir.model import Model
 from nandnet.ir.model_builder import ModelBuilder, Weights
 from nandnet.ir.sums import Sum
@@ -18,6 +19,7 @@ from nandnet.readers.weights.layers import MAX_BYTES_PER_GATE, model_of
 
 MIN_OPSET = 7  # before it, broadcasting had other rules
 LABELS = ("label", "output_label")  # what scikit-learn's converter calls the predictions
+OUR_MACHINE = ["Shape", "Gather", "Concat", "Expand", "Transpose", "Scan", "Transpose"]
 
 
 def read(source: Source, options: ReadOptions) -> Model:
@@ -27,21 +29,39 @@ def read(source: Source, options: ReadOptions) -> Model:
     try:
         file = onnx.ModelProto.FromString(source.data)
         notes = {each.key: each.value for each in file.metadata_props if file.producer_name == "nandnet"}
-        ports = [json.loads(notes.get(role, "null")) for role in ("inputs", "outputs")]
+        inputs, outputs, state = (
+            json.loads(notes.get(key, "null")) for key in ("inputs", "outputs", "state")
+        )
+        graph, initial = file.graph, list[float]()
+        if state and [node.op_type for node in graph.node] == OUR_MACHINE:
+            graph, initial = _one_tick(graph)
+            fresh = UniqueNames(outputs)
+            inputs, outputs = [*inputs, *state], [*outputs, *(fresh.claim(f"next_{name}") for name in state)]
     except Exception:  # protobuf and JSON each have errors of their own
         raise NandnetError(f"{source.name} is not an ONNX model, or is damaged") from None
+    if not any(each.version >= MIN_OPSET for each in file.opset_import if each.domain in ("", "ai.onnx")):
+        raise NandnetError(f"{source.name} is not an ONNX model of opset {MIN_OPSET} or later")
     try:
-        return model_of(_weights(file, *ports), options)
+        return model_of(_weights(graph)._replace(inputs=inputs, outputs=outputs, initial=initial), options)
     except NandnetError as error:
         raise type(error)(f"{source.name}: {error.message}", hint=error.hint) from None
 
 
-def _weights(file: Any, input_names: Any, output_names: Any) -> Weights:
+def _one_tick(graph: Any) -> tuple[Any, list[float]]:
+    """The body of our own Scan, with the state as its last ports, and the initial state."""
+    from nandnet.readers.weights.onnx_operators import constant_of
+
+    nodes = {node.op_type: node for node in graph.node}
+    [body] = [each.g for each in nodes["Scan"].attribute if each.name == "body"]
+    [start] = [each for each in graph.initializer if each.name == nodes["Expand"].input[0]]
+    body.input.reverse()
+    body.output.reverse()
+    return body, constant_of(start).ravel().tolist()
+
+
+def _weights(graph: Any) -> Weights:
     from nandnet.readers.weights.onnx_operators import Interpreter
 
-    graph = file.graph
-    if not any(each.version >= MIN_OPSET for each in file.opset_import if each.domain in ("", "ai.onnx")):
-        raise NandnetError(f"this is not an ONNX model of opset {MIN_OPSET} or later")
     constants = {each.name for each in graph.initializer}
     shapes = {each.name: _row_shape(each) for each in graph.input if each.name not in constants}
     wanted = [each.name for each in graph.output]
@@ -54,7 +74,7 @@ def _weights(file: Any, input_names: Any, output_names: Any) -> Weights:
         interpreter = Interpreter(builder)
         return [z for result in interpreter.run(graph, given, wanted) for z in interpreter.sums(result).flat]
 
-    return Weights(sum(map(math.prod, shapes.values())), run, input_names, output_names)
+    return Weights(sum(map(math.prod, shapes.values())), run)
 
 
 def _row_shape(port: Any) -> tuple[int, ...]:

@@ -37,7 +37,7 @@ COMPARISONS = {
 }
 
 
-def _constant(tensor: TensorProto) -> Tensor:
+def constant_of(tensor: TensorProto) -> Tensor:
     if tensor.data_location == TensorProto.EXTERNAL or tensor.external_data:
         hint = "save the model as one file, as with torch.onnx.export(..., external_data=False)"
         raise NandnetError(f"{tensor.name} is kept in another file, which is never opened", hint=hint)
@@ -54,8 +54,9 @@ class Interpreter:
     def run(self, graph: Any, given: Mapping[str, Any], wanted: Sequence[str]) -> list[Tensor]:
         values, doing = ChainMap[str, Any]({}, given), "a constant"  # type: ignore[arg-type]
         try:
-            self._builder.spend(len(graph.initializer) + len(graph.node))
-            values.update({each.name: _constant(each) for each in graph.initializer})
+            self._builder.spend(1 + len(graph.initializer) + len(graph.node))
+            self._copying(graph.ByteSize() if self._is_looping else 0)
+            values.update({each.name: constant_of(each) for each in graph.initializer})
             for node in graph.node:
                 doing = f"the {node.op_type} node {node.name}".strip()
                 tensors = [values[name] if name else None for name in node.input]
@@ -66,7 +67,7 @@ class Interpreter:
             return [values[name] for name in wanted]
         except NandnetError:
             raise
-        except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError) as error:
+        except (ArithmeticError, AttributeError, LookupError, MemoryError, TypeError, ValueError) as error:
             raise NandnetError(f"cannot read {doing}: {type(error).__name__}: {str(error)[:100]}") from None
 
     def _apply(self, node: Any, tensors: list[Any], values: Mapping[str, Any]) -> Any:
@@ -74,7 +75,9 @@ class Interpreter:
         if node.domain not in ("", "ai.onnx", "ai.onnx.ml"):
             name = f"{node.domain}.{name}"
         given = {each.name: helper.get_attribute_value(each) for each in node.attribute}
-        x, y, z, *_ = [*tensors, None, None, None]
+        padded: list[Any] = [*tensors, None, None, None]
+        x, y, z, *_ = padded
+        self._copying(sum(each.size for each in tensors if each is not None))
 
         def whole_numbers(attribute: str) -> Any:
             """Later opsets moved these attributes to the second input."""
@@ -84,14 +87,13 @@ class Interpreter:
         match name:
             case "Constant":
                 [value] = given.values()
-                return _constant(value) if "value" in given else np.array(value) + 0
+                return constant_of(value) if "value" in given else np.array(value) + 0
             case "Identity" | "ZipMap":
                 return x
             case "Dropout" if z is None or not z:
                 return x
             case "Cast" if given["to"] in (*FLOATS, TensorProto.INT32, TensorProto.INT64, TensorProto.BOOL):
                 if x.dtype != object:
-                    self._copying(x.size)
                     return x.astype(helper.tensor_dtype_to_np_dtype(given["to"]))
                 if given["to"] in FLOATS or self._each(builder.is_bit, x).all():
                     return x
@@ -117,8 +119,9 @@ class Interpreter:
                 return self._each(
                     lambda a, o, s: builder.add([(s.constant, a + -o.constant)]), x, offset, scale
                 )
-            case "ReduceSum" if len(axes := whole_numbers("axes") or ()) == 1:
-                lines = np.moveaxis(self.sums(x), axes[0], -1)
+            case "ReduceSum" if axes := whole_numbers("axes"):
+                lines = np.moveaxis(self.sums(x), axes, [-1])
+                builder.foresee(math.prod(lines.shape[:-1]))
                 totals = np.empty(lines.shape[:-1], object)
                 for at in np.ndindex(totals.shape):
                     totals[at] = builder.add([(1, each) for each in lines[at]])
@@ -153,10 +156,8 @@ class Interpreter:
             case "Transpose":
                 return x.transpose(given.get("perm"))
             case "Reshape":
-                self._copying(x.size)
                 return x.reshape([size or x.shape[at] for at, size in enumerate(y.tolist())])
             case "Flatten":
-                self._copying(x.size)
                 return x.reshape(math.prod(x.shape[: given.get("axis", 1)]), -1)
             case "Squeeze":
                 return x.squeeze(whole_numbers("axes"))
@@ -164,10 +165,9 @@ class Interpreter:
                 return np.expand_dims(x, whole_numbers("axes"))
             case "Gather":
                 axis = given.get("axis", 0)
-                self._copying(x.size + y.size * x.size // x.shape[axis])
+                self._copying(y.size * x.size // x.shape[axis])
                 return x.take(y, axis)
             case "Concat":
-                self._copying(sum(each.size for each in tensors))
                 has_sums = any(each.dtype == object for each in tensors)
                 return np.concatenate([*map(self.sums, tensors)] if has_sums else tensors, given["axis"])
             case "Split":

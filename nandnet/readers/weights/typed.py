@@ -24,13 +24,16 @@ class _Values(Transformer[Token, Any]):
     def STRING(self, token: Token) -> str:
         return token[1:-1]
 
+    def row(self, values: list[Any]) -> list[Any]:
+        return [str(each) if isinstance(each, Token) else each for each in values]
+
     def call(self, parts: list[Any]) -> Any:
         return parts[1]
 
     def rows(self, rows: list[Any]) -> Any:
         return rows if len(rows) > 1 else rows[0]
 
-    row = start = list
+    start = list
 
 
 def read(source: Source, options: ReadOptions) -> Model:

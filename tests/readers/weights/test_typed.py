@@ -2,6 +2,7 @@ import io
 import json
 import pickle
 import zipfile
+from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -43,12 +44,34 @@ def test_xor_as_students_type_it(cli, text):
     [
         ARRAYS,
         {"layers": [[ARRAYS["W1"], ARRAYS["b1"]], {"weights": ARRAYS["W2"], "bias": ARRAYS["b2"]}]},
+        {"weights": [ARRAYS["W1"], ARRAYS["W2"]], "biases": [ARRAYS["b1"], ARRAYS["b2"]]},
         dict(zip(["0.weight", "0.bias", "2.weight", "2.bias"], ARRAYS.values(), strict=True)),
     ],
 )
 def test_json_may_name_its_activation(cli, document):
     Path("xor.json").write_text(json.dumps(document | {"activation": "step"}))
     assert cli("verify", "xor", "xor.json").status == 0
+
+
+def test_layers_and_text_may_name_their_activations_and_ports():
+    layers = [{"W": ARRAYS["W1"], "b": [0, -1], "activation": "relu"}, {"W": [1, -2], "b": 0}]
+    assert nandnet.verify("xor", json.dumps({"layers": layers}))
+    model = nandnet.load(XOR + "activation = step\ninputs = [p, 'q']", hidden_activation="relu")
+    assert model(p=0, q=1) == {"y": 1}
+
+
+def test_sparse_layers_and_registers(cli):
+    sparse = pytest.importorskip("scipy.sparse")
+    layers = nandnet.compile("y = a ^ q").layers()
+    pairs = tuple(pair._replace(weights=sparse.csr_array(pair.weights)) for pair in layers)
+    replace(layers, pairs=pairs).save("sparse.npz")
+    assert nandnet.verify("y = a ^ q", "sparse.npz")
+    np.savez("outside.npz", **{**np.load("sparse.npz"), "indices_0": np.load("sparse.npz")["indices_0"] - 1})
+    assert "damaged" in cli("table", "outside.npz").err
+    toggle = nandnet.compile("inputs a, q; outputs y, n; y = q; n = a ^ q").layers("relu")
+    for initial, status in [(0, "equivalent"), (1, "different")]:
+        replace(toggle, initial=(initial,)).save("toggle.npz")
+        assert nandnet.verify("outputs y; y = q; next q = a ^ q", "toggle.npz").status == status
 
 
 def test_every_job_takes_weights(cli):
@@ -94,7 +117,7 @@ def test_grading_a_class(cli):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (XOR + "W3 = open('ran', 'w')", r":5:6: cannot read"),
+        (XOR + "W3 = open('ran', 'w')", r":5:10: cannot read"),
         (XOR.replace("[1, -2]", "[1-2]"), "cannot read"),
         (XOR.replace("[1, -2]", "[1, -2, 3]"), r"layer 2 has weights of shape \(3,\)"),
         (XOR.replace("[1, 1]]", "[1]]"), "in W1, the rows"),

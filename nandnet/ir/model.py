@@ -73,6 +73,10 @@ class Model(BooleanFunction):
         return Matrices(len(self.inputs), units, self.levels)
 
     @property
+    def has_whole_weights(self) -> bool:
+        return all(type(weight) is int for neuron in self.neurons for _, weight in neuron.edges)
+
+    @property
     def gate_count(self) -> int:
         return len(self.neurons)
 

@@ -17,8 +17,10 @@ from nandnet.ir.network import Network, Neuron
 from nandnet.passes.perceptrons import merge_parallel_edges
 from nandnet.passes.rewrite import rewrite
 
-MIN_DENSE_FANIN = 8  # on average; with fewer edges, 64 rows to a word beats a matrix product
+MIN_DENSE_FANIN = 8  # on average
+MIN_EDGES_PER_INPUT = 4
 MAX_CELLS_PER_EDGE = 2
+EDGES_COMPARED = 12  # to tell sums apart; hashing every fraction would slow the first use
 
 
 class Activations(NamedTuple):
@@ -41,7 +43,11 @@ def merged(network: Network) -> Network:
 
 
 def matrices_if_dense(network: Network) -> Matrices | None:
-    if (edge_count := network.edge_count) <= MIN_DENSE_FANIN * len(network.neurons):
+    """None where adders on 64 rows at once are faster: with few edges, or with neurons that share a sum."""
+    least = max(MIN_DENSE_FANIN * len(network.neurons), MIN_EDGES_PER_INPUT * len(network.inputs))
+    if (edge_count := network.edge_count) <= least:
+        return None
+    if sum({each.edges[:EDGES_COMPARED]: len(each.edges) for each in network.neurons}.values()) <= least:
         return None
     levels, read = network.levels[len(network.inputs) :], defaultdict[int, set[int]](set)
     for level, sources in zip(levels, network.sources, strict=True):

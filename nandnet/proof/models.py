@@ -30,6 +30,7 @@ from nandnet.proof.model_rows import (
 
 Compare = Callable[[Miter, Effort], Verdict]
 
+NEAR_MISS_STEPS = 2e6  # a note is not worth a long proof
 SHORT_WEIGHT_BITS = (3, 5, 7, 10, 14)
 
 
@@ -42,8 +43,9 @@ def decide_models(miter: Miter, effort: Effort, compare: Compare) -> Verdict:
     verdict, notes = _decide(miter, effort, compare), []
     for role, model in models_of(miter).items():
         notes.append(f"in the {role}, {model.reading}")
-        if verdict.status == "different" and not miter.has_state:
-            notes += _near_misses(miter, role, effort, compare)
+        if verdict.counterexample is not None and not miter.has_state:
+            little = Effort(NEAR_MISS_STEPS, effort.deadline)
+            notes += _near_misses(miter, role, [*verdict.counterexample.values()], little, compare)
     return replace(verdict, notes=(*miter.pairing.notes, *notes))
 
 
@@ -65,8 +67,9 @@ def _decide(miter: Miter, effort: Effort, compare: Compare) -> Verdict:
         return compare(in_logic(miter, effort), effort)
     input_count = len(miter.pairing.inputs)
     can_try_all = input_count <= MAX_TABLE_INPUTS
+    is_trained = not all(model.has_whole_weights for model in models_of(miter).values())
     try:
-        if not can_try_all:  # first what may spare us long adders
+        if is_trained and not can_try_all:  # first what may spare us long adders
             if (sampled := try_rows(miter, effort, "sampling")).status == "different":
                 return sampled
             if (bounded := _by_bounds(miter, effort, compare)) is not None:
@@ -74,9 +77,11 @@ def _decide(miter: Miter, effort: Effort, compare: Compare) -> Verdict:
         try:
             verdict = compare(in_logic(miter, effort), effort)
         except Undecidable as error:
-            if can_try_all:  # another row may be surely wrong, or the close one may not matter
-                return try_rows(miter, effort, "exhaustive")
-            return replace(sampled, explanation=f"{error.message}; {sampled.explanation}")
+            # Another row may be surely wrong, or one that is too close may not matter.
+            verdict = try_rows(miter, effort, "exhaustive" if can_try_all else "sampling")
+            if can_try_all or verdict.status == "different":
+                return verdict
+            return replace(verdict, explanation=f"{error.message}; {verdict.explanation}")
     except OutOfEffort:
         return Verdict(
             "undecided", "sampling", "the time ran out before the model was worked out on every row"
@@ -99,9 +104,8 @@ def _by_bounds(miter: Miter, effort: Effort, compare: Compare) -> Verdict | None
         if any(map(differs_on_sample, miters)):
             continue
         with suppress(Undecidable):
-            verdict = compare(in_logic(miters[0], effort), effort) and compare(
-                in_logic(miters[1], effort), effort
-            )
+            if verdict := compare(in_logic(miters[0], effort), effort):
+                verdict = compare(in_logic(miters[1], effort), effort)
             if verdict.counterexample is None:
                 spot_check(miter)
                 return verdict
@@ -110,16 +114,16 @@ def _by_bounds(miter: Miter, effort: Effort, compare: Compare) -> Verdict | None
     return None
 
 
-def _near_misses(miter: Miter, role: str, effort: Effort, compare: Compare) -> Iterator[str]:
+def _near_misses(miter: Miter, role: str, row: list[int], effort: Effort, compare: Compare) -> Iterator[str]:
     """The usual other ways to read the same weights, where one of them is proved right."""
     model = models_of(miter)[role]
     for words, conventions in _other_conventions(model.conventions).items():
         with suppress(OutOfEffort, Undecidable):
             effort.check_clock()
-            if (other := model.under(conventions)).neurons == model.neurons:
+            changed = _with_sides(miter, {role: model.under(conventions)})
+            if differs_at(changed, row) or differs_on_sample(changed):
                 continue
-            changed = _with_sides(miter, {role: other})
-            if not differs_on_sample(changed) and _decide(changed, effort, compare):
+            if _decide(changed, effort, compare):
                 yield f"the {role} would be right {words}"
 
 

@@ -5,6 +5,7 @@ import pytest
 
 import nandnet
 from nandnet import NandnetError, Network, Neuron
+from nandnet.passes.neurons import matrices_if_dense
 
 
 def dense_network(random, numbers):
@@ -33,6 +34,7 @@ def dense_network(random, numbers):
 def test_dense_networks_are_evaluated_exactly(numbers):
     random = np.random.default_rng(0)
     net, rows = dense_network(random, numbers), random.integers(2, size=(2500, 12))
+    assert matrices_if_dense(net) is not None
     names, sums, values = net.activations(rows)
     outputs = net.evaluate(rows)
     assert names == net.names[12:]

@@ -124,6 +124,20 @@ def test_our_exports_load_back_and_are_proved(file, options, activation, tmp_pat
     assert nandnet.verify(net.without_neuron(net.neurons[3].name), tmp_path / file).status == "different"
 
 
+@pytest.mark.parametrize("activation", ["step", "relu", "sigmoid"])
+def test_exported_machines_load_back_and_are_proved(activation, tmp_path):
+    pytest.importorskip("onnx")
+    pytest.importorskip("torch")
+    for source in ("counter:3", "lfsr:4"):
+        machine = nandnet.compile(source, optimize=0)
+        for file, options in EXPORTS:
+            machine.save(tmp_path / file, activation=activation, **options)
+            assert nandnet.verify(source, tmp_path / file)
+        assert nandnet.verify(source, machine.to_torch(activation))
+        rows = np.ones((9, len(machine.inputs)))
+        assert (nandnet.load(tmp_path / file).run(rows) == machine.run(rows)).all()
+
+
 def test_a_deep_export_with_loops_loads_back(tmp_path, monkeypatch):
     onnx = pytest.importorskip("onnx")
     monkeypatch.setattr("nandnet.export.onnx_graph.MAX_STEPS_WITHOUT_LOOPS", 4)

@@ -119,7 +119,7 @@ class ModelBuilder:
             case "tanh":
                 value = weighted([(2, self._neuron("sigmoid", weighted([(2, z)])))], -1)
             case _:
-                return z
+                value = z
         return Sum(value.terms, value.constant, before=z)
 
     def clip(self, z: Sum, low: Number, high: Number) -> Sum:
@@ -168,7 +168,8 @@ class ModelBuilder:
 
     def _output(self, value: Sum) -> int:
         cutoff = self.conventions.cutoff
-        if not self.is_bit(value) or (cutoff and value.before):
+        is_cut_already = (value.before != value and not cutoff) if value.before else 0 <= cutoff < 1
+        if not (is_cut_already and self.is_bit(value)):
             value = self.step((value.before or value) + -cutoff)
         return value.signal if value.signal is not None else min(self.above_zero(value).terms)
 

@@ -124,6 +124,11 @@ def test_near_misses_are_explained(layers, activation, words):
     assert not [note for note in verify("xnor", from_layers(layers, activation)).notes if "would" in note]
 
 
+def test_a_last_sum_that_is_only_0_or_1_is_still_cut():
+    columns = [from_layers([([[1]], [0])], cutoff=at).truth_table().column("y") for at in (-0.5, 0, 0.5, 1)]
+    assert columns == ["11", "01", "01", "00"]
+
+
 def test_ports():
     layers = [([[1, -1]], [0])]
     assert verify("inputs x2, x1; y = x2 & ~x1", from_layers(layers))

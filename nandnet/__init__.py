@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from nandnet.learning import learn
     from nandnet.lessons import lesson
     from nandnet.readers.python.functions import from_function, lookup, where
+    from nandnet.readers.weights.layers import from_layers
     from nandnet.threshold import single_neuron
 else:
 
@@ -40,6 +41,7 @@ _features.PLACES.update(
     # Functions that a plain compile does not need.
     draw="nandnet.drawing:draw",
     from_function="nandnet.readers.python.functions:from_function",
+    from_layers="nandnet.readers.weights.layers:from_layers",
     grade="nandnet.jobs.marking:grade",
     learn="nandnet.learning:learn",
     lesson="nandnet.lessons:lesson",
@@ -48,6 +50,8 @@ _features.PLACES.update(
     single_neuron="nandnet.threshold:single_neuron",
     where="nandnet.readers.python.functions:where",
     # What the methods of circuits and networks call.
+    exact_logic="nandnet.readers.weights.logic:exact_logic",
+    neurons="nandnet.passes.neurons",
     dense_layers="nandnet.export.dense:dense_layers",
     feedback_pages="nandnet.lessons.feedback:write_pages",
     NetworkModule="nandnet.export.torch_module:torch_module",
@@ -80,6 +84,7 @@ __all__ = [
     "draw",
     "example",
     "from_function",
+    "from_layers",
     "grade",
     "learn",
     "lesson",

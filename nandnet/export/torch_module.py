@@ -44,6 +44,7 @@ class NetworkModule(torch.nn.Module):
         super().__init__()
         network, signals = scaled.network, scaled.levels
         self.inputs, self.outputs = network.inputs, network.outputs
+        self.output_sources = tuple(network.names[signal] for signal in network.output_signals)
         self.activation, self.gain = scaled.activation, scaled.gain
         levels = [[scaled.neuron(signal) for signal in level] for level in signals[1:]]
         neurons = [neuron for level in levels for neuron in level]

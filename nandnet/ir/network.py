@@ -8,11 +8,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, cast
 
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
 from nandnet.base.errors import NandnetError, import_extra
 from nandnet.base.exact import Number, exact_number
 from nandnet.base.features import feature
 from nandnet.base.source import Note
 from nandnet.base.text import count
+from nandnet.bits.evaluation.rows import checked_rows
 from nandnet.ir.circuit import Circuit, Gate, Kind, Perceptron
 from nandnet.ir.function import BlockPath, BooleanFunction, earlier_signals, refuse_repeats
 from nandnet.ir.packing import pack, unpack
@@ -21,8 +25,10 @@ from nandnet.ir.verdict import Verdict
 if TYPE_CHECKING:
     import networkx
 
+    from nandnet.bits.evaluation.matrices import Matrices
     from nandnet.export.torch_module import NetworkModule
     from nandnet.ir.layers import Layers
+    from nandnet.passes.neurons import Activations
     from nandnet.reports.trace import Trace
 
 PIN_WEIGHT = -2  # of each pin of a NAND or a NOR
@@ -108,6 +114,31 @@ class Network(BooleanFunction):
     def trace(self, row: Mapping[str, int] | None = None, /, **values: int) -> Trace:
         """Each neuron's arithmetic on one row."""
         return cast("Trace", feature("trace")(self, self.row_bits(row, values)))
+
+    def evaluate(self, rows: ArrayLike) -> NDArray[np.uint8]:
+        """The outputs for a 0/1 array of shape (rows, inputs), with shape (rows, outputs)."""
+        if self._matrices is None:
+            return super().evaluate(rows)
+        return self._matrices.fired(checked_rows(rows, len(self.inputs)), self.output_signals)[0]
+
+    @cached_property
+    def _matrices(self) -> Matrices | None:
+        return cast("Matrices | None", feature("neurons").matrices_if_dense(self))
+
+    def activations(self, rows: ArrayLike) -> Activations:
+        """The neurons' `names`, and their `sums` and `values` on 0/1 rows, with shape (rows, neurons)."""
+        return cast("Activations", feature("neurons").activations(self, rows))
+
+    def with_weight(self, source: str, neuron: str, weight: Number | float) -> Network:
+        """A copy with this weight on the edge from `source` to `neuron`."""
+        return cast("Network", feature("neurons").with_weight(self, source, neuron, weight))
+
+    def with_bias(self, neuron: str, bias: Number | float) -> Network:
+        return cast("Network", feature("neurons").with_bias(self, neuron, bias))
+
+    def without_neuron(self, neuron: str) -> Network:
+        """A copy in which the neuron's readers see 0 in its place."""
+        return cast("Network", feature("neurons").without_neuron(self, neuron))
 
     def to_circuit(self) -> Circuit:
         """The same function as gates: a NAND or a NOR where a neuron spells one, else a STEP."""

@@ -6,6 +6,7 @@ import os
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Unpack
 
@@ -15,6 +16,7 @@ from nandnet.base.progress import progress_bar
 from nandnet.bits.effort import Effort
 from nandnet.ir.circuit import Circuit
 from nandnet.ir.function import BooleanFunction
+from nandnet.ir.model import Model
 from nandnet.ir.network import Network
 from nandnet.ir.verdict import Verdict
 from nandnet.jobs.listed_rows import verify_rows
@@ -22,8 +24,9 @@ from nandnet.proof.comparison import compare
 from nandnet.proof.miter import Miter
 from nandnet.proof.ports import pair_ports
 from nandnet.readers.hdl.compare_file import compare_file
-from nandnet.readers.loading import Loadable, load_with
+from nandnet.readers.loading import Loadable, load_as_given, load_with
 from nandnet.readers.options import EXTENSIONS, ReadOptions
+from nandnet.readers.weights import holds_weights
 
 DIAGNOSIS_STEPS_PER_SECOND = 50_000  # a twentieth of the time limit
 
@@ -53,15 +56,20 @@ def verify_and_load(
     options = settled(VerifyOptions, options)
     by_position, timeout = options["by_position"], options["timeout"]
     deadline = deadline_after(timeout)
-    if callable(reference) and not isinstance(reference, BooleanFunction):
+    if callable(reference) and not isinstance(reference, BooleanFunction) and not holds_weights(reference):
+        from nandnet.proof.models import decide_against_function
         from nandnet.proof.specification import verify_against_function
 
-        theirs = load_with(candidate, options)
-        return verify_against_function(reference, theirs, by_position, deadline), theirs
+        check = partial(verify_against_function, reference, by_position=by_position, deadline=deadline)
+        if isinstance(theirs := load_as_given(candidate, options), Model):
+            return decide_against_function(reference, theirs, Effort(deadline=deadline), check), theirs
+        return check(theirs), theirs
     if rows := compare_file(reference):
         theirs = load_with(candidate, options)
         return verify_rows(rows, theirs, deadline), theirs
-    ours, theirs = map(load_with, (reference, candidate), options_for_each([reference, candidate], options))
+    ours, theirs = map(
+        load_as_given, (reference, candidate), options_for_each([reference, candidate], options)
+    )
     miter = Miter(ours, theirs, pair_ports(ours, theirs, by_position))
     with progress_bar("Proving (the bar is the time limit)", timeout) as report:
         effort = Effort(deadline=deadline, report=lambda _: report(time.monotonic() - deadline + timeout))

@@ -14,6 +14,7 @@ from nandnet.base.errors import NandnetError
 from nandnet.base.text import count, list_names
 from nandnet.ir.circuit import Circuit
 from nandnet.ir.function import BooleanFunction
+from nandnet.ir.model import Model
 from nandnet.ir.ports import whole_buses
 
 BY_POSITION = "rename the ports, or pair them in order with --by-position (by_position=True in Python)"
@@ -59,6 +60,8 @@ def pair_ports(
     aliases: Aliases | None = None,
 ) -> Pairing:
     """Marking is `forgiving`: `Cin` matches `cin`, and a gate that is left dangling is no output."""
+    if any(isinstance(side, Model) and not side.has_port_names for side in (reference, candidate)):
+        return _pair_in_order(reference, candidate)
     key = _key_for(reference, candidate) if forgiving else str
     matcher = _Matcher(reference, candidate, by_position, key, aliases or {}, forgiving)
     inputs, ours, theirs = matcher.inputs()
@@ -78,6 +81,21 @@ def _key_for(*sides: BooleanFunction) -> Callable[[str], str]:
     """Case is ignored, unless two ports on one side differ only by it."""
     names = [{*side.outer_inputs, *side.outer_outputs} for side in sides]
     return str.casefold if all(len(set(map(str.casefold, ports))) == len(ports) for ports in names) else str
+
+
+def _pair_in_order(reference: BooleanFunction, candidate: BooleanFunction) -> Pairing:
+    sides = [(side.outer_inputs, side.outer_outputs) for side in (reference, candidate)]
+    ours, theirs = (f"{count(len(i), 'input')} and {count(len(o), 'output')}" for i, o in sides)
+    if ours != theirs:
+        raise NandnetError(
+            f"cannot pair by position: the reference has {ours}, and the candidate has {theirs}"
+        )
+    (inputs, outputs), order = sides[0], [*range(len(sides[0][0]))]
+    note = (
+        f"the weights name no ports, so they pair by position: {list_names(inputs)} -> {list_names(outputs)}"
+    )
+    signals = [*candidate.output_signals[: len(outputs)]]
+    return Pairing(inputs, order, order, signals, [*range(len(outputs))], (note,))
 
 
 @dataclass

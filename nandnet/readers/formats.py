@@ -39,6 +39,11 @@ UNREAD_FORMATS = {
     ),
     "an archive": (".zip .rar .7z .tar .gz .tgz", "unpack it, and name a file in it"),
 }
+# W1 or the like, an equals sign and a list of numbers, which no equation has.
+_MATRIX = (
+    r"(?im)^[ \t]*(w\w*|[\w.]*weights?)[ \t]*=[ \t]*"
+    r"([\w.]+\()?[\[(][\[(\s]*[-+−]?[\d.]+([\s,;\]]+[-+−]?[\d.]|\])"
+)
 
 
 def read(source: Source, options: ReadOptions) -> Circuit | Network:
@@ -75,6 +80,9 @@ def format_of(source: Source, options: ReadOptions) -> str:
         return name
     if re.match(rb"a[ai]g \d+ \d", source.data):
         return "aiger"
+    is_plain = source.path is None or EXTENSIONS.get(source.path.suffix.lower()) in (None, "table")
+    if is_plain and re.search(_MATRIX, source.text[:10_000]):
+        return "weights"
     if source.path is None:
         return "json" if re.match(r'\s*\{\s*"', source.text) else "logic"
     if source.path.suffix.lower() not in EXTENSIONS:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import logging
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol, Unpack
 
 from numpy.typing import NDArray
@@ -18,11 +18,13 @@ from nandnet.base.text import printable
 from nandnet.ir.circuit import Circuit
 from nandnet.ir.function import BooleanFunction
 from nandnet.ir.machine import Machine, OrMachine, for_users
+from nandnet.ir.model import Model, OrModel
 from nandnet.ir.network import Network
 from nandnet.readers.examples import EXAMPLE_HINT, example_names, example_source, is_example
 from nandnet.readers.folders import top_file
 from nandnet.readers.formats import read
 from nandnet.readers.options import EXTENSIONS, ReadOptions
+from nandnet.readers.weights import holds_weights
 
 
 class Expression(Protocol):
@@ -33,7 +35,10 @@ class Expression(Protocol):
 
 
 TruthValues = Sequence[int] | Sequence[Sequence[int]] | NDArray[Any]
-Loadable = StrPath | BooleanFunction | Machine[Any] | Expression | Mapping[str, Expression] | TruthValues
+Trained = Callable[..., Any]  # a torch module, or Layers
+Loadable = (
+    StrPath | BooleanFunction | Machine[Any] | Expression | Mapping[str, Expression] | TruthValues | Trained
+)
 
 _FILE_NAME = r"(?P<stem>[^=#\n]*[^=\s.])\.(?P<extension>[A-Za-z]\w{0,7})"
 _PATH = r"[\w.~-]*(/[\w.-]*)+"
@@ -47,7 +52,7 @@ def load(source: Loadable, **options: Unpack[ReadOptions]) -> Circuit | Network 
 
     A saved `.json` gives a Network, and anything else a Circuit. With registers, it is a Machine.
     """
-    return for_users(load_with(source, settled(ReadOptions, options)))
+    return for_users(load_as_given(source, settled(ReadOptions, options)))
 
 
 def example(name: str) -> Circuit | OrMachine:
@@ -56,6 +61,16 @@ def example(name: str) -> Circuit | OrMachine:
 
 
 def load_with(source: Loadable, options: ReadOptions) -> Circuit | Network:
+    """A model comes as its exact logic."""
+    function = load_as_given(source, options)
+    if not isinstance(function, Model):
+        return function
+    if function is not source:
+        logging.getLogger("nandnet").warning("note: %s", function.reading)
+    return function.logic
+
+
+def load_as_given(source: Loadable, options: ReadOptions) -> Circuit | Network | OrModel:
     """Tells the user of the reader's notes."""
     function = load_quietly(source, options)
     if not isinstance(source, BooleanFunction | Machine):
@@ -69,11 +84,15 @@ def log_notes(function: Circuit | Network) -> None:
         logging.getLogger("nandnet").warning("%s: %s", level, printable(str(note)))
 
 
-def load_quietly(source: Loadable, options: ReadOptions) -> Circuit | Network:
+def load_quietly(source: Loadable, options: ReadOptions) -> Circuit | Network | OrModel:
     if isinstance(source, Machine):
         source = source.looped
     if isinstance(source, BooleanFunction):
-        return source if isinstance(source, Network) else source.to_circuit()
+        return source if isinstance(source, Network | Model) else source.to_circuit()
+    if holds_weights(source):
+        from nandnet.readers.weights.modules import read_object
+
+        return read_object(source, options)
     if isinstance(source, os.PathLike):
         return read(read_file(top_file(source) if os.path.isdir(source) else source), options)
     if not isinstance(source, str):

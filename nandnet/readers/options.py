@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Annotated, NamedTuple, TypedDict
+from typing import Annotated, Literal, NamedTuple, TypedDict
 
 from nandnet.base.limits import MAX_GATES
 from nandnet.base.options import Option
@@ -30,6 +30,9 @@ FORMATS = {
     "logisim": Format("logisim", (".circ",)),
     "vhdl": Format("vhdl", (".vhd", ".vhdl")),
     "json": Format("saved", (".json",)),
+    "weights": Format("weights.typed", ()),
+    "npz": Format("weights.npz", (".npz",)),
+    "onnx": Format("weights.onnx_file", (".onnx",)),
 }
 EXTENSIONS = {extension: name for name, format in FORMATS.items() for extension in format.extensions}
 
@@ -42,6 +45,13 @@ class ReadOptions(TypedDict, total=False):
     outputs: Annotated[Sequence[str], _reading("The output columns of a truth table.", "A,B", ())]
     missing_rows_dont_care: Annotated[
         bool, _reading("Rows that a truth table lacks may be anything.", default=False)
+    ]
+    hidden_activation: Annotated[
+        str | None, _reading("For weights that do not say: step, sign, relu, sigmoid or tanh.", "NAME")
+    ]
+    cutoff: Annotated[float | None, _reading("A model's output is 1 where its last sum is above this.", "Z")]
+    orientation: Annotated[
+        Literal["out-in", "in-out"] | None, _reading("For square weights: a neuron is a row, or a column.")
     ]
     max_gates: Annotated[int, _reading("Refuse a larger circuit.", "N", MAX_GATES)]
     siblings: Annotated[bool, _reading(None, default=True)]  # whether it may use the files beside it

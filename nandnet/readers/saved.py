@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import re
 from collections import Counter
 from fractions import Fraction
 from typing import Any
@@ -13,6 +14,7 @@ from nandnet.base.limits import TOO_MANY_DIGITS, fits_one_neuron
 from nandnet.base.source import Position, Source
 from nandnet.base.text import UniqueNames
 from nandnet.ir.elaborate import refuse_past_gate_limit
+from nandnet.ir.model import Model
 from nandnet.ir.network import Network, Neuron
 from nandnet.readers.options import ReadOptions
 from nandnet.readers.parsing import CUT_SHORT, REPLACEMENT, refuse_undecodable
@@ -21,8 +23,12 @@ FORMAT = "nandnet"
 VERSIONS = (1, 2)  # without state, and with it
 
 
-def read(source: Source, options: ReadOptions) -> Network:
+def read(source: Source, options: ReadOptions) -> Network | Model:
     document = _parse(source)
+    if isinstance(document, dict) and "format" not in document and _holds_weights(document):
+        from nandnet.readers.weights.named import read_named
+
+        return read_named(document, options, source.name)
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         hint = f'a saved network has "format": "{FORMAT}"'
         raise NandnetError("this JSON is not a saved network", source.at(0), hint)
@@ -34,6 +40,12 @@ def read(source: Source, options: ReadOptions) -> Network:
     inputs, neurons, outputs = (
         reader.field(document, key, list, "the network") for key in ("inputs", "neurons", "outputs")
     )
+    if any(
+        isinstance(each, dict) and {"activation", "activations"} & each.keys()
+        for each in (document, *neurons)
+    ):
+        hint = "its neurons are steps: remove the key, or give the weights as W1, b1, W2, b2"
+        raise NandnetError('a saved network has no "activation"', reader.find("activation"), hint)
     refuse_past_gate_limit(len(neurons), options["max_gates"], source.at(0))
     ascending = reader.field({"ascending": []} | document, "ascending", list, "the network")
     state = reader.field(document, "state", list, "the network") if version == 2 else []
@@ -42,6 +54,10 @@ def read(source: Source, options: ReadOptions) -> Network:
     return reader.network(inputs, state, neurons, outputs).annotated(
         ascending=frozenset(map(reader.checked_name, ascending))
     )
+
+
+def _holds_weights(document: dict[str, Any]) -> bool:
+    return any(re.search("^(w|layers$|kernel|coef)|weight", key.lower()) for key in document)
 
 
 def _parse(source: Source) -> Any:

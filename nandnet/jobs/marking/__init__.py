@@ -28,8 +28,9 @@ from nandnet.jobs.marking.students import Student, students_in
 from nandnet.jobs.verification import deadline_after, options_for_each
 from nandnet.readers.formats import format_of
 from nandnet.readers.hdl.compare_file import CompareFile, compare_file
-from nandnet.readers.loading import Loadable, load_with
+from nandnet.readers.loading import Loadable, load_as_given
 from nandnet.readers.options import ReadOptions
+from nandnet.readers.weights.named import AmbiguousWeights
 
 __all__ = ["GradeOptions", "Mark", "Marks", "grade"]
 
@@ -87,7 +88,7 @@ class _Marker:
         files = [file.shown for student in self.students for file in student.files.values()]
         ours, *theirs = options_for_each([self.reference, *map(Path, files)], self.options)
         self._reading = dict(zip(files, theirs, strict=True))
-        right = compare_file(self.reference) or load_with(self.reference, ours)
+        right = compare_file(self.reference) or load_as_given(self.reference, ours)
         self._exercise = Exercise(right, self.options)
         self._max_gates = self.options["max_gates"]
         if self._max_gates == MAX_GATES and not isinstance(right, CompareFile):
@@ -123,6 +124,8 @@ class _Marker:
                 return Mark(
                     shown, "undecided", "time ran out in reading the file\nhint: --timeout gives more"
                 )
+            except AmbiguousWeights as error:
+                return Mark(shown, "check", str(error))
             except NandnetError as error:
                 return Mark(shown, "unreadable", str(error))
             return self._exercise.mark(shown, answer, format_of(read_file(folder / name), reading), deadline)

@@ -15,6 +15,7 @@ from nandnet.base.text import list_names
 from nandnet.bits.effort import Effort, OutOfEffort
 from nandnet.bits.program import FALSE
 from nandnet.ir.circuit import Circuit
+from nandnet.ir.model import Undecidable
 from nandnet.ir.network import Network
 from nandnet.ir.verdict import Verdict
 from nandnet.jobs.listed_rows import verify_rows
@@ -26,6 +27,7 @@ from nandnet.proof.cones import count_failing_rows
 from nandnet.proof.diagnosis import diagnose
 from nandnet.proof.guessing import Guess, Guesser
 from nandnet.proof.miter import Miter
+from nandnet.proof.models import in_logic
 from nandnet.proof.ports import Aliases, PortsDiffer, pair_ports
 from nandnet.proof.search import search
 from nandnet.readers.hdl.compare_file import CompareFile
@@ -125,8 +127,9 @@ class Exercise:
     def _explained(self, mark: Mark, miter: Miter, verdict: Verdict, deadline: float) -> Mark:
         """With its failing rows, its share of the points and its diagnosis, as far as time allows."""
         if not miter.has_state:
-            with suppress(OutOfEffort):
-                failing = count_failing_rows(miter.differences(), Effort(COUNTING_STEPS, deadline))
+            with suppress(OutOfEffort, Undecidable):
+                effort = Effort(COUNTING_STEPS, deadline)
+                failing = count_failing_rows(in_logic(miter, effort).differences(), effort)
                 mark = replace(mark, failing_rows=failing)
             mark = replace(mark, score=self._share(mark, miter, deadline))
         verdict = diagnose(miter, verdict, Effort(DIAGNOSIS_STEPS, deadline))
@@ -144,7 +147,10 @@ class Exercise:
                 if mark.failing_rows and mark.total_rows
                 else None
             )
-        differences, wrong = miter.differences(), 0
+        try:
+            differences, wrong = in_logic(miter, Effort(deadline=deadline)).differences(), 0
+        except (OutOfEffort, Undecidable):
+            return None
         for output in differences.outputs:
             if output != FALSE:
                 finding = search(differences.only([output]), Effort(deadline=deadline))

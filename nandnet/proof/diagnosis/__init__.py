@@ -14,6 +14,7 @@ from graphlib import CycleError
 from nandnet.bits.effort import Effort, OutOfEffort
 from nandnet.ir.circuit import Circuit
 from nandnet.ir.diagnosis import Diagnosis, Suspect
+from nandnet.ir.model import Model, Undecidable
 from nandnet.ir.network import Network
 from nandnet.ir.verdict import Verdict
 from nandnet.proof.diagnosis.places import Place, Places, reached
@@ -21,9 +22,10 @@ from nandnet.proof.diagnosis.repairs import Repairs
 from nandnet.proof.diagnosis.trial import Trial
 from nandnet.proof.diagnosis.wiring import rewired_blocks, rewired_outputs
 from nandnet.proof.miter import Miter
+from nandnet.proof.models import in_logic
 
 MAX_STEPS = 3e6
-TABLE_EXTENSIONS = (".csv", ".tsv", ".md", ".pla", ".cmp")
+TABLE_EXTENSIONS = (".csv", ".tsv", ".md", ".tex", ".xlsx", ".truth", ".pla", ".cmp")
 
 
 def diagnose(miter: Miter, verdict: Verdict, effort: Effort) -> Verdict:
@@ -34,6 +36,12 @@ def diagnose(miter: Miter, verdict: Verdict, effort: Effort) -> Verdict:
     if verdict.counterexample is None or miter.has_state or _is_table(miter.candidate):
         return verdict
     own = Effort(min(MAX_STEPS, effort.max_steps - effort.steps), effort.deadline)
+    try:
+        given, miter = miter.candidate, in_logic(miter, own)
+    except (OutOfEffort, Undecidable):
+        return verdict
+    if isinstance(given, Model) and given.neurons != getattr(miter.candidate, "neurons", None):
+        return verdict  # a repair would speak of weights that its author never wrote
     candidate, row = miter.candidate, [*verdict.counterexample.values()]
     suspects: list[Suspect] = []
     wrong, is_complete = verdict.wrong_outputs, False

@@ -16,6 +16,7 @@ from nandnet.drawing.story import story_of
 from nandnet.drawing.views.page import MARGIN
 from nandnet.drawing.views.tile import View
 from nandnet.ir.circuit import Circuit
+from nandnet.ir.model import Model
 from nandnet.ir.network import Network
 from nandnet.ir.verdict import Verdict
 
@@ -29,13 +30,15 @@ SUSPECT = Role.MERGED  # thick and orange, as long as it carries no signal
 Box = tuple[Point, Point]
 
 
-def fault_figure(candidate: Circuit | Network, verdict: Verdict) -> Figure | None:
+def fault_figure(candidate: Circuit | Network | Model, verdict: Verdict) -> Figure | None:
     """None where the verdict has no diagnosis, or the candidate is too large to draw.
 
     The suspects with a repair are ringed, or failing those the others.
     """
     if (diagnosis := verdict.diagnosis) is None:
         return None
+    if isinstance(candidate, Model):
+        candidate = candidate.logic
     view = View.NETWORK if isinstance(candidate, Network) else View.CIRCUIT
     try:
         figure = figure_of(story_of(candidate, None, {}), view, diagnosis.row)

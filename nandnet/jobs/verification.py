@@ -51,7 +51,7 @@ def verify(
 
 def verify_and_load(
     reference: Loadable | Callable[..., Any], candidate: Loadable, options: VerifyOptions
-) -> tuple[Verdict, Circuit | Network]:
+) -> tuple[Verdict, Circuit | Network | Model]:
     """The verdict, and the candidate as it was read for it."""
     options = settled(VerifyOptions, options)
     by_position, timeout = options["by_position"], options["timeout"]

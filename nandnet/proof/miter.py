@@ -60,9 +60,9 @@ class Miter:
         split = len(reference.initial)
         ours = signals_of(reference, [*(inputs[at] for at in pairing.reference_inputs), *state[:split]])
         theirs = signals_of(candidate, [*(inputs[at] for at in pairing.candidate_inputs), *state[split:]])
-        expected = map(partial(_output, reference, ours), reference.output_signals, count())
+        expected = map(partial(output_of, reference, ours), reference.output_signals, count())
         actual = map(
-            partial(_output, candidate, theirs), pairing.candidate_signals, pairing.candidate_outputs
+            partial(output_of, candidate, theirs), pairing.candidate_signals, pairing.candidate_outputs
         )
         following = [ours[at] for at in reference.next_signals] + [
             theirs[at] for at in candidate.next_signals
@@ -88,7 +88,7 @@ def failing_rows(pairs: Sequence[tuple[Output, Output]]) -> int:
     return next(filter(None, each), 0)
 
 
-def _output(side: Circuit | Network, values: Sequence[int], signal: int, number: int | None) -> Output:
+def output_of(side: Circuit | Network, values: Sequence[int], signal: int, number: int | None) -> Output:
     dont_cares = side.dont_cares if isinstance(side, Circuit) else ()
     dont_care = dont_cares[number] if dont_cares and number is not None else None
     return Output(values[signal], FALSE if dont_care is None else values[dont_care])

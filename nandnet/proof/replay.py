@@ -35,11 +35,11 @@ def signal_values(function: Circuit | Network, inputs: Sequence[Rows], every: Ro
             values.append(_fires(weights, bias, [values[source] for source, _ in edges], every))
     else:
         for gate in function.gates:
-            values.append(_gate(gate, [values[operand] for operand in gate.operands], every))
+            values.append(gate_value(gate, [values[operand] for operand in gate.operands], every))
     return values
 
 
-def _gate(gate: Gate, pins: list[Rows], every: Rows) -> Rows:
+def gate_value(gate: Gate, pins: list[Rows], every: Rows) -> Rows:
     match gate.kind:
         case Kind.NAND | Kind.NOT:
             return every ^ reduce(and_, pins)

@@ -27,7 +27,7 @@ BAND_SHIFTS = np.arange(8, dtype=np.uint64)[:, None]
 
 def evaluate_rows(evaluator: Evaluator, rows: ArrayLike) -> Bits:
     input_count, output_count = evaluator.program.input_count, len(evaluator.program.outputs)
-    inputs = _as_table(rows, input_count)
+    inputs = as_table(rows, input_count)
     outputs = np.empty((len(inputs), output_count), np.uint8)
     words = -(-len(inputs) // 64)
     tile_words = max(8, TILE_BYTES // (64 * max(input_count, output_count, 1)))
@@ -37,17 +37,17 @@ def evaluate_rows(evaluator: Evaluator, rows: ArrayLike) -> Bits:
         packed_in = np.empty((input_count, share.stop - share.start), np.uint64)
         packed_out = np.empty((output_count, share.stop - share.start), np.uint64)
         for columns, tile in _tiles(share, tile_words):
-            _pack(_checked_bits(inputs[tile], tile.start), packed_in[:, columns])
+            pack_rows(checked_bits(inputs[tile], tile.start), packed_in[:, columns])
         backend.run(packed_in, packed_out)
         for columns, tile in _tiles(share, tile_words):
-            _unpack(packed_out[:, columns], outputs[tile])
+            unpack_rows(packed_out[:, columns], outputs[tile])
 
     evaluator.share_out(words, work, max_words=SHARE_BYTES // (8 * (input_count + output_count + 1)))
     return outputs
 
 
 def checked_rows(rows: ArrayLike, input_count: int) -> Bits:
-    return _checked_bits(_as_table(rows, input_count), 0)
+    return checked_bits(as_table(rows, input_count), 0)
 
 
 def _tiles(share: slice, tile_words: int) -> Iterator[tuple[slice, slice]]:
@@ -57,7 +57,7 @@ def _tiles(share: slice, tile_words: int) -> Iterator[tuple[slice, slice]]:
         yield slice(start - share.start, stop - share.start), slice(64 * start, 64 * stop)
 
 
-def _pack(bits: Bits, words: Words) -> None:
+def pack_rows(bits: Bits, words: Words) -> None:
     ports, width = words.shape
     if len(bits) < 64 * width:
         bits = np.concatenate([bits, np.zeros((64 * width - len(bits), ports), np.uint8)])
@@ -66,7 +66,7 @@ def _pack(bits: Bits, words: Words) -> None:
     words.view(np.uint8)[:] = merged.view(np.uint8).reshape(8 * width, ports).T
 
 
-def _unpack(words: Words, bits: Bits) -> None:
+def unpack_rows(words: Words, bits: Bits) -> None:
     ports, width = words.shape
     merged = np.ascontiguousarray(words.view(np.uint8).T).reshape(-1).view(np.uint64)
     bands = merged >> BAND_SHIFTS
@@ -74,7 +74,7 @@ def _unpack(words: Words, bits: Bits) -> None:
     bits[:] = bands.view(np.uint8).reshape(64 * width, ports)[: len(bits)]
 
 
-def _as_table(rows: ArrayLike, input_count: int) -> NDArray[Any]:
+def as_table(rows: ArrayLike, input_count: int) -> NDArray[Any]:
     try:
         table = np.asarray(rows)
     except ValueError:
@@ -87,7 +87,7 @@ def _as_table(rows: ArrayLike, input_count: int) -> NDArray[Any]:
     return table
 
 
-def _checked_bits(tile: NDArray[Any], first_row: int) -> Bits:
+def checked_bits(tile: NDArray[Any], first_row: int) -> Bits:
     if tile.itemsize == 1 and tile.view(np.uint8).max(initial=0) <= 1:
         return np.ascontiguousarray(tile).view(np.uint8)
     bits: NDArray[np.bool_] = tile == 1

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from nandnet.base.errors import NandnetError
 from nandnet.bits.evaluation.evaluator import COSTS, KERNEL_SECONDS, Evaluator, room_for
 from nandnet.bits.evaluation.numpy_backend import Words
-from nandnet.bits.evaluation.rows import Bits, _as_table, _checked_bits, _pack, _unpack
+from nandnet.bits.evaluation.rows import Bits, as_table, checked_bits, pack_rows, unpack_rows
 from nandnet.bits.program import BitProgram
 
 MAX_LONE_SEQUENCES = 32
@@ -33,7 +33,7 @@ def run_sequences(evaluator: Evaluator, initial: Sequence[int], rows: ArrayLike)
         shapes = f"(ticks, {inputs}) or (batch, ticks, {inputs})"
         raise NandnetError(f"rows must have shape {shapes}, not {given.shape}")
     batch, ticks = (1, *given.shape)[-3:-1]
-    bits = _checked_bits(_as_table(given.reshape(batch * ticks, inputs), inputs), 0).reshape(
+    bits = checked_bits(as_table(given.reshape(batch * ticks, inputs), inputs), 0).reshape(
         batch, ticks, inputs
     )
     results = np.empty((batch, ticks, outputs), np.uint8)
@@ -43,8 +43,8 @@ def run_sequences(evaluator: Evaluator, initial: Sequence[int], rows: ArrayLike)
             _run_alone(program, initial, sequence, result)
     elif results.size:
         words = np.empty((ticks, inputs, -(-batch // 64)), np.uint64)
-        _pack(bits.reshape(batch, ticks * inputs), words.reshape(ticks * inputs, words.shape[2]))
-        _unpack(
+        pack_rows(bits.reshape(batch, ticks * inputs), words.reshape(ticks * inputs, words.shape[2]))
+        unpack_rows(
             run_packed(evaluator, initial, words).reshape(ticks * outputs, -1), results.reshape(batch, -1)
         )
     return results.reshape(*given.shape[:-1], outputs)

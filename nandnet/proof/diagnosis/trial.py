@@ -18,9 +18,8 @@ from nandnet.ir.circuit import Circuit, Gate, Kind, Perceptron
 from nandnet.ir.network import Network
 from nandnet.passes.encoding import encode, encode_gate
 from nandnet.proof.decision import decide
-from nandnet.proof.miter import Miter, Output, _output, differ
-from nandnet.proof.replay import Rows, signal_values
-from nandnet.proof.replay import _gate as gate_value
+from nandnet.proof.miter import Miter, Output, differ, output_of
+from nandnet.proof.replay import Rows, gate_value, signal_values
 from nandnet.proof.search import FEW_INPUTS, PATTERN_ROWS, search
 
 STEPS_PER_PIN = 1  # to simulate
@@ -189,7 +188,7 @@ class Trial:
 def _actual(miter: Miter, values: Sequence[Rows]) -> Iterator[Output]:
     pairing = miter.pairing
     return map(
-        partial(_output, miter.candidate, values), pairing.candidate_signals, pairing.candidate_outputs
+        partial(output_of, miter.candidate, values), pairing.candidate_signals, pairing.candidate_outputs
     )
 
 

@@ -44,7 +44,6 @@ def test_expressions(text, inputs):
         ("lump.logic", "lamp.logic"),
         ("lamp.logc", "lamp.logic"),
         ("lamp", "lamp.logic"),
-        ("nets", "folder"),
         ("half_addr", "half_adder"),
         ("half-adder", "half_adder"),
         ("Half Adder", "half_adder"),
@@ -64,6 +63,11 @@ def test_a_mistyped_name_is_never_an_expression(text, hint):
     with pytest.raises(NandnetError, match="there is no file") as caught:
         nandnet.load(text)
     assert hint in (caught.value.hint or "")
+
+
+def test_an_empty_folder_is_never_an_expression():
+    with pytest.raises(NandnetError, match="the folder nets has no design"):
+        nandnet.load("nets")
 
 
 def test_files_built_ins_and_values():

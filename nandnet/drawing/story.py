@@ -61,7 +61,9 @@ class Story:
         else:
             options = self._compile_options()
             network = run_stages(self.source, options).perceptrons
-            if options["optimize"]:  # a search moves gates between blocks, so boxes would mislead
+            if options["optimize"] or _minds_depth(
+                options
+            ):  # gates move between blocks, so boxes would mislead
                 network = replace(network, neurons=tuple(each._replace(block=()) for each in network.neurons))
         self._check_size(len(network.neurons), "neuron")
         self._check_wires(network, network.edge_count)
@@ -86,6 +88,7 @@ class Story:
             return self._circuit_page.scene(view, None if bits is None else _circuit_row(self.circuit, bits))
         if view is View.GATES and self.perceptrons.gate_kind is None:
             hint = "--view circuit draws the source, and --basis nand compiles it to NANDs"
+            hint = "leave out --layered, whose copies are no gates" if self.options["layered"] else hint
             raise NandnetError("this network is not made of NAND gates", hint=hint)
         return self._network_page.scene(view, None if bits is None else _network_row(self.perceptrons, bits))
 
@@ -115,7 +118,11 @@ class Story:
         if objective_for(self.source, options) is None:
             self._check_size(circuit.gate_count, "neuron")
             return options
-        if options["optimize"] is None and any(gate.block for gate in circuit.gates):
+        if (
+            options["optimize"] is None
+            and not _minds_depth(options)
+            and any(gate.block for gate in circuit.gates)
+        ):
             options = {**options, "optimize": 0}
         if options["optimize"] == 0 and is_narrow:
             self._check_size(lower(circuit).gate_count, "neuron")
@@ -152,6 +159,10 @@ def story_of(source: Loadable, output: str | Sequence[str] | None, options: Comp
     options = settled(CompileOptions, options)
     whole = load_with(nands_to_perceptrons(source) if isinstance(source, NandGraph) else source, options)
     return Story(whole, cone(whole, output) if output else whole, options)
+
+
+def _minds_depth(options: CompileOptions) -> bool:
+    return options["max_depth"] is not None or options["minimize"] == "depth"
 
 
 def _with_tied_pins_apart(network: Network) -> Network:

@@ -8,7 +8,7 @@ from typing import Literal
 
 from nandnet.base.errors import NandnetError
 
-Basis = Literal["nand", "threshold"]
+Basis = Literal["nand", "nor", "threshold"]
 Measure = Literal["neurons", "depth"]
 
 # To be shallower, a network may have this many times the neurons of the smallest one found, plus a few.
@@ -35,6 +35,7 @@ class Objective:
         ):
             if bound is not None and not (isinstance(bound, Integral) and bound >= least):
                 hint = "even AND needs a neuron with two inputs, and weights of 2 if its sum is never to be 0"
+                hint = hint if what != "depth" else "a depth counts the neurons on the longest path"
                 message = f"the bound on {what} must be a whole number of {least} or more, not {bound!r}"
                 raise NandnetError(message, hint=hint)
 

@@ -8,13 +8,14 @@ from typing import Annotated, Literal, Unpack
 
 from nandnet.base.errors import CheckError, NandnetError
 from nandnet.base.options import Option, declared, settled
-from nandnet.ir.circuit import Circuit
+from nandnet.ir.circuit import Circuit, Kind
 from nandnet.ir.machine import OrMachine, for_users
 from nandnet.ir.nand import NandGraph
 from nandnet.ir.network import Network
 from nandnet.ir.objective import Basis, Measure, Objective
 from nandnet.ir.verdict import Verdict
 from nandnet.jobs.unproved import warn_if_unproved
+from nandnet.passes.duality import dual, nors_from_dual
 from nandnet.passes.layering import layered
 from nandnet.passes.lowering import keep_nands, lower
 from nandnet.passes.perceptrons import merge_parallel_edges, nands_to_perceptrons, steps_to_perceptrons
@@ -36,8 +37,10 @@ class CompileOptions(ReadOptions, total=False):
             short="-O",
         ),
     ]
-    basis: Annotated[Basis | None, _compiling("NAND neurons only, or any integer weights.")]
-    max_fanin: Annotated[int | None, _compiling("The most inputs of a threshold neuron.", "N")]
+    basis: Annotated[Basis | None, _compiling("NAND neurons only, NOR neurons only, or any integer weights.")]
+    max_fanin: Annotated[
+        int | None, _compiling("The most inputs of a neuron. For NANDs and NORs the default is 2.", "N")
+    ]
     max_weight: Annotated[int | None, _compiling("The largest weight of a threshold neuron.", "N")]
     max_depth: Annotated[int | None, _compiling("The fewest neurons within this depth.", "D")]
     minimize: Annotated[Measure, _compiling("Put few neurons first, or the least depth.", default="neurons")]
@@ -50,7 +53,7 @@ class Stages:
     """Every value that one compile passes through. Each can be printed, evaluated and drawn."""
 
     circuit: Circuit
-    nands: NandGraph | None  # None where the neurons do not come from NANDs
+    nands: NandGraph | Circuit | None  # a Circuit of wide NANDs or of NORs; None if the neurons are no gates
     perceptrons: Network  # parallel edges are still apart
     network: Network
     effort: int | None  # None where the source was kept as written
@@ -84,8 +87,12 @@ def run_stages(source: Circuit | Network, options: CompileOptions) -> Stages:
     objective = objective_for(source, options)
     graph = _searched(circuit, objective) if objective else _as_written(source, options)
     nands, perceptrons = (
-        (graph, nands_to_perceptrons(graph)) if isinstance(graph, NandGraph) else (None, graph)
+        (None, graph)
+        if isinstance(graph, Network)
+        else (graph, nands_to_perceptrons(graph, _gate_kind(options)))
     )
+    if isinstance(nands, Circuit):
+        nands = perceptrons.to_circuit()  # in which every gate has its neuron's name
     if options["layered"]:
         perceptrons = layered(perceptrons)
     network = _checked(merge_parallel_edges(perceptrons), source, options["max_depth"])
@@ -101,37 +108,54 @@ def asks_to_compile(options: CompileOptions) -> bool:
 def objective_for(source: Circuit | Network, options: CompileOptions) -> Objective | None:
     """What to search for, or None where the source is a network already, in all but notation."""
     basis, effort = options["basis"], options["optimize"]
-    if basis != "threshold" and (options["max_fanin"], options["max_weight"]) != (None, None):
+    if basis != "threshold" and options["max_weight"] is not None:
         raise NandnetError(
-            "bounds on fan-in and weight apply to the threshold basis only", hint="add --basis threshold"
+            "a bound on weight applies to the threshold basis only", hint="add --basis threshold"
         )
     shape = options["max_fanin"], options["max_weight"], options["max_depth"], options["minimize"]
     objective = Objective(basis or "nand", 1 if effort is None else effort, *shape, options["layered"])
-    if (
-        effort is None
-        and not objective.minds_depth
-        and (isinstance(source, Network) or not source.dont_cares)
-    ):
-        if basis != "threshold" and source.is_nand_only:
-            return None
-        if basis is None and (isinstance(source, Network) or source.is_step_only):
-            return None
-    return objective
+    if effort is not None or objective.minds_depth or (isinstance(source, Circuit) and source.dont_cares):
+        return objective
+    return None if _is_kept_as_neurons(source, options) or _is_kept_as_gates(source, options) else objective
 
 
-def _as_written(source: Circuit | Network, options: CompileOptions) -> NandGraph | Network:
-    if isinstance(source, Network):
-        return source if options["basis"] is None else keep_nands(source.to_circuit())
-    return keep_nands(source) if source.is_nand_only else steps_to_perceptrons(without_wires(source))
+def _gate_kind(options: CompileOptions) -> Kind:
+    return Kind.NOR if options["basis"] == "nor" else Kind.NAND
 
 
-def _searched(circuit: Circuit, objective: Objective) -> NandGraph | Network:
+def _is_kept_as_neurons(source: Circuit | Network, options: CompileOptions) -> bool:
+    is_free = options["basis"] is None and options["max_fanin"] is None
+    return is_free and (isinstance(source, Network) or (source.is_step_only and not source.is_nand_only))
+
+
+def _is_kept_as_gates(source: Circuit | Network, options: CompileOptions) -> bool:
+    kinds = {_gate_kind(options), Kind.NOT, Kind.ONE if isinstance(source, Network) else Kind.WIRE}
+    fanin = options["max_fanin"] or 2
+    return options["basis"] != "threshold" and all(
+        gate.kind in kinds and len(gate.operands) <= fanin for gate in source.to_circuit().gates
+    )
+
+
+def _as_written(source: Circuit | Network, options: CompileOptions) -> NandGraph | Circuit | Network:
+    if _is_kept_as_neurons(source, options):
+        return source if isinstance(source, Network) else steps_to_perceptrons(without_wires(source))
+    is_narrow = _gate_kind(options) is Kind.NAND and options["max_fanin"] in (None, 2)
+    return keep_nands(source.to_circuit()) if is_narrow else without_wires(source.to_circuit())
+
+
+def _searched(circuit: Circuit, objective: Objective) -> NandGraph | Circuit | Network:
     """The searches are imported late, since they are slow to load."""
     if objective.basis == "threshold":
         from nandnet.threshold import threshold_network
 
         return threshold_network(circuit, objective)
-    if objective.effort == 0:
+    if objective.basis == "nor":
+        return nors_from_dual(_nands(dual(circuit), objective).to_circuit())
+    return _nands(circuit, objective)
+
+
+def _nands(circuit: Circuit, objective: Objective) -> NandGraph | Circuit:
+    if objective.effort == 0 and not objective.minds_depth and objective.max_fanin in (None, 2):
         return lower(circuit)
     from nandnet.synthesis import best_nands
 

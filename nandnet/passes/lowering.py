@@ -5,7 +5,7 @@ from __future__ import annotations
 from nandnet.bits.program import balanced
 from nandnet.bits.weighted_sum import perceptron_program
 from nandnet.ir.circuit import Circuit, Gate, Kind
-from nandnet.ir.nand import NandGraph
+from nandnet.ir.nand import LOW, NandGraph
 from nandnet.passes.nand_builder import NandBuilder
 from nandnet.passes.rewrite import without_wires
 
@@ -53,14 +53,15 @@ def _lower_gate(builder: NandBuilder, gate: Gate, operands: list[int]) -> int:
 
 
 def keep_nands(circuit: Circuit) -> NandGraph:
-    """A circuit of NANDs and NOTs, gate for gate."""
+    """A circuit of two-input NANDs, NOTs and ones, gate for gate."""
     circuit = without_wires(circuit)
+    pins = [gate.operands or (LOW,) for gate in circuit.gates]
     return NandGraph(
         circuit.inputs,
         circuit.outputs,
         circuit.output_signals,
-        left=tuple([gate.operands[0] for gate in circuit.gates]),
-        right=tuple([gate.operands[-1] for gate in circuit.gates]),
+        left=tuple([each[0] for each in pins]),
+        right=tuple([each[-1] for each in pins]),
         gate_names=tuple([gate.name for gate in circuit.gates]),
         gate_blocks=tuple([gate.block for gate in circuit.gates]),
         ascending=circuit.ascending,

@@ -46,17 +46,17 @@ def factored(builder: NandBuilder, cubes: Sequence[int]) -> int:
     while cubes:
         if 0 in cubes:
             return builder.one
-        commonest = Counter(bit for cube in cubes for bit in _bits(cube)).most_common(1)[0][0]
+        commonest = Counter(bit for cube in cubes for bit in literals_of(cube)).most_common(1)[0][0]
         sharing = [cube for cube in cubes if cube >> commonest & 1]
         common = reduce(and_, sharing)
-        operands = [builder.not_(node_of(x)) if is_negated(x) else node_of(x) for x in _bits(common)]
+        operands = [builder.not_(node_of(x)) if is_negated(x) else node_of(x) for x in literals_of(common)]
         quotient = factored(builder, [cube ^ common for cube in sharing])
         terms.append(builder.and_(balanced(builder.and_, operands), quotient))
         cubes = [cube for cube in cubes if not cube >> commonest & 1]
     return balanced(builder.or_, terms) if terms else builder.zero
 
 
-def _bits(cube: int) -> list[int]:
+def literals_of(cube: int) -> list[int]:
     bits = []
     while cube:
         bits.append(cube.bit_length() - 1)

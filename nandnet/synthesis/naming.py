@@ -4,18 +4,20 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import reduce
+from operator import and_
 
 from nandnet.bits.tables import full_table, input_tables
-from nandnet.ir.circuit import Gate
-from nandnet.ir.nand import LOW, NandGraph
+from nandnet.ir.circuit import Circuit, Gate
+from nandnet.ir.nand import NandGraph
 from nandnet.passes.encoding import encode
 
 MAX_TABLE_INPUTS = 12
 SAT_STEPS = 200_000
 
 
-def with_names_of(original: NandGraph, graph: NandGraph) -> NandGraph:
-    """A gate that is proved equal to one of the original's takes its name and block.
+def with_names_of(original: NandGraph, graph: Circuit) -> Circuit:
+    """Of a circuit of NANDs, a gate that is proved equal to one of the original's takes its name and block.
 
     Any other gate joins the block of its first reader.
     """
@@ -26,17 +28,20 @@ def with_names_of(original: NandGraph, graph: NandGraph) -> NandGraph:
     authors = zip(old, original.to_circuit().gates, strict=True)
     known = gate_of_each_function(sorted(authors, key=lambda pair: not pair[1].name))  # named gates first
 
-    names, blocks = list(graph.gate_names), list(graph.gate_blocks)
+    names, blocks = [gate.name for gate in graph.gates], [gate.block for gate in graph.gates]
     taken = set(graph.outputs)
-    for gate in reversed(range(graph.gate_count)):
+    for gate in reversed(range(len(names))):
         if same := known.get(new[gate]):
             blocks[gate] = same.block
             if names[gate] is None and same.name not in taken:
                 names[gate] = known.pop(new[gate]).name
-        for fanin in (graph.left[gate], graph.right[gate]):
+        for fanin in graph.gates[gate].operands:
             if fanin >= first:
                 blocks[fanin - first] = blocks[gate]
-    return replace(graph, gate_names=tuple(names), gate_blocks=tuple(blocks))
+    labelled = zip(graph.gates, names, blocks, strict=True)
+    return replace(
+        graph, gates=tuple(gate._replace(name=name, block=block) for gate, name, block in labelled)
+    )
 
 
 def gate_of_each_function(gates: Iterable[tuple[int, Gate]]) -> dict[int, Gate]:
@@ -49,7 +54,7 @@ def gate_of_each_function(gates: Iterable[tuple[int, Gate]]) -> dict[int, Gate]:
     return found
 
 
-def _functions(*graphs: NandGraph) -> list[Sequence[int]]:
+def _functions(*graphs: NandGraph | Circuit) -> list[Sequence[int]]:
     """A number for each signal of each graph, such that equal numbers mean equal functions."""
     count = len(graphs[0].inputs)
     if count <= MAX_TABLE_INPUTS:
@@ -60,9 +65,9 @@ def _functions(*graphs: NandGraph) -> list[Sequence[int]]:
     return [encode(graph, sweeper, sweeper.inputs) for graph in graphs]
 
 
-def signal_tables(graph: NandGraph) -> list[int]:
-    """The truth table of each signal, with input 0 as a row's low bit."""
+def signal_tables(graph: NandGraph | Circuit) -> list[int]:
+    """The truth table of each signal of a graph of NANDs, with input 0 as a row's low bit."""
     tables, ones = list(reversed(input_tables(len(graph.inputs)))), full_table(len(graph.inputs))
-    for a, b in zip(graph.left, graph.right, strict=True):
-        tables.append(ones if a == LOW else tables[a] & tables[b] ^ ones)
+    for pins in graph.sources:
+        tables.append(reduce(and_, [tables[pin] for pin in pins]) ^ ones if pins else ones)
     return tables

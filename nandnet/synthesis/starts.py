@@ -15,10 +15,12 @@ from nandnet.bits.program import (
     is_negated,
     node_of,
 )
+from nandnet.ir.circuit import Circuit
 from nandnet.ir.nand import NandGraph
 from nandnet.passes.nand_builder import NandBuilder
+from nandnet.synthesis.balancing import WideBuilder
 from nandnet.synthesis.bdd import Diagram, TooLarge
-from nandnet.synthesis.factoring import factored, irredundant_cover
+from nandnet.synthesis.factoring import factored, irredundant_cover, literals_of
 from nandnet.synthesis.specification import Specification
 
 MAX_VARIABLES = 300  # keeps the diagrams' recursion within Python's limit
@@ -39,6 +41,22 @@ def fresh_starts(specification: Specification, lowered: NandGraph, steps: int) -
             diagram.steps_left = steps
             with suppress(TooLarge):
                 yield builder.finish(lowered.outputs, construction(diagram, builder, goals))
+
+
+def two_level_starts(specification: Specification, lowered: NandGraph, steps: int) -> Iterator[Circuit]:
+    """Sums of products as NANDs of NANDs, of any width."""
+    if specification.program.input_count > MAX_VARIABLES:
+        return
+    for diagram, edges in _diagrams(specification, steps):
+        builder = WideBuilder(len(lowered.inputs))
+        diagram.steps_left = steps
+        with suppress(TooLarge):
+            outputs = []
+            for value, care in zip(edges[::2], edges[1::2], strict=True):
+                cubes = irredundant_cover(diagram, diagram.and_(value, care), diagram.and_(value ^ 1, care))
+                outputs.append(builder.sum_of_products([literals_of(cube) for cube in cubes]))
+            yield builder.finish(lowered, outputs)
+            return
 
 
 def _diagrams(specification: Specification, steps: int) -> Iterator[tuple[Diagram, list[int]]]:

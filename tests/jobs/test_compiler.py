@@ -111,7 +111,7 @@ def test_to_networkx():
     assert graph.nodes["carry"] == {"kind": "neuron", "layer": 2, "outputs": ["carry"], "bias": 3}
 
 
-@pytest.mark.parametrize("options", [{"optimize": 3}, {"basis": "nor"}, {"max_fanin": 4}, {"optimise": 1}])
+@pytest.mark.parametrize("options", [{"optimize": 3}, {"basis": "xor"}, {"max_weight": 4}, {"optimise": 1}])
 def test_bad_options(options):
     with pytest.raises(NandnetError):
         nandnet.compile(HALF_ADDER, **options)

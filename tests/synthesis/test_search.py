@@ -12,7 +12,7 @@ import pytest
 
 import nandnet
 from nandnet.ir.objective import Objective
-from nandnet.synthesis import best_nands, search
+from nandnet.synthesis import best_nands, search, walks
 from nandnet.synthesis.annealer.run import Phase, anneal, reordered
 from nandnet.synthesis.graph import Graph
 from nandnet.synthesis.parts import joined, split
@@ -198,7 +198,7 @@ def test_ctrl_c_stops_every_walk(monkeypatch):
             os.kill(os.getpid(), signal.SIGINT)
         finished.append(anneal(graph, phases, seed, *arguments))
 
-    monkeypatch.setattr(search, "anneal", interrupted)
+    monkeypatch.setattr(walks, "anneal", interrupted)
     threads = threading.active_count()
     with pytest.raises(KeyboardInterrupt):
         best_nands(nandnet.example("multiplier:4"), Objective(effort=2))

@@ -20,10 +20,17 @@ def is_unused_gate(w: Window, node: int) -> bool:
 
 
 @kernel
+def _literal_cost(w: Window, literal: int) -> int:
+    """What a literal adds to the cost of its node. With two pins to a gate, only an inverter adds any."""
+    rebate = (GATE_COST - w.inner_cost) * int(node_of(literal) >= w.first_local_gate)
+    return max(0, w.inverter_cost - rebate) if is_negated(literal) else rebate
+
+
+@kernel
 def price(w: Window, literal: int) -> int:
     """About what one more use of a literal would cost."""
-    inverter = w.inverter_cost * int(is_negated(literal) & (w.uses[literal] == 0))
-    return inverter + w.revival_cost[node_of(literal)] * int(is_unused_gate(w, node_of(literal)))
+    own = _literal_cost(w, literal) * int(w.uses[literal] == 0)
+    return own + w.revival_cost[node_of(literal)] * int(is_unused_gate(w, node_of(literal)))
 
 
 @kernel
@@ -32,10 +39,10 @@ def _add_uses(w: Window, literal: int, count: int, queued: int) -> tuple[int, in
     node = node_of(literal)
     had_gate, had_literal = not is_unused_gate(w, node), w.uses[literal] > 0
     w.uses[literal] += count
-    cost = w.inverter_cost * int(is_negated(literal) & (had_literal != (w.uses[literal] > 0)))
+    cost = _literal_cost(w, literal) * int(had_literal != (w.uses[literal] > 0))
     toggled = int(had_gate == is_unused_gate(w, node))
     w.queue[queued] = node
-    return cost + GATE_COST * toggled, queued + toggled
+    return cost + w.inner_cost * toggled, queued + toggled
 
 
 @kernel
@@ -55,6 +62,6 @@ def change_uses(w: Window, literal: int, plain: int, inverted: int) -> int:
     if sign < 0:
         for at in range(queued - 1, 0, -1):
             gate = w.queue[at]
-            w.revival_cost[gate] = GATE_COST + price(w, w.left[gate]) + price(w, w.right[gate])
+            w.revival_cost[gate] = w.inner_cost + price(w, w.left[gate]) + price(w, w.right[gate])
     w.work += 10 * queued
     return total

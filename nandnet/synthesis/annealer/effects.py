@@ -100,6 +100,9 @@ def replace_target(w: Window, replacement: int) -> None:
     for output in range(w.output_count):
         w.outputs[output] = _redirected(w, w.outputs[output], replacement)
     w.feeds[node_of(replacement)] |= w.feeds[w.target]
+    for sign in range(2):
+        deadline = w.outer_deadline[literal_of(w.target) ^ sign]
+        w.outer_deadline[replacement ^ sign] = min(w.outer_deadline[replacement ^ sign], deadline)
     for block in range(w.search_block, w.block_count + 1):
         if not is_empty(changed_rows(w, block, replacement)):
             for at in range(w.downstream_count):

@@ -10,7 +10,16 @@ from nandnet.bits.program import FALSE, TRUE, literal_of, node_of
 from nandnet.synthesis.annealer.costs import GATE_COST, price
 from nandnet.synthesis.annealer.native import kernel
 from nandnet.synthesis.annealer.rows import Rows, is_empty, load
-from nandnet.synthesis.annealer.state import NONE, Window, random_below, rows_of, simulate, update_level
+from nandnet.synthesis.annealer.state import (
+    NEVER,
+    NONE,
+    Window,
+    level_of,
+    random_below,
+    rows_of,
+    simulate,
+    update_level,
+)
 
 MAX_PAIRS = 400
 PRICE_NOISE = 4 * GATE_COST  # blurs the choice among affordable pairs, so that the walk goes further
@@ -42,7 +51,8 @@ def _nand(w: Window, a: int, b: int) -> int:
     w.fresh[w.fresh_count - 1] = fresh
     w.left[fresh], w.right[fresh] = a, b
     w.uses[literal_of(fresh)] = w.uses[literal_of(fresh, True)] = w.feeds[fresh] = w.is_downstream[fresh] = 0
-    w.revival_cost[fresh] = GATE_COST + price(w, a) + price(w, b)
+    w.outer_deadline[literal_of(fresh)] = w.outer_deadline[literal_of(fresh, True)] = NEVER
+    w.revival_cost[fresh] = w.inner_cost + price(w, a) + price(w, b)
     update_level(w, fresh)
     simulate(w, w.search_block, fresh)
     return literal_of(fresh)
@@ -65,6 +75,18 @@ def _list_candidates(w: Window, on: Rows, off: Rows, budget: int) -> int:
         count += int((cost <= budget) & (not is_empty(on & _rows(w, literal ^ 1))))
     w.work += 2 * w.divisor_count + 4 * found
     return count
+
+
+@kernel
+def _in_time(w: Window, count: int, latest: int) -> int:
+    """Keep the candidates of at most this level."""
+    if not w.max_depth:
+        return count
+    kept = 0
+    for at in range(count):
+        w.candidates[kept], w.prices[kept] = w.candidates[at], w.prices[at]
+        kept += int(level_of(w, w.candidates[at]) <= latest)
+    return kept
 
 
 @kernel
@@ -120,7 +142,7 @@ def _complete(w: Window, on: Rows, off: Rows, first: int, budget: int) -> int:
     for inverted in range(2):
         if budget < 0:
             break
-        count = _list_candidates(w, inner_on, inner_off, budget)
+        count = _in_time(w, _list_candidates(w, inner_on, inner_off, budget), w.latest - 1 - inverted)
         second = _best_pair(w, inner_on, count, budget, known)
         if second != NONE:
             return _nand(w, first, second ^ inverted)
@@ -142,7 +164,7 @@ def _nearby(w: Window) -> int:
 def _sum_of_products(w: Window, on: Rows, off: Rows, budget: int) -> int:
     """NAND(NAND(a, b), another new gate), of which a multiplexer is one case, or NONE."""
     a = _nearby(w)
-    count = _list_candidates(w, on & _rows(w, a), off & _rows(w, a), budget)
+    count = _in_time(w, _list_candidates(w, on & _rows(w, a), off & _rows(w, a), budget), w.latest - 1)
     if count == 0:
         return NONE
     return _complete(w, on, off, _nand(w, a, w.candidates[random_below(w, count)] ^ 1), budget)
@@ -191,6 +213,7 @@ def propose(w: Window, care: Rows, budget: int, inverted: int) -> int:
     else:
         count = _list_candidates(w, on, off, budget + GATE_COST)
         result = _best_single(w, on, count)
+        count = _in_time(w, count, w.latest)
         if result == NONE and (budget < GATE_COST or random_below(w, 100) >= DETOUR_PERCENT):
             result = _best_pair(w, on, count, budget, w.target)
         if result == NONE and budget >= GATE_COST and count > 0:

@@ -22,6 +22,7 @@ from nandnet.synthesis.graph import Graph
 
 MAX_GATES = 4000  # so that a graph, with two inputs for each gate, fits in a window
 NARROW_LEAVES = 12
+MIN_INNER_COST = 3
 
 _WINDOW, _NODE = np.dtype((np.record, dtype_of(Window))), dtype_of(Node)
 _walk = entry_point(walk)
@@ -33,6 +34,9 @@ class Phase(NamedTuple):
     inverter_cost: float = 1.0  # in gates
     keeps_depth: bool = False  # whether a move must save something if it makes its gate deeper
     is_cautious: bool = False  # whether a window that has grown is thrown away
+    max_depth: int = 0  # or no bound
+    reward: float = 0  # in gates, for each level by which a gate that is too late for it gets earlier
+    fanin: int = 2  # of the NANDs that the result will be widened to
 
 
 def anneal(
@@ -52,7 +56,11 @@ def anneal(
     for phase in phases:
         w.work, w.work_limit, w.temperature = 0, phase.work, phase.temperature
         w.inverter_cost, w.keeps_depth = round(GATE_COST * phase.inverter_cost), phase.keeps_depth
-        w.is_cautious = phase.is_cautious
+        w.is_cautious, w.max_depth = phase.is_cautious, phase.max_depth
+        w.reward, w.inner_cost = (
+            round(GATE_COST * phase.reward),
+            max(MIN_INNER_COST, GATE_COST // (phase.fanin - 1)),
+        )
         _walk(arrays, w)
         after_phase(phase)
     return _graph(w, arrays)

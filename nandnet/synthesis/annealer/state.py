@@ -30,6 +30,8 @@ MAX_NODES = 14_000
 MAX_TABLES = 1 << 19
 MAX_FRESH = 4  # the gates that one move may add
 SAMPLE = 0
+OUTSIDE, LEAF, INSIDE = 0, 1, 2
+NEVER = 1 << 30  # as a deadline
 
 Int32 = Annotated[int, np.int32]
 # Arrays with a place for each node of a window
@@ -37,6 +39,7 @@ Flags = Annotated[list[int], (np.uint8, MAX_NODES)]
 Shorts = Annotated[list[int], (np.uint16, MAX_NODES)]
 Ints = Annotated[list[int], (np.int32, MAX_NODES)]
 SolverLiterals = Annotated[list[int], (np.uint32, MAX_NODES)]
+IntPairs = Annotated[list[int], (np.int32, 2 * MAX_NODES)]  # for each literal
 Masks = Annotated[list[int], (np.int64, MAX_NODES)]
 
 
@@ -45,6 +48,7 @@ class Node:
     left: Int32
     right: Int32
     level: Int32
+    deadline: Int32
     fanouts_start: Int32  # its fanouts are Workspace.fanouts[fanouts_start:fanouts_end]
     fanouts_end: Int32
     role: Int32  # OUTSIDE, LEAF or INSIDE the window
@@ -64,6 +68,9 @@ class Window:
     work_limit: int
     temperature: float
     inverter_cost: int
+    inner_cost: int  # of a gate that is only read inverted, and so may become part of a wider one
+    max_depth: int  # or 0
+    reward: int  # for each level by which a late gate gets earlier
     keeps_depth: bool
     is_cautious: bool
     leaf_limit: int  # of a narrow window
@@ -97,7 +104,8 @@ class Window:
     feeds: Masks
     leaf_bit: Masks  # 0 for a gate; past 63 leaves, some share one
     leaves: Shorts
-    uses: Annotated[list[int], (np.int32, 2 * MAX_NODES)]  # of each literal, inside the window or outside
+    outer_deadline: IntPairs
+    uses: IntPairs  # of each literal, inside the window or outside
     output_count: int
     outputs: Shorts  # the literals that the rest of the graph reads
     output_origin: Ints
@@ -105,6 +113,8 @@ class Window:
     free: Shorts
     # One move
     target: int
+    deadline: IntPairs
+    latest: int  # the level that a pin of its last gate may have
     is_downstream: Flags
     downstream_count: int
     downstream: Shorts  # the target's transitive fanout
@@ -114,7 +124,7 @@ class Window:
     fresh: Annotated[list[int], (np.uint16, MAX_FRESH)]
     revival_cost: Ints  # of a gate in the target's MFFC
     candidates: Annotated[list[int], (np.uint16, 2 * MAX_NODES)]
-    prices: Annotated[list[int], (np.int32, 2 * MAX_NODES)]
+    prices: IntPairs
     queue: Annotated[list[int], (np.uint16, 2 * MAX_NODES)]
     # Its proof
     is_changed: Flags

@@ -13,6 +13,7 @@ from nandnet.synthesis.annealer.native import kernel
 from nandnet.synthesis.annealer.rows import is_empty
 from nandnet.synthesis.annealer.state import MAX_FRESH, NONE, Window, Workspace, level_of, random_below
 from nandnet.synthesis.annealer.tidy import tidy
+from nandnet.synthesis.annealer.timing import lateness, set_target_deadlines
 from nandnet.synthesis.annealer.window import choose_window, cut_window, paste_window
 
 MOVES_PER_NODE, CAUTIOUS_MOVES_PER_NODE = 20, 12
@@ -39,18 +40,25 @@ def _try_move(w: Window, position: int) -> bool:
     # The new last gate gives the target or its inverse: more often the one that needs no inverter.
     flip = int(plain == 0) if random_below(w, 2) else random_below(w, 2)
     last_gate = GATE_COST + (w.inverter_cost if (plain if flip else inverted) > 0 else 0)
-    replacement = propose(w, care, allowance - last_gate, flip)
+    late = haste = 0
+    if w.max_depth:
+        set_target_deadlines(w)
+        late = lateness(w, target)
+        haste = random_below(w, 2) if late and w.reward else 0  # whether to look only for an earlier gate
+        w.latest = min(w.deadline[target ^ flip], w.deadline[target ^ flip ^ 1] - 1) - 1 + late - haste
+    replacement = propose(w, care, allowance + haste * w.reward - last_gate, flip)
 
     is_promising = False
     if replacement != NONE:
         cost = change_uses(w, replacement, plain, inverted)
         sign = 1 if plain == 0 else 0  # of the literal that is read
         penalty = 1 if w.keeps_depth and level_of(w, replacement ^ sign) > level_of(w, target ^ sign) else 0
+        gain = late - lateness(w, replacement) if w.max_depth else 0
         is_right = is_empty(care & changed_rows(w, w.search_block, replacement))
-        is_promising = is_right and cost + penalty <= allowance
+        is_promising = is_right and gain >= 0 and cost + penalty <= allowance + gain * w.reward
         if is_promising and is_harmless(w, replacement):
             replace_target(w, replacement)
-            w.growth += cost - saving
+            w.growth += cost - saving - gain * w.reward
             return False
         change_uses(w, replacement, -plain, -inverted)
     change_uses(w, target, plain, inverted)

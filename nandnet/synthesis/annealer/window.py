@@ -10,16 +10,19 @@ from nandnet.bits.program import FALSE, TRUE, is_negated, literal_of, node_of
 from nandnet.synthesis.annealer.native import kernel
 from nandnet.synthesis.annealer.rows import ROW_BITS
 from nandnet.synthesis.annealer.state import (
+    INSIDE,
+    LEAF,
     MAX_LEAVES,
     NONE,
+    OUTSIDE,
     SAMPLE,
     Window,
     Workspace,
     random_below,
     simulate_window,
 )
+from nandnet.synthesis.annealer.timing import set_outer_deadlines
 
-OUTSIDE, LEAF, INSIDE = 0, 1, 2
 READ_OUTSIDE = 1  # the bit of `feeds` that belongs to no leaf
 MAX_FANOUTS_TRIED = 100
 NARROW_NODES = 120
@@ -174,6 +177,8 @@ def _connect_outside(g: Workspace, w: Window) -> None:
 def cut_window(g: Workspace, w: Window) -> None:
     _copy_nodes(g, w)
     _connect_outside(g, w)
+    if w.max_depth:
+        set_outer_deadlines(g, w)
     w.block_count = WIDE_BLOCKS if w.is_wide else 1 << max(0, w.leaf_count - ROW_BITS)
     w.search_block = SAMPLE if w.block_count > 1 else 1
     for block in range(w.search_block, w.block_count + 1):

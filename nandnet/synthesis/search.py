@@ -93,7 +93,9 @@ def search(specification: Specification, shaper: Shaper, known: Sequence[NandGra
 def _balanced_starts(shaper: Shaper, starts: Sequence[Nands]) -> list[Nands]:
     """Balancing is slow, so it is kept for the starts that are both small and shallow."""
     promising = sorted(map(shaper.offer, starts), key=lambda graph: len(graph.sources) * graph.depth)
-    return [*map(shaper.balanced, promising[:MAX_BALANCED_STARTS]), shaper.best]
+    limit = HOPELESS * min(len(graph.sources) for graph in promising)
+    hopeful = [graph for graph in promising[:MAX_BALANCED_STARTS] if len(graph.sources) <= limit]
+    return [*map(shaper.balanced, hopeful), shaper.best]
 
 
 def _search_shallow(

@@ -97,9 +97,9 @@ def _report(stages: Stages, show_stages: bool, whole: bool, thresholds: bool) ->
         ports += f", {count(len(circuit.initial), 'register')}"
     section(f"Read as {ports}, {count(circuit.gate_count, 'gate')}:", circuit_lines(circuit))
     if show_stages and stages.nands is not None:
-        section(
-            f"As {count(stages.nands.gate_count, 'NAND gate')}:", circuit_lines(stages.nands.to_circuit())
-        )
+        gates = stages.nands.to_circuit()
+        noun = "NOR gate" if any(gate.kind.name in ("NOR", "NOT") for gate in gates.gates) else "NAND gate"
+        section(f"As {count(len(gates.gates), noun)}:", circuit_lines(gates))
         section("As perceptrons, before merging:", network_lines(stages.perceptrons, thresholds))
     how = "kept as written" if stages.effort is None else f"-O{stages.effort}"
     section(f"Network of {_size(network)} ({how}):", network_lines(network, thresholds))

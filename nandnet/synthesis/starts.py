@@ -33,7 +33,7 @@ def fresh_starts(specification: Specification, lowered: NandGraph, steps: int) -
     """Those circuits that can each be made in so many steps."""
     if specification.program.input_count > MAX_VARIABLES:
         return
-    for diagram, edges in _diagrams(specification, steps):
+    for diagram, edges in diagrams_of(specification, steps):
         diagram.sift(edges, steps)
         goals = list(zip(edges[::2], edges[1::2], strict=True))
         for construction in (_multiplexers, _sums_of_products, _exclusive_ors):
@@ -47,7 +47,7 @@ def two_level_starts(specification: Specification, lowered: NandGraph, steps: in
     """Sums of products as NANDs of NANDs, of any width."""
     if specification.program.input_count > MAX_VARIABLES:
         return
-    for diagram, edges in _diagrams(specification, steps):
+    for diagram, edges in diagrams_of(specification, steps):
         builder = WideBuilder(len(lowered.inputs))
         diagram.steps_left = steps
         with suppress(TooLarge):
@@ -59,7 +59,7 @@ def two_level_starts(specification: Specification, lowered: NandGraph, steps: in
             return
 
 
-def _diagrams(specification: Specification, steps: int) -> Iterator[tuple[Diagram, list[int]]]:
+def diagrams_of(specification: Specification, steps: int) -> Iterator[tuple[Diagram, list[int]]]:
     program = specification.program
     if specification.tables is not None:
         with suppress(TooLarge):

@@ -20,7 +20,7 @@ from nandnet.ir.circuit import Circuit
 from nandnet.synthesis.bdd import Diagram, TooLarge
 from nandnet.synthesis.factoring import irredundant_cover
 from nandnet.synthesis.specification import Specification
-from nandnet.synthesis.starts import MAX_VARIABLES, _diagrams
+from nandnet.synthesis.starts import MAX_VARIABLES, diagrams_of
 
 MAX_EXACT_INPUTS = 8  # that one output depends on
 MAX_STEPS = 300_000  # for the decision diagram, and again for each output
@@ -32,7 +32,7 @@ def smallest_covers(circuit: Circuit, value: int) -> list[tuple[Sequence[int], b
     """For each output, cubes for the rows where it has this value, and whether none can be smaller."""
     if len(circuit.inputs) > MAX_VARIABLES:
         raise LimitError(f"simplify takes up to {MAX_VARIABLES} inputs, not {len(circuit.inputs):,}")
-    for diagram, edges in _diagrams(Specification.of(circuit), MAX_STEPS):
+    for diagram, edges in diagrams_of(Specification.of(circuit), MAX_STEPS):
         with suppress(TooLarge):
             return list(_covers(diagram, edges, value))
     raise LimitError(

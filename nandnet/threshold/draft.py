@@ -32,6 +32,12 @@ class Unit(NamedTuple):
     def total_weight(self) -> int:
         return sum(map(abs, self.weights.values()))
 
+    @property
+    def reach(self) -> tuple[int, int]:
+        """The lowest sum and the highest."""
+        lowest = self.bias + sum(weight for weight in self.weights.values() if weight < 0)
+        return lowest, lowest + self.total_weight
+
     def negated(self) -> Unit:
         return unit(((source, -weight) for source, weight in self.weights.items()), 1 - self.bias)
 
@@ -153,6 +159,12 @@ class Draft:
             floor = max([self.ranks[source] for source in self.units[signal].weights], default=0)
             self.ranks[signal] = floor + RANK_GAP
         return [signal for signal in order if signal >= self.ports.stop]
+
+    def depth(self) -> int:
+        levels = [0] * len(self.ranks)
+        for signal in sorted(self.units, key=self.ranks.__getitem__):
+            levels[signal] = 1 + max([levels[source] for source in self.units[signal].weights], default=0)
+        return max([levels[port] - 1 for port in self.ports], default=0)
 
     def copy(self) -> Draft:
         twin = Draft(self.real_inputs, len(self.ports), self.bounds, self.input_count - self.real_inputs)

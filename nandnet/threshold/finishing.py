@@ -13,8 +13,11 @@ from nandnet.synthesis.naming import gate_of_each_function
 from nandnet.threshold.draft import Draft, Unit, unit
 
 
-def with_plain_ports(draft: Draft, real_inputs: int) -> Draft:
-    """A copy in which each port reads one signal as it is. A constant or a negation may cost a neuron."""
+def with_plain_ports(draft: Draft, real_inputs: int, shallow: bool = False) -> Draft:
+    """A copy in which each port reads one signal as it is. A constant or a negation may cost a neuron.
+
+    If `shallow`, that neuron is a negated twin of the one that it would read.
+    """
     draft = draft.copy()
     made: dict[bytes, int] = {}
     settled = set(range(real_inputs))
@@ -24,7 +27,9 @@ def with_plain_ports(draft: Draft, real_inputs: int) -> Draft:
         wanted = unit(*real.as_linear())
         source, sign = next(iter(wanted.weights.items()), (None, 0))
         if source is None or (sign < 0 and source in settled):
-            source = made[wanted.packed] = made.get(wanted.packed) or draft.add(wanted)
+            is_twin = shallow and source is not None and draft.is_neuron(source)
+            new = draft.units[source].negated() if source and is_twin else wanted
+            source = made[wanted.packed] = made.get(wanted.packed) or draft.add(new)
         elif sign < 0:
             _negate(draft, source)
         settled.add(source)
@@ -47,6 +52,12 @@ def to_network(draft: Draft, circuit: Circuit) -> Network:
     claimed = [name and authors.claim(name) for name in map(names.get, order)]
     fresh = UniqueNames([*filter(None, [*circuit.names, *claimed]), *circuit.outputs])
     return _network(draft, order, circuit, [name or fresh.numbered("n") for name in claimed])
+
+
+def unnamed_network(draft: Draft, circuit: Circuit) -> Network:
+    """The network of a draft with plain ports, without the work of finding names."""
+    order, fresh = draft.in_order(), UniqueNames([*circuit.inputs, *circuit.outputs])
+    return _network(draft, order, circuit, [fresh.numbered("n") for _ in order])
 
 
 def _equal_gates(draft: Draft, order: list[int], circuit: Circuit) -> dict[int, Gate]:

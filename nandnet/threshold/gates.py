@@ -40,6 +40,29 @@ class GateBuilder:
             new = at_least(threshold, copies)
         return self.neuron(new)
 
+    def digit_base(self, width: int) -> int:
+        """The base in which `by_digits` adds so many terms. Under 2 if the bounds are too tight for it."""
+        carries = 2 * width.bit_length()
+        return self.bounds.weight // (width + carries) if width + 2 * carries <= self.bounds.fanin else 0
+
+    def by_digits(self, threshold: int, terms: list[tuple[int, int]]) -> int:
+        """`at_least` for weights past the bound: add up their last digits, and hand the carry on."""
+        base = self.digit_base(len(terms))
+        while any(abs(weight) > self.bounds.weight for _, weight in terms):
+            rounding = -threshold % base
+            digits = [(literal, weight % base) for literal, weight in terms if weight % base]
+            terms = [(literal, weight // base) for literal, weight in terms if weight // base]
+            most = (rounding + sum(digit for _, digit in digits)) // base
+            for place in reversed(range(most.bit_length())):
+                bit = self.at_least((base << place) - rounding, digits)
+                digits.append((bit, -(base << place)))
+                terms.append((bit, 1 << place))
+            threshold = (threshold + rounding) // base
+        return self.at_least(threshold, terms)
+
+    def bounded(self, edges: list[tuple[int, int]], bias: int) -> int:
+        return node_of(self.at_least(1 - bias, [(literal_of(s), w) for s, w in edges]))
+
     def and_(self, literals: Sequence[int]) -> int:
         def all_of(group: list[int]) -> int:
             return self.at_least(len(group), [(literal, 1) for literal in group])

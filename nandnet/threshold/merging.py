@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Collection, Iterable
 from fractions import Fraction
 from math import floor
 
@@ -61,6 +61,31 @@ def merged(outer: Unit, signal: int, inner: Unit, bounds: Bounds) -> Unit | None
         return None
     result = unit(edges, a * inner.bias + b * outer.bias + 1 - min(a * n + b * r for n, r in ones))
     return result if bounds.allow(result) else None
+
+
+def split(whole: Unit, early: Collection[int], add: Callable[[Unit], int]) -> Unit | None:
+    """The same neuron with two new ones in place of its early sources, as in a carry-lookahead adder.
+
+    One fires when those sources are enough alone, and the other when they leave it open at least. None
+    unless the late sources face the same question whenever it is open. `add` gives a new neuron's signal.
+    """
+    block = [edge for edge in whole.weights.items() if edge[0] in early]
+    late = [edge for edge in whole.weights.items() if edge[0] not in early]
+    block_sums, late_sums = _Sums((w for _, w in block), whole.bias), _Sums((w for _, w in late), 0)
+    too_low, lowest_open = block_sums.around(-late_sums.highest)
+    highest_open, enough = block_sums.around(-late_sums.lowest)
+    if lowest_open is None or highest_open is None or lowest_open > highest_open:
+        return None
+    if late_sums.around(-lowest_open) != late_sums.around(-highest_open):
+        return None
+    edges, bias = late, lowest_open
+    if enough is not None:
+        edges.append((add(unit(block, whole.bias + 1 - enough)), 1 - lowest_open - late_sums.lowest))
+    if too_low is not None:
+        veto = lowest_open + late_sums.highest
+        edges.append((add(unit(block, whole.bias - too_low)), veto))
+        bias -= veto
+    return unit(edges, bias)
 
 
 def _reached(*corners: tuple[int | None, int | None]) -> list[tuple[int, int]]:

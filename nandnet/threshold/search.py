@@ -129,7 +129,7 @@ class Search:
         sides = [signal for signal in draft.fanins(target, *banned) if signal not in banned]
         waiver = Waiver(rng.choice(sides), rng.randrange(2), rng.choice((-1, 1)))
         costs = self._costs(window, banned)
-        helper = self._refit(window, costs, waiver)
+        helper = self._refit(window, self._for_helper(target, costs), waiver)
         if helper is None or len(helper.weights) < 2:
             return False
         signal = draft.add(helper, draft.blocks[target])
@@ -139,6 +139,10 @@ class Search:
         if new is not None:
             draft.replace(target, new)
         return new is not None
+
+    def _for_helper(self, target: int, costs: dict[int, float]) -> dict[int, float]:
+        """Those of the target's possible sources that its helper may read."""
+        return costs
 
     def _window(self, target: int, opened: list[int], beside: Sequence[int] = ()) -> Window | None:
         """A window of random shape, which takes in some neurons that share a source with the target."""

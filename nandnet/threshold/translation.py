@@ -18,6 +18,7 @@ from nandnet.threshold.parities import hidden_parities
 from nandnet.threshold.separation import Plane
 
 MAX_COMPARISON_FANOUT = 2  # of an XOR; the search seldom frees one with more readers
+MAX_INPUTS_FOR_DIGITS = 20  # a sum that is added up in another way is proved only by trying every row
 
 
 class Wide(NamedTuple):
@@ -32,7 +33,8 @@ class Wide(NamedTuple):
 def translate(circuit: Circuit, builder: GateBuilder, new_logic: Callable[[int], BitBuilder]) -> list[int]:
     """Add the circuit's neurons, and return each output's literal. Hand-written ones stay if they fit."""
     first = len(circuit.inputs)
-    steps = {s: step for s, gate in enumerate(circuit.gates, first) if (step := _whole_step(gate, builder))}
+    planes = (_whole_step(gate, builder, first <= MAX_INPUTS_FOR_DIGITS) for gate in circuit.gates)
+    steps = {signal: plane for signal, plane in enumerate(planes, first) if plane}
     logic = new_logic(first + len(steps))
     literals = logic.inputs[:first]
     stand_ins = iter(logic.inputs[first:])  # a neuron that stays is an input here
@@ -55,7 +57,7 @@ def translate(circuit: Circuit, builder: GateBuilder, new_logic: Callable[[int],
         builder.block = blocks.get(node, builder.block)
         operands = [moved(literal, made) for literal in wide.operands]
         if step := wide.step:
-            made[node] = builder.at_least(1 - step.bias, list(zip(operands, step.weights, strict=True)))
+            made[node] = builder.by_digits(1 - step.bias, list(zip(operands, step.weights, strict=True)))
         elif wide.kind == AND:
             differing = [moved(literal, made) for literal in wide.differing]
             made[node] = builder.and_(operands + builder.pairs_differ(differing))
@@ -137,14 +139,15 @@ def _spliced(literals: list[int], node: int, operands: list[int]) -> list[int]:
     return [new for old in literals for new in (_signed(operands, old) if node_of(old) == node else [old])]
 
 
-def _whole_step(gate: Gate, builder: GateBuilder) -> Plane | None:
+def _whole_step(gate: Gate, builder: GateBuilder, may_split: bool) -> Plane | None:
     """A hand-written neuron in the smallest whole numbers of the same proportions, if the bounds allow."""
     if gate.perceptron is None or len(gate.operands) > builder.bounds.fanin:
         return None
     *weights, bias = scale_to_integers([*gate.perceptron.weights, gate.perceptron.bias])
     divisor = gcd(*weights) or 1
     weights, bias = [weight // divisor for weight in weights], -(-bias // divisor)  # rounded up
-    if max(map(abs, weights), default=0) > builder.bounds.weight:
+    is_heavy = max(map(abs, weights), default=0) > builder.bounds.weight
+    if is_heavy and not (may_split and builder.digit_base(len(weights)) > 1):
         return None
     reach = sum(map(abs, weights)) + 1
     return Plane(tuple(weights), max(-reach, min(bias, reach)))

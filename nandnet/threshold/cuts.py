@@ -1,0 +1,222 @@
+"""The ways to compute each node of a circuit in one layer, from nodes that may lie far behind it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from nandnet.bits.program import BitProgram, is_negated, literal_of, node_of
+from nandnet.threshold import forms
+from nandnet.threshold.draft import Bounds, Unit, unit
+from nandnet.threshold.forms import MAX_CACHED, ONES, VARIABLES
+from nandnet.threshold.merging import merged, split
+
+MAX_EARLIEST, MAX_CHEAPEST = 4, 3  # the cuts that a node hands on to its readers
+MAX_TRIED = 16
+MAX_WIDENED = 3
+EDGE_COST = 0.03  # in neurons; narrow ones leave the search more moves
+
+
+class Cut(NamedTuple):
+    leaves: tuple[int, ...]
+    table: int
+
+
+class Form(NamedTuple):
+    """A node's value as a constant plus or minus some neurons, which read the leaves by their places."""
+
+    leaves: tuple[int, ...]
+    terms: tuple[tuple[int, Unit], ...]
+    constant: int = 0
+
+    @property
+    def cost(self) -> float:
+        return len(self.terms) * (1 + EDGE_COST * len(self.leaves))
+
+    def units(self) -> list[tuple[int, Unit]]:
+        """The terms, reading the leaves themselves."""
+        return [
+            (sign, unit([(self.leaves[at], w) for at, w in term.weights.items()], term.bias))
+            for sign, term in self.terms
+        ]
+
+
+def form_of(units: list[tuple[int, Unit]], constant: int = 0) -> Form:
+    leaves = sorted({source for _, each in units for source in each.weights})
+    place = {leaf: at for at, leaf in enumerate(leaves)}
+    terms = [(sign, unit([(place[s], w) for s, w in u.weights.items()], u.bias)) for sign, u in units]
+    return Form(tuple(leaves), tuple(terms), constant)
+
+
+class Choices:
+    """For each node, the forms that the bounds allow, with the earliest first. Each reads earlier nodes only.
+
+    The inputs are the first nodes, and each output has a node of its own, whose forms are single neurons.
+    """
+
+    def __init__(self, program: BitProgram, bounds: Bounds, max_terms: int) -> None:
+        self._bounds, self._max_terms = bounds, max(1, min(max_terms, bounds.fanin // 2))
+        self.input_count = count = program.input_count
+        self.forms: list[list[Form]] = [[] for _ in range(count)]
+        self.levels = [0] * count  # the earliest layer that holds a node's terms
+        self.fanouts = [1] * count
+        self._widths = [1] * count  # no form of a node has more terms
+        self._shares = [0.0] * count  # the cost of a node and all behind it, divided among its readers
+        self._cuts = {node: [Cut((node,), VARIABLES[0])] for node in range(count)}
+        self._blocks: dict[bytes, int] = {}
+        reads = [*program.outputs, *(x for _, *operands in program.operations for x in operands)]
+        fanouts = Counter(map(node_of, reads))
+        nodes = [-1, *range(count)]
+        for old, (_, a, b) in enumerate(program.operations, count + 1):
+            nodes.append(self._add_and(nodes[node_of(a)], a, nodes[node_of(b)], b, fanouts[old]))
+        self.outputs = [
+            literal_of(self._add_output(nodes[node_of(x)]), is_negated(x)) for x in program.outputs
+        ]
+
+    def _add_and(self, left: int, a: int, right: int, b: int, fanout: int) -> int:
+        flips = [ONES if is_negated(literal) else 0 for literal in (a, b)]
+        pairs = {
+            leaves: (p, q)
+            for p in self._cuts[left]
+            for q in self._cuts[right]
+            if len(leaves := frozenset(p.leaves + q.leaves)) <= forms.MAX_LEAVES
+        }
+        tried = sorted(pairs, key=lambda leaves: (max([self.levels[leaf] for leaf in leaves]), len(leaves)))
+        found = {}
+        for leaves in [*tried[:MAX_TRIED], *sorted(tried[MAX_TRIED:], key=len)[: MAX_TRIED // 2]]:
+            ordered, (p, q) = tuple(sorted(leaves)), pairs[leaves]
+            x = _moved(p.table, tuple(map(ordered.index, p.leaves))) ^ flips[0]
+            y = _moved(q.table, tuple(map(ordered.index, q.leaves))) ^ flips[1]
+            if shape := _shape(x & y, self._bounds.weight, self._max_terms):
+                places, table, terms, constant = shape
+                form = Form(tuple([ordered[place] for place in places]), terms, constant)
+                if self._fits(form):
+                    found[Cut(form.leaves, table)] = form
+        scores = {cut: self._score(form) for cut, form in found.items()}
+        earliest = sorted(found, key=lambda cut: (scores[cut][0], len(cut.leaves), scores[cut][1]))
+        cheapest = sorted(found, key=lambda cut: scores[cut][1])
+        kept = dict.fromkeys(earliest[:MAX_EARLIEST] + cheapest[:MAX_CHEAPEST])
+        narrow = list(found.values())
+        simplest = sorted(narrow, key=lambda form: (len(form.terms), self._score(form)))[:MAX_WIDENED]
+        simplest += sorted(narrow, key=lambda form: len(form.leaves))[:2]
+        wide = [new for form in {id(f): f for f in simplest}.values() for new in self._widened(form)]
+        node = self._add(narrow + wide, fanout)
+        self._cuts[node] = [*kept, Cut((node,), VARIABLES[0])]
+        return node
+
+    def _add_output(self, node: int) -> int:
+        if node < 0:
+            return self._add([form_of([(1, unit([], 0))])], 1)
+        if node < self.input_count or self._widths[node] == 1:
+            return node
+        singles = [form for form in self.forms[node] if len(form.terms) == 1]
+        return self._add([*singles, form_of([(1, unit([(node, 1)], 0))])], 1)
+
+    def _add(self, options: list[Form], fanout: int) -> int:
+        options.sort(key=self._score)
+        level, cost = self._score(options[0])
+        width = max(len(options[0].terms), 1)
+        self.forms.append([form for form in options if len(form.terms) <= width])
+        self.levels.append(level)
+        self.fanouts.append(fanout)
+        self._widths.append(width)
+        self._shares.append(cost / fanout)
+        return len(self.forms) - 1
+
+    def _score(self, form: Form) -> tuple[int, float]:
+        level = 1 + max([self.levels[leaf] for leaf in form.leaves], default=0)
+        return level, form.cost + sum([self._shares[leaf] for leaf in form.leaves])
+
+    def _fits(self, form: Form) -> bool:
+        return sum([self._widths[leaf] for leaf in form.leaves]) <= self._bounds.fanin
+
+    def _widened(self, form: Form) -> Iterator[Form]:
+        """The form with its latest leaves merged into it, for as long as that makes it earlier."""
+        while form.leaves:
+            level = max([self.levels[leaf] for leaf in form.leaves])
+            late = [leaf for leaf in form.leaves if self.levels[leaf] == level]
+            inners = [self._single(leaf) for leaf in late]
+            if not all(inners):
+                return
+            units: list[tuple[int, Unit]] | None = form.units()
+            for leaf, inner in zip(late, inners, strict=True):
+                units = units and (
+                    self._merged(units, leaf, inner) or self._merged_in_blocks(units, leaf, inner)
+                )
+            if not units:
+                return
+            form = form_of(units, form.constant)
+            if not self._fits(form):
+                return
+            yield form
+
+    def _single(self, node: int) -> Unit | None:
+        """One neuron that is as early as the node can be."""
+        for form in self.forms[node]:
+            if len(form.terms) == 1:
+                return form.units()[0][1] if self._score(form)[0] == self.levels[node] else None
+        return None
+
+    def _merged(self, units: list[tuple[int, Unit]], leaf: int, inner: Unit) -> list[tuple[int, Unit]] | None:
+        result = []
+        for sign, outer in units:
+            new = merged(outer, leaf, inner, self._bounds) if leaf in outer.weights else outer
+            if new is None or sum([self._widths[source] for source in new.weights]) > self._bounds.fanin:
+                return None
+            result.append((sign, new))
+        return result
+
+    def _merged_in_blocks(
+        self, units: list[tuple[int, Unit]], leaf: int, inner: Unit
+    ) -> list[tuple[int, Unit]] | None:
+        """Where a chain has outgrown the bounds, its early sources become a block beside it."""
+        if len(inner.weights) < min(forms.MAX_LEAVES, self._bounds.fanin, self._bounds.weight):
+            return None
+        early = {source for source in inner.weights if self.levels[source] < self.levels[leaf] - 1}
+        shorter = split(inner, early, self._block) if len(early) > 2 else None
+        return self._merged(units, leaf, shorter) if shorter else None
+
+    def _block(self, new: Unit) -> int:
+        if new.packed not in self._blocks:
+            self._blocks[new.packed] = self._add([form_of([(1, new)])], 2)
+        return self._blocks[new.packed]
+
+
+@lru_cache(MAX_CACHED)
+def _moved(table: int, places: tuple[int, ...]) -> int:
+    """The same function with its variables at these places, which are in order."""
+    for old, new in reversed(list(enumerate(places))):
+        table = _with_variable_at(table, old, new)
+    return table
+
+
+def _with_variable_at(table: int, old: int, new: int) -> int:
+    low, high = forms.halves(table, old)
+    return low & ~VARIABLES[new] | high & VARIABLES[new]
+
+
+@lru_cache(MAX_CACHED)
+def _shape(
+    table: int, max_weight: int, max_terms: int
+) -> tuple[tuple[int, ...], int, tuple[tuple[int, Unit], ...], int] | None:
+    """The places that matter, and over those alone: the table, and its form's terms and constant."""
+    places = forms.support(table)
+    for new, old in enumerate(places):
+        table = _with_variable_at(table, old, new)
+    if forms.one_neuron(table):
+        terms, constant = ((1, table),), 0
+    elif max_terms == 1:
+        return None
+    else:
+        plain, opposite = forms.terms_of(table), forms.terms_of(table ^ ONES)
+        terms, constant = plain, 0
+        if opposite and (not plain or len(opposite) < len(plain)):
+            terms, constant = tuple([(-sign, term) for sign, term in opposite]), 1
+    if not terms or len(terms) > max_terms:
+        return None
+    units = tuple([(sign, forms.one_neuron(term)) for sign, term in terms])
+    if not all(Bounds(forms.MAX_LEAVES, max_weight).allow(each) for _, each in units):
+        return None
+    return places, table, units, constant

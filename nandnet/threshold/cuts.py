@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -15,8 +15,10 @@ from nandnet.threshold.merging import merged, split
 
 MAX_EARLIEST, MAX_CHEAPEST = 4, 3  # the cuts that a node hands on to its readers
 MAX_TRIED = 16
-MAX_WIDENED = 3
+MAX_WIDENED, MAX_NARROW_WIDENED = 3, 2
 EDGE_COST = 0.03  # in neurons; narrow ones leave the search more moves
+
+Terms = Sequence[tuple[int, Unit]]  # each is a sign and a neuron
 
 
 class Cut(NamedTuple):
@@ -28,14 +30,14 @@ class Form(NamedTuple):
     """A node's value as a constant plus or minus some neurons, which read the leaves by their places."""
 
     leaves: tuple[int, ...]
-    terms: tuple[tuple[int, Unit], ...]
+    terms: Terms
     constant: int = 0
 
     @property
     def cost(self) -> float:
         return len(self.terms) * (1 + EDGE_COST * len(self.leaves))
 
-    def units(self) -> list[tuple[int, Unit]]:
+    def units(self) -> Terms:
         """The terms, reading the leaves themselves."""
         return [
             (sign, unit([(self.leaves[at], w) for at, w in term.weights.items()], term.bias))
@@ -43,7 +45,7 @@ class Form(NamedTuple):
         ]
 
 
-def form_of(units: list[tuple[int, Unit]], constant: int = 0) -> Form:
+def form_of(units: Terms, constant: int = 0) -> Form:
     leaves = sorted({source for _, each in units for source in each.weights})
     place = {leaf: at for at, leaf in enumerate(leaves)}
     terms = [(sign, unit([(place[s], w) for s, w in u.weights.items()], u.bias)) for sign, u in units]
@@ -71,11 +73,10 @@ class Choices:
         nodes = [-1, *range(count)]
         for old, (_, a, b) in enumerate(program.operations, count + 1):
             nodes.append(self._add_and(nodes[node_of(a)], a, nodes[node_of(b)], b, fanouts[old]))
-        self.outputs = [
-            literal_of(self._add_output(nodes[node_of(x)]), is_negated(x)) for x in program.outputs
-        ]
+        self.outputs = [literal_of(self._output(nodes[node_of(x)]), is_negated(x)) for x in program.outputs]
 
     def _add_and(self, left: int, a: int, right: int, b: int, fanout: int) -> int:
+        """The node for the AND of two nodes, each with the sign of its old literal."""
         flips = [ONES if is_negated(literal) else 0 for literal in (a, b)]
         pairs = {
             leaves: (p, q)
@@ -94,19 +95,24 @@ class Choices:
                 form = Form(tuple([ordered[place] for place in places]), terms, constant)
                 if self._fits(form):
                     found[Cut(form.leaves, table)] = form
+        return self._add_best(found, fanout)
+
+    def _add_best(self, found: dict[Cut, Form], fanout: int) -> int:
+        """A node with these forms and wider ones, which hands on its earliest and its cheapest cuts."""
         scores = {cut: self._score(form) for cut, form in found.items()}
         earliest = sorted(found, key=lambda cut: (scores[cut][0], len(cut.leaves), scores[cut][1]))
         cheapest = sorted(found, key=lambda cut: scores[cut][1])
         kept = dict.fromkeys(earliest[:MAX_EARLIEST] + cheapest[:MAX_CHEAPEST])
         narrow = list(found.values())
         simplest = sorted(narrow, key=lambda form: (len(form.terms), self._score(form)))[:MAX_WIDENED]
-        simplest += sorted(narrow, key=lambda form: len(form.leaves))[:2]
-        wide = [new for form in {id(f): f for f in simplest}.values() for new in self._widened(form)]
+        narrowest = sorted(narrow, key=lambda form: len(form.leaves))[:MAX_NARROW_WIDENED]
+        simplest += [form for form in narrowest if form not in simplest]
+        wide = [new for form in simplest for new in self._widened(form)]
         node = self._add(narrow + wide, fanout)
         self._cuts[node] = [*kept, Cut((node,), VARIABLES[0])]
         return node
 
-    def _add_output(self, node: int) -> int:
+    def _output(self, node: int) -> int:
         if node < 0:
             return self._add([form_of([(1, unit([], 0))])], 1)
         if node < self.input_count or self._widths[node] == 1:
@@ -137,16 +143,13 @@ class Choices:
         while form.leaves:
             level = max([self.levels[leaf] for leaf in form.leaves])
             late = [leaf for leaf in form.leaves if self.levels[leaf] == level]
-            inners = [self._single(leaf) for leaf in late]
-            if not all(inners):
-                return
-            units: list[tuple[int, Unit]] | None = form.units()
-            for leaf, inner in zip(late, inners, strict=True):
-                units = units and (
-                    self._merged(units, leaf, inner) or self._merged_in_blocks(units, leaf, inner)
-                )
-            if not units:
-                return
+            units = form.units()
+            for leaf in late:
+                inner = self._single(leaf)
+                new = inner and (self._merged(units, leaf, inner) or self._in_blocks(units, leaf, inner))
+                if not new:
+                    return
+                units = new
             form = form_of(units, form.constant)
             if not self._fits(form):
                 return
@@ -159,7 +162,7 @@ class Choices:
                 return form.units()[0][1] if self._score(form)[0] == self.levels[node] else None
         return None
 
-    def _merged(self, units: list[tuple[int, Unit]], leaf: int, inner: Unit) -> list[tuple[int, Unit]] | None:
+    def _merged(self, units: Terms, leaf: int, inner: Unit) -> Terms | None:
         result = []
         for sign, outer in units:
             new = merged(outer, leaf, inner, self._bounds) if leaf in outer.weights else outer
@@ -168,9 +171,7 @@ class Choices:
             result.append((sign, new))
         return result
 
-    def _merged_in_blocks(
-        self, units: list[tuple[int, Unit]], leaf: int, inner: Unit
-    ) -> list[tuple[int, Unit]] | None:
+    def _in_blocks(self, units: Terms, leaf: int, inner: Unit) -> Terms | None:
         """Where a chain has outgrown the bounds, its early sources become a block beside it."""
         if len(inner.weights) < min(forms.MAX_LEAVES, self._bounds.fanin, self._bounds.weight):
             return None
@@ -198,25 +199,20 @@ def _with_variable_at(table: int, old: int, new: int) -> int:
 
 
 @lru_cache(MAX_CACHED)
-def _shape(
-    table: int, max_weight: int, max_terms: int
-) -> tuple[tuple[int, ...], int, tuple[tuple[int, Unit], ...], int] | None:
+def _shape(table: int, max_weight: int, max_terms: int) -> tuple[tuple[int, ...], int, Terms, int] | None:
     """The places that matter, and over those alone: the table, and its form's terms and constant."""
     places = forms.support(table)
     for new, old in enumerate(places):
         table = _with_variable_at(table, old, new)
-    if forms.one_neuron(table):
-        terms, constant = ((1, table),), 0
-    elif max_terms == 1:
-        return None
-    else:
-        plain, opposite = forms.terms_of(table), forms.terms_of(table ^ ONES)
-        terms, constant = plain, 0
-        if opposite and (not plain or len(opposite) < len(plain)):
+    terms, constant = forms.terms_of(table), 0
+    if not forms.one_neuron(table):
+        opposite = forms.terms_of(table ^ ONES)
+        if opposite and (not terms or len(opposite) < len(terms)):
             terms, constant = tuple([(-sign, term) for sign, term in opposite]), 1
+    elif not terms:
+        terms = ((1, table),)  # even the constant 0 is a neuron here
     if not terms or len(terms) > max_terms:
         return None
-    units = tuple([(sign, forms.one_neuron(term)) for sign, term in terms])
-    if not all(Bounds(forms.MAX_LEAVES, max_weight).allow(each) for _, each in units):
-        return None
-    return places, table, units, constant
+    bounds = Bounds(forms.MAX_LEAVES, max_weight)
+    units = [(sign, new) for sign, term in terms if (new := forms.one_neuron(term)) and bounds.allow(new)]
+    return (places, table, units, constant) if len(units) == len(terms) else None

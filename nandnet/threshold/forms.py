@@ -7,6 +7,7 @@ MAX_LEAVES variables, of which the first is the low bit of a row's number.
 from __future__ import annotations
 
 from functools import lru_cache, reduce
+from itertools import pairwise
 from operator import xor
 
 import numpy as np
@@ -65,7 +66,7 @@ def _parity_terms(places: tuple[int, ...], is_even: bool) -> Terms:
         literals[0] ^= ONES
     reached = [ONES] + [0] * len(literals)
     for literal in literals:
-        reached[1:] = [more | fewer & literal for fewer, more in zip(reached, reached[1:], strict=False)]
+        reached[1:] = [more | fewer & literal for fewer, more in pairwise(reached)]
     return tuple([((-1) ** count, table) for count, table in enumerate(reached[1:])])
 
 

@@ -60,9 +60,6 @@ class GateBuilder:
             threshold = (threshold + rounding) // base
         return self.at_least(threshold, terms)
 
-    def bounded(self, edges: list[tuple[int, int]], bias: int) -> int:
-        return node_of(self.at_least(1 - bias, [(literal_of(s), w) for s, w in edges]))
-
     def and_(self, literals: Sequence[int]) -> int:
         def all_of(group: list[int]) -> int:
             return self.at_least(len(group), [(literal, 1) for literal in group])

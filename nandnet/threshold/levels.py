@@ -68,6 +68,7 @@ class ShallowSearch(Search):
     ) -> None:
         super().__init__(draft, rows, fit, steps, seed)
         self.draft, self._max_depth = LevelledDraft(draft), max_depth
+        self.draft.tidy(self.draft.in_order(), [])  # a finished draft has neurons for constants and NOTs
 
     def lower(self) -> None:
         """Refit each neuron on a path that is too long without its latest sources."""

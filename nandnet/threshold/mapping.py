@@ -25,8 +25,10 @@ class AndsOnly(BitBuilder):
     """A builder that spells XOR in ANDs, each of which is one neuron under any bounds."""
 
     def xor(self, a: int, b: int) -> int:
-        both, neither = (self._share((AND, *sorted(pair))) for pair in ((a, b), (a ^ 1, b ^ 1)))
-        return self._share((AND, *sorted((both ^ 1, neither ^ 1))))
+        return self._plain_and(self._plain_and(a, b) ^ 1, self._plain_and(a ^ 1, b ^ 1) ^ 1)
+
+    def _plain_and(self, a: int, b: int) -> int:
+        return self._share((AND, min(a, b), max(a, b)))  # `and_` would see the XOR again
 
 
 def mappings(
@@ -55,9 +57,9 @@ def _mapped(choices: Choices, depth: float, builder: GateBuilder) -> list[int]:
         edges = []
         for sign, term in form.terms:
             read = [(sums[form.leaves[at]], weight) for at, weight in term.weights.items()]
-            sources = [(source, w * weight) for (parts, _), weight in read for source, w in parts]
+            sources = [(literal_of(s), w * weight) for (parts, _), weight in read for s, w in parts]
             bias = term.bias + sum(constant * weight for (_, constant), weight in read)
-            edges.append((builder.bounded(sources, bias), sign))
+            edges.append((node_of(builder.at_least(1 - bias, sources)), sign))
         sums[node] = edges, form.constant
     return [literal_of(sums[node_of(x)][0][0][0], is_negated(x)) for x in choices.outputs]
 

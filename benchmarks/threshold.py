@@ -1,6 +1,6 @@
 """Neurons in the threshold basis, against ABC's threshold mapping.
 
-    python -m benchmarks.threshold [classroom] [iscas] [control] [epfl]
+    python -m benchmarks.threshold [classroom] [iscas] [control] [epfl] [within] [shallowest]
 
 The first three run by default. ABC confirms every result, on logic that this file derives from the saved
 weights. The baseline is Debian's berkeley-abc, the build for which the mapping recipe was worked out.
@@ -13,6 +13,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import geometric_mean
@@ -46,6 +47,29 @@ ISCAS = {
     "c7552": 897,
 }
 EPFL = ("adder", "bar", "cavlc", "ctrl", "dec", "i2c", "int2float", "max", "priority", "router")
+# The recipe's neurons and depth on the corpus's own files.
+DEPTHS = {
+    "c432": (72, 9),
+    "c499": (284, 8),
+    "c880": (177, 6),
+    "c1355": (274, 8),
+    "c1908": (247, 11),
+    "c2670": (344, 8),
+    "c3540": (511, 13),
+    "c5315": (752, 10),
+    "c6288": (1454, 29),
+    "c7552": (970, 10),
+    "adder": (779, 52),
+    "bar": (1804, 5),
+    "cavlc": (253, 5),
+    "ctrl": (50, 2),
+    "dec": (287, 2),
+    "i2c": (471, 4),
+    "int2float": (89, 4),
+    "max": (1309, 47),
+    "priority": (283, 18),
+    "router": (78, 6),
+}
 PUBLISHED = {"c6288": 1102, "c7552": 713}  # Lee et al., TLCollapseVerify, with fan-in up to 14
 CLASSROOM = {"xor": 2, "half_adder": 2, "full_adder": 2, "adder:4": 8, "adder:16": 32, "parity:8": 4}
 
@@ -165,8 +189,35 @@ def epfl(folder: Path) -> None:
     compare("EPFL", list(map(circuit_file, EPFL)), folder)
 
 
+def against_depths(title: str, options: Callable[[int], tuple[object, ...]], folder: Path) -> list[float]:
+    """Print a table, and return the geometric means of the ratios to ABC in neurons and in depth."""
+    print_header(title, "ABC", "neurons", "ratio", "ABC's depth", "depth", "ratio", "seconds")
+    ratios = []
+    for name, (neurons, depth) in DEPTHS.items():
+        result = compiled(circuit_file(name), folder / "shallow.json", *options(depth))
+        larger, deeper = result.neurons / neurons, result.depth / depth
+        ratios.append((larger, deeper))
+        print_row(name, neurons, result.neurons, larger, depth, result.depth, deeper, result.seconds)
+    means = [geometric_mean(column) for column in zip(*ratios, strict=True)]
+    print_row("geometric mean", "", "", means[0], "", "", means[1], "")
+    print()
+    return means
+
+
+def within(folder: Path) -> None:
+    """A depth that is not found ends the run, with the compile's refusal."""
+    neurons, _ = against_depths("at ABC's depth", lambda depth: ("--max-depth", depth), folder)
+    print_target("at ABC's depth, at most 0.75 of its neurons", neurons, neurons <= 0.75)
+
+
+def shallowest(folder: Path) -> None:
+    neurons, depth = against_depths("least depth", lambda _: ("--minimize", "depth"), folder)
+    print_target("at most 0.6 of ABC's depth", depth, depth <= 0.6)
+    print_target("with at most twice its neurons", neurons, neurons <= 2)
+
+
 def main() -> None:
-    parts = {part.__name__: part for part in (classroom, iscas, control, epfl)}
+    parts = {part.__name__: part for part in (classroom, iscas, control, epfl, within, shallowest)}
     if not set(sys.argv[1:]) <= set(parts):
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as folder:

@@ -85,7 +85,7 @@ class Choices:
             if len(leaves := frozenset(p.leaves + q.leaves)) <= forms.MAX_LEAVES
         }
         tried = sorted(pairs, key=lambda leaves: (max([self.levels[leaf] for leaf in leaves]), len(leaves)))
-        found = {}
+        found, formless = {}, []
         for leaves in [*tried[:MAX_TRIED], *sorted(tried[MAX_TRIED:], key=len)[: MAX_TRIED // 2]]:
             ordered, (p, q) = tuple(sorted(leaves)), pairs[leaves]
             x = _moved(p.table, tuple(map(ordered.index, p.leaves))) ^ flips[0]
@@ -95,7 +95,12 @@ class Choices:
                 form = Form(tuple([ordered[place] for place in places]), terms, constant)
                 if self._fits(form):
                     found[Cut(form.leaves, table)] = form
-        return self._add_best(found, fanout)
+            else:
+                formless.append(Cut(ordered, x & y))
+        node = self._add_best(found, fanout)
+        if fanout == 1:  # half of an XOR may take too many terms where the whole does not
+            self._cuts[node] += formless[:1]
+        return node
 
     def _add_best(self, found: dict[Cut, Form], fanout: int) -> int:
         """A node with these forms and wider ones, which hands on its earliest and its cheapest cuts."""

@@ -219,5 +219,5 @@ def _shape(table: int, max_weight: int, max_terms: int) -> tuple[tuple[int, ...]
     if not terms or len(terms) > max_terms:
         return None
     bounds = Bounds(forms.MAX_LEAVES, max_weight)
-    units = [(sign, new) for sign, term in terms if (new := forms.one_neuron(term)) and bounds.allow(new)]
+    units = [(sign, one) for sign, term in terms if (one := forms.one_neuron(term)) and bounds.allow(one)]
     return (places, table, units, constant) if len(units) == len(terms) else None

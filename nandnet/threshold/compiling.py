@@ -14,7 +14,7 @@ from nandnet.proof.miter import Miter
 from nandnet.proof.ports import pair_as_they_stand
 from nandnet.proof.search import search as search_miter
 from nandnet.threshold.draft import Bounds, Draft
-from nandnet.threshold.finishing import to_network, unnamed_network
+from nandnet.threshold.finishing import to_network
 from nandnet.threshold.job import MIN_RESTRUCTURED, Job, engine
 from nandnet.threshold.levels import ShallowSearch
 from nandnet.threshold.mapping import mappings
@@ -24,7 +24,7 @@ DEFAULT_FANIN = 64
 DEFAULT_WEIGHT = 4096
 MAX_WEIGHT = 1 << 24  # no bound above this is ever reached, so sums fit the search's int32
 
-MAX_PROOF_STEPS, PROOF_STEPS_PER_OPERATION = 1.5e6, 30  # well within those of the compile's own check
+MAX_PROOF_STEPS, PROOF_STEPS_PER_OPERATION = 5e6, 30  # well within those of the compile's own check
 
 
 def threshold_network(circuit: Circuit, objective: Objective) -> Network:
@@ -67,14 +67,14 @@ def _provable(job: Job, drafts: list[Draft], rivals: list[Draft]) -> list[Draft]
     """
     steps = MAX_PROOF_STEPS
     while (best := job.best(rivals + drafts)) in drafts:
-        network = unnamed_network(best, job.circuit)
+        network = to_network(best.copy(), job.circuit)  # naming negates neurons, which sways the prover
         miter = Miter(job.circuit, network, pair_as_they_stand(job.circuit, network))
         differences = miter.differences()
         effort = Effort(steps + PROOF_STEPS_PER_OPERATION * len(differences.operations))
         finding = search_miter(differences, effort)
         if finding.row or not finding.open:  # a difference is a fault, which the compile's check reports
             return [best]
-        drafts, steps = [draft for draft in drafts if draft is not best], steps / 2
+        drafts, steps = [draft for draft in drafts if draft is not best], steps / 4
     return []
 
 

@@ -194,4 +194,4 @@ def _as_layers(data: Dataset, runs: list[Run]) -> Layers:
     weights, bias = parameters[:, :-1], parameters[:, -1]
     if runs[0].rule.fire_at_zero:
         bias = bias + 0.5 if runs[0].rule.is_exact else np.nextafter(bias, np.inf)
-    return Layers((Layer(weights, bias),), ("step",), data.inputs, (data.outputs,))
+    return Layers((Layer(weights, bias),), ("step",), data.inputs, (data.outputs,), initial=data.initial)

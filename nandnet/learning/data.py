@@ -41,6 +41,11 @@ class Dataset:
         if not self.inputs or not (self.targets != DONT_CARE).any():
             raise NandnetError("there is nothing to learn without an input and a row whose output matters")
 
+    @property
+    def initial(self) -> tuple[int, ...]:
+        """A machine is learned as its step, and keeps its registers."""
+        return self.circuit.initial if self.circuit else ()
+
     @cached_property
     def is_binary(self) -> bool:
         return all(((part == 0) | (part == 1)).all() for part in (self.features[:16], self.features))
@@ -91,7 +96,9 @@ class Dataset:
         if network is None or self.circuit is None:
             return network
         return network.annotated(
-            ascending=self.circuit.ascending, check=check_compiled(self.circuit, network)
+            ascending=self.circuit.ascending,
+            initial=self.initial,
+            check=check_compiled(self.circuit, network),
         )
 
 

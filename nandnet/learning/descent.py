@@ -223,4 +223,5 @@ class _Standardized:
         inputs, outputs = self.data.inputs, self.data.outputs
         fresh = UniqueNames(inputs + outputs)
         names = tuple(fresh.numbered("h") for _ in weights)
-        return Layers((first, second), (self.activation.name, "sigmoid"), inputs, (names, outputs))
+        activations = (self.activation.name, "sigmoid")
+        return Layers((first, second), activations, inputs, (names, outputs), initial=self.data.initial)

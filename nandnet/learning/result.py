@@ -5,7 +5,7 @@ from __future__ import annotations
 import base64
 import html
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -55,7 +55,8 @@ class Learned:
             return self.network.check
         if (circuit := self.data.circuit) is None:
             return None
-        model: Any = from_layers(self.layers)
+        circuit = replace(circuit, initial=())  # a machine is checked by its step
+        model: Any = from_layers(replace(self.layers, initial=()))
         return compare(Miter(circuit, model, pair_as_they_stand(circuit, model)), Effort())
 
     @cached_property

@@ -111,3 +111,11 @@ def test_a_hardened_tanh_is_minus_one_or_one():
 def test_relu_cannot_be_hardened():
     with pytest.raises(NandnetError, match="relu does not level off"):
         harden(learn("xor", hidden=8, activation="relu").layers)
+
+
+@pytest.mark.parametrize(("activation", "file"), [("tanh", "learned.json"), ("relu", "learned.npz")])
+def test_a_learned_machine_keeps_its_registers(activation, file, tmp_path):
+    learned = learn("counter:2", hidden=8, activation=activation)
+    assert learned
+    learned.save(tmp_path / file)
+    assert "for all time" in nandnet.verify("counter:2", tmp_path / file).explanation

@@ -10,6 +10,7 @@ from __future__ import annotations
 import math
 from bisect import bisect_left, insort
 from collections import deque
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
 
@@ -74,7 +75,7 @@ def _reaches(builder: BitBuilder, terms: list[Term], threshold: int) -> int:
     terms.sort(key=lambda term: -term[0])
     budget = DIAGRAM_NODES_PER_WEIGHT_BIT * sum(weight.bit_count() for weight, _ in terms)
     answer = _by_diagram(builder, terms, threshold, budget)
-    return _by_adders(builder, terms, threshold) if answer is None else answer
+    return by_adders(builder, terms, threshold) if answer is None else answer
 
 
 def _by_diagram(builder: BitBuilder, terms: list[Term], threshold: int, budget: int) -> int | None:
@@ -107,20 +108,28 @@ def _by_diagram(builder: BitBuilder, terms: list[Term], threshold: int, budget: 
     return answer
 
 
-def _by_adders(builder: BitBuilder, terms: list[Term], threshold: int) -> int:
-    """Add the weights column by column, and compare the total with the threshold from the low bit up."""
+def by_adders(builder: BitBuilder, terms: Sequence[Term], threshold: int) -> int:
+    """Compare the total with the threshold, from the low digit up."""
+    digits = binary_digits(builder, terms)
+    if not 0 < threshold < 1 << len(digits):
+        return TRUE if threshold <= 0 else FALSE
+    reaches = TRUE
+    for place, bit in enumerate(digits):
+        reaches = builder.and_(bit, reaches) if threshold >> place & 1 else builder.or_(bit, reaches)
+    return reaches
+
+
+def binary_digits(builder: BitBuilder, terms: Sequence[Term]) -> list[int]:
+    """Add the weights column by column. The low digit comes first."""
     columns: list[deque[int]] = [deque() for _ in range(sum(weight for weight, _ in terms).bit_length() + 1)]
     for weight, literal in terms:
         for place in range(weight.bit_length()):
             if weight >> place & 1:
                 columns[place].append(literal)
-    reaches = TRUE
     for place, column in enumerate(columns[:-1]):
         while len(column) > 1:
             a, b, c = column.popleft(), column.popleft(), column.popleft() if column else FALSE
             differ = builder.xor(a, b)
             column.append(builder.xor(differ, c))
             columns[place + 1].append(builder.or_(builder.and_(a, b), builder.and_(differ, c)))
-        bit = column[0] if column else FALSE
-        reaches = builder.and_(bit, reaches) if threshold >> place & 1 else builder.or_(bit, reaches)
-    return reaches
+    return [column[0] if column else FALSE for column in columns[:-1]]

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from nandnet.bits.program import FALSE, TRUE, BitBuilder, BitProgram, balanced, negated_if
+from nandnet.bits.staircase import NeuronEncoder
 from nandnet.bits.weighted_sum import perceptron_program
 from nandnet.ir.circuit import Circuit, Gate, Kind
 from nandnet.ir.function import BooleanFunction
@@ -28,6 +29,11 @@ def encode(function: BooleanFunction, builder: BitBuilder, inputs: Sequence[int]
         for gate in function.to_circuit().gates:
             literals.append(encode_gate(builder, gate, [literals[operand] for operand in gate.operands]))
         return literals
+    if any(len(neuron.edges) > 2 for neuron in function.neurons):  # else no staircase is worth the search
+        encoder = NeuronEncoder(builder, inputs)
+        for _, bias, edges, _ in function.neurons:
+            encoder.add([source for source, _ in edges], tuple([weight for _, weight in edges]), bias)
+        return encoder.literals
     for _, bias, edges, _ in function.neurons:
         sources, weights = zip(*edges, strict=True) if edges else ((), ())
         literals += builder.embed(perceptron_program(weights, bias), [literals[source] for source in sources])

@@ -17,7 +17,7 @@ import numpy as np
 from nandnet.bits.effort import Effort, OutOfEffort
 from nandnet.bits.evaluation.evaluator import Evaluator
 from nandnet.bits.patterns import Patterns
-from nandnet.bits.program import FALSE, BitProgram
+from nandnet.bits.program import FALSE, XOR, BitProgram
 from nandnet.bits.tables import first_row, input_tables
 from nandnet.ir.verdict import Method
 from nandnet.proof.cones import any_output, first_failing_row, narrow_cones
@@ -29,6 +29,9 @@ FIRST_CONFLICTS = 200
 SWEEP_STEPS_PER_OPERATION = 15  # what an easy sweep costs
 PATIENCE = 8  # trying every row is sure to end, so it may cost this many times the work so far
 SAMPLE_BYTES = 1 << 24
+MIN_XORS = 32
+SUM_STEPS_PER_OPERATION = 100
+SUM_PROGRESS = 0.75  # of the operations; sums are merged again if fewer are left
 
 
 @dataclass
@@ -57,6 +60,8 @@ class _Search:
         self.effort = effort
         self._steps_to_finish = math.inf  # by trying every row
         self.finding = Finding(open=len(program.outputs))
+        self._whole: BitProgram | None = program  # until its sums are merged, which needs the proved digits too
+        self._open = list(range(len(program.outputs)))
         self._go_on_with(program, "structure")
 
     def run(self, only_sat: bool) -> None:
@@ -74,7 +79,7 @@ class _Search:
             return
         conflicts = FIRST_CONFLICTS
         while only_sat or not self._try_every_row():
-            if self._sweep(patterns, conflicts) or self._solve(conflicts):
+            if self._sweep(patterns, conflicts) or self._merge_sums() or self._solve(conflicts):
                 return
             if not only_sat and conflicts > FIRST_CONFLICTS and self._sample():
                 return
@@ -82,6 +87,7 @@ class _Search:
 
     def _go_on_with(self, program: BitProgram, method: Method) -> bool:
         still_open = [literal for literal in program.outputs if literal != FALSE]
+        self._open = [at for at, literal in zip(self._open, program.outputs, strict=False) if literal != FALSE]
         self.program = program.only(still_open)
         if proved := self.finding.open - len(still_open):
             self.finding.proved_by[method] += proved
@@ -133,6 +139,21 @@ class _Search:
             self.program.input_count, patterns, self.effort, conflicts, self._is_worth_solving, is_thorough
         )
         return self._go_on_with(sweeper.sweep(self.program), "sat")
+
+    def _merge_sums(self) -> bool:
+        """Once, where many XORs are left and the work so far is a fair share of what this will cost."""
+        program = self._whole
+        if program is None or self.effort.steps < SUM_STEPS_PER_OPERATION * len(program.operations):
+            return False
+        if sum(kind == XOR for kind, _, _ in self.program.operations) < MIN_XORS or not self._is_worth_solving():
+            return False
+        from nandnet.proof.sums import merge_sums
+
+        self._whole, size = None, math.inf
+        while 0 < len(program.operations) < SUM_PROGRESS * size:  # a sum may read the digits of another
+            size, program = len(program.operations), merge_sums(program, self.effort)
+        program = program.only(program.outputs[at] for at in self._open)
+        return len(program.operations) < len(self.program.operations) and self._go_on_with(program, "sat")
 
     def _solve(self, conflicts: int) -> bool:
         """Ask about each output outright. Many hard outputs share a few outputs' worth of conflicts."""

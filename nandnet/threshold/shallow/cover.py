@@ -1,0 +1,128 @@
+"""Any truth table in two layers: hidden neurons that each fire on some of its 1-rows and on no 0-row."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from itertools import combinations, pairwise, product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from nandnet.bits.tables import numbered_rows
+from nandnet.threshold.separation import FREE, Column, Plane, find_plane
+from nandnet.threshold.shallow.forms import Form, FormBuilder, OutOfBounds
+
+MAX_FEW_INPUTS = 3  # for so few, every choice of small weights is tried
+FEW_WEIGHT = 4
+MAX_LIGHTENED_INPUTS = 6  # a student may read these weights, so they are made the least that will do
+FIRST_WEIGHT = 12
+RANDOM_MOVES = 24
+PATIENCE = 3  # moves that gain no row
+
+Rows = NDArray[np.float32]  # [row, input]
+
+
+def two_layers(builder: FormBuilder, column: Column) -> Form:
+    """The output, with few hidden neurons: the fewest, up to three inputs."""
+
+    def neuron(plane: Plane) -> Form:
+        return builder.at_least(1 - plane.bias, list(zip(plane.weights, builder.inputs, strict=True)))
+
+    with suppress(OutOfBounds):
+        if plane := find_plane(column):
+            return neuron(plane)
+    forms, most = [], builder.bounds.fanin
+    for is_negated in (False, True):
+        signed = np.where(column == FREE, FREE, column ^ is_negated).astype(np.uint8)
+        with suppress(OutOfBounds):
+            planes = _pair(signed, builder.bounds.weight) or _cover(signed, builder.bounds.weight, most)
+            forms.append(builder.at_least(1, [(1, neuron(plane)) for plane in planes]).negated_if(is_negated))
+            most = len(planes) - 1
+    if len(builder.inputs) <= MAX_FEW_INPUTS:
+        with suppress(OutOfBounds):
+            forms.append(few_stairs(builder, tuple(column.tolist()), builder.inputs))
+    if not forms:
+        raise OutOfBounds
+    return min(forms, key=lambda form: builder.cost([form]))
+
+
+def few_stairs(builder: FormBuilder, column: tuple[int, ...], leaves: Sequence[Form]) -> Form:
+    """A function of a few bits as the staircase with the fewest steps."""
+    weights, first, changes = _fewest_stairs(column, builder.bounds.weight)
+    return builder.staircase(list(zip(weights, leaves, strict=True)), first, changes)
+
+
+@cache
+def _fewest_stairs(column: tuple[int, ...], max_weight: int) -> tuple[tuple[int, ...], int, list[int]]:
+    found = []
+    for weights, sums in _small_sums(len(column), max_weight):
+        points = sorted({point for point in zip(sums.tolist(), column, strict=True) if point[1] != FREE})
+        if points and len(points) == len(dict(points)):
+            changes = [total for (_, before), (total, value) in pairwise(points) if value != before]
+            found.append((weights, points[0][1], changes))
+    if not found:
+        raise OutOfBounds
+    return min(found, key=lambda stairs: len(stairs[2]))
+
+
+def _small_sums(row_count: int, max_weight: int) -> Iterator[tuple[tuple[int, ...], NDArray[np.int64]]]:
+    """Each choice of small weights, lightest first, with its sum on every row."""
+    width, most = row_count.bit_length() - 1, min(FEW_WEIGHT, max_weight)
+    rows = numbered_rows(range(row_count), width)
+    for weights in sorted(product(range(most, -most - 1, -1), repeat=width), key=lambda w: sum(map(abs, w))):
+        yield weights, rows @ np.array(weights, np.int64)
+
+
+def _pair(column: Column, max_weight: int) -> list[Plane] | None:
+    """A cover by two neurons, if there are few inputs and it exists."""
+    if len(column) > 1 << MAX_FEW_INPUTS or not (column == 0).any():
+        return None
+    planes: dict[frozenset[int], Plane] = {}  # by the 1-rows that each misses
+    for weights, sums in _small_sums(len(column), max_weight):
+        bias = -int(sums[column == 0].max())
+        planes.setdefault(frozenset(np.flatnonzero((column == 1) & (sums + bias <= 0))), Plane(weights, bias))
+    return next(([planes[x], planes[y]] for x, y in combinations(planes, 2) if not x & y), None)
+
+
+def _cover(column: Column, max_weight: int, max_planes: int) -> list[Plane]:
+    """Grow a neuron around a 1-row that is left, again and again. Then drop those that the rest make idle."""
+    width = len(column).bit_length() - 1
+    rows = numbered_rows(range(len(column)), width).astype(np.float32)
+    generator, zeros = np.random.default_rng(0), rows[column == 0]
+    fired: dict[Plane, NDArray[np.bool_]] = {}
+    counts = np.where(column == 1, 0, len(column))  # of the neurons that cover each row
+    while len(left := rows[counts == 0]):
+        if len(fired) > 1.25 * max_planes:
+            raise OutOfBounds
+        weights = _grown(left, zeros, max_weight, generator)
+        plane = Plane(tuple(map(int, weights)), -int((zeros @ weights).max()))
+        fires = (rows @ weights + plane.bias > 0) & (column == 1)
+        if width <= MAX_LIGHTENED_INPUTS:
+            lighter = find_plane(np.where(column == 0, 0, np.where(fires, 1, FREE)).astype(np.uint8))
+            plane = lighter if lighter and max(map(abs, lighter.weights)) <= max_weight else plane
+        fired[plane] = fires
+        counts += fires
+    for plane, fires in list(fired.items()):
+        if counts[fires].min() > 1:
+            counts -= fired.pop(plane)
+    return list(fired)
+
+
+def _grown(ones: Rows, zeros: Rows, max_weight: int, generator: np.random.Generator) -> NDArray[np.float32]:
+    """Weights that put many of the ones above every zero, by climbing from those that single out the first."""
+    width = ones.shape[1]
+    weights = (2 * ones[0] - 1) * min(FIRST_WEIGHT, max_weight)
+    best, failures = 0, 0
+    while failures < PATIENCE:
+        noise = generator.integers(-2, 3, (RANDOM_MOVES, width))
+        one_input = [np.diag(change) for change in (-weights, -weights // 2, weights // 2, np.sign(weights) * -2)]
+        moves = np.vstack([*one_input, noise, np.zeros(width)])
+        tried = (weights + moves).clip(-max_weight, max_weight).astype(np.float32)
+        margins = tried @ ones.T - (tried @ zeros.T).max(axis=1, keepdims=True)
+        covered = np.count_nonzero(margins > 0, axis=1)
+        choice = int(covered.argmax())  # on a tie, a move that drops an input
+        failures = failures + 1 if covered[choice] <= best else 0
+        weights, best = tried[choice], covered[choice]
+    return weights

@@ -1,0 +1,158 @@
+"""Circuits whose outputs depend on one weighted sum of the inputs: adders, counters, comparisons, remainders.
+
+All of this is a guess from simulation, so it owes nothing to how the circuit is written, and needs a proof.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
+
+from nandnet.bits.patterns import Patterns
+from nandnet.bits.program import BitProgram, is_negated, literal_of, node_of
+from nandnet.bits.weighted_sum import Term
+from nandnet.threshold.shallow.addition import digits
+from nandnet.threshold.shallow.forms import Form, FormBuilder, OutOfBounds, combined
+
+ROWS = 4096
+MAX_TABULATED = 4096  # values of the sum
+
+Stairs = tuple[int, Sequence[int]]  # an output's value where the sum is 0, and the sums at which it flips
+
+
+def weighted_sum(program: BitProgram) -> list[Term] | None:
+    """Inputs weigh the same if they can be exchanged, and twice as much if one can be exchanged for two.
+
+    Here and below, the node of a literal is the number of an input.
+    """
+    patterns = Patterns(program.input_count, ROWS)
+    words, ones = patterns.words, patterns.ones
+
+    @cache
+    def flipped(inputs: frozenset[int]) -> list[int]:
+        return program.run([word ^ ones if at in inputs else word for at, word in enumerate(words)], ones)
+
+    def weigh_the_same(group: Sequence[int], literal: int) -> bool:
+        rows = ones  # on which all these literals are equal
+        for other in group:
+            differ = words[node_of(other)] ^ words[node_of(literal)]
+            rows &= differ if is_negated(other ^ literal) else ~differ
+        results = flipped(frozenset(map(node_of, group))), flipped(frozenset([node_of(literal)]))
+        return rows != 0 and not any((x ^ y) & rows for x, y in zip(*results, strict=True))
+
+    classes: list[list[int]] = []
+    for at in range(program.input_count):
+        if flipped(frozenset([at])) != flipped(frozenset()):
+            options = ((each, x) for each in classes for x in (literal_of(at), literal_of(at, True)))
+            home, literal = next((each for each in options if weigh_the_same(each[0][:1], each[1])), ([], 2 * at))
+            classes += [] if home else [home]
+            home.append(literal)
+    too_heavy: set[int] = set()
+    for lightest in classes:
+        if lightest[0] in too_heavy:
+            continue
+        terms, rest = [(1, literal) for literal in lightest], [each for each in classes if each is not lightest]
+        while rest and (group := _making(terms, weight := 2 * terms[-1][0])):
+            fits = ((each, sign) for each in rest for sign in (0, 1) if weigh_the_same(group, each[0] ^ sign))
+            if not (found := next(fits, None)):
+                break
+            rest.remove(found[0])
+            too_heavy.add(found[0][0])
+            terms += [(weight, literal ^ found[1]) for literal in found[0]]
+        if not rest:
+            return terms
+    return None
+
+
+def _making(terms: list[Term], value: int) -> list[int]:
+    """Literals whose weights add up to the value, or none."""
+    chosen = []
+    for weight, literal in reversed(terms):
+        if weight <= value:
+            value -= weight
+            chosen.append(literal)
+    return [] if value else chosen
+
+
+def stairs_of(program: BitProgram, terms: list[Term]) -> list[Stairs]:
+    """Where there are too many sums to try, an output that flips three times is taken to go on so."""
+    largest = sum(weight for weight, _ in terms)
+
+    @cache
+    def outputs_at(values: Sequence[int]) -> list[int]:
+        words, ones = [0] * program.input_count, (1 << len(values)) - 1
+        for row, value in enumerate(values):
+            for literal in _making(terms, value):
+                words[node_of(literal)] |= 1 << row
+        for _, literal in terms:
+            words[node_of(literal)] ^= ones if is_negated(literal) else 0
+        return program.run(words, ones)
+
+    def flips(output: int, values: Sequence[int]) -> list[int]:
+        """The places among the values at which the output is not what it was before."""
+        word = outputs_at(values)[output]
+        return [row for row in range(1, len(values)) if (word >> row ^ word >> row - 1) & 1]
+
+    def next_change(output: int, low: int) -> int | None:
+        high = largest
+        while True:
+            steps = ((1 << place) - less for place in range((high - low).bit_length()) for less in (0, 1))
+            values = tuple(sorted({low, high, *(low + step for step in steps)}))
+            if not (rows := flips(output, values)):
+                return None
+            low, high = values[rows[0] - 1], values[rows[0]]
+            if high == low + 1:
+                return high
+
+    def changes(output: int) -> Sequence[int]:
+        if largest <= MAX_TABULATED:
+            return flips(output, range(largest + 1))
+        found = [0]
+        while len(found) <= 3 and (value := next_change(output, found[-1])):
+            found.append(value)
+        return found[1:] if len(found) <= 3 else range(found[1], largest + 1, found[2] - found[1])
+
+    return [(first, changes(output)) for output, first in enumerate(outputs_at((0,)))]
+
+
+def output_forms(builder: FormBuilder, terms: list[Term], stairs: list[Stairs]) -> list[Form | None]:
+    """None for an output that does not fit the bounds."""
+    largest = sum(weight for weight, _ in terms)
+    bits = [(weight, builder.inputs[node_of(x)].negated_if(is_negated(x))) for weight, x in terms]
+    forms: list[Form | None] = [None] * len(stairs)
+
+    def reaches(value: int) -> Form:
+        with suppress(OutOfBounds):
+            return builder.at_least(value, bits)
+        place = _place([value], largest) or 0
+        return digits(builder, bits, (1 << place) - value, [place], as_outputs=False)[0]
+
+    places = {at: place for at, (_, steps) in enumerate(stairs) if (place := _place(steps, largest)) is not None}
+    words: defaultdict[int, list[int]] = defaultdict(list)  # outputs, by the constant that their sum has
+    for output in sorted(places, key=lambda output: -places[output]):
+        step, modulus = stairs[output][1][0], 1 << places[output]
+        words[next((each for each in words if (each + step) % modulus == 0), -step % modulus)].append(output)
+    for constant, outputs in words.items():
+        with suppress(OutOfBounds):
+            found = digits(builder, bits, constant, [places[output] for output in outputs], as_outputs=True)
+            for output, form in zip(outputs, found, strict=True):
+                forms[output] = form.negated_if((constant >> places[output] ^ stairs[output][0]) & 1)
+    for output, (first, steps) in enumerate(stairs):
+        if output not in places and not steps[builder.bounds.fanin :]:
+            with suppress(OutOfBounds):
+                signed = [(-1 if at % 2 else 1, reaches(value)) for at, value in enumerate(steps)]
+                forms[output] = builder.single(combined(signed).negated_if(first))
+    return forms
+
+
+def _place(changes: Sequence[int], largest: int) -> int | None:
+    """Which binary digit of the sum plus a constant flips like this, if any does."""
+    if not changes:
+        return None
+    first = changes[0]
+    place = ((changes[1] - first if changes[1:] else max(first, largest + 1 - first)) - 1).bit_length()
+    wanted = range(first, largest + 1, 1 << place)
+    is_same = changes == (wanted if isinstance(changes, range) else list(wanted[: len(changes) + 1]))
+    return place if first <= 1 << place and is_same else None

@@ -1,111 +1,166 @@
 """Finding half and full adders by what they compute, however their gates are spelled.
 
-Simulation proposes each, and sweeping proves it. So a carry that looks ahead is found to be the
-majority of the column below it, though no gate says so.
+Simulation proposes each. Truth tables prove most, and SAT the rest: a carry that looks ahead is found to
+be the majority of the column below it, though no gate says so.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator
 from functools import reduce
 from itertools import combinations
 from typing import NamedTuple
 
+from nandnet.bits.cuts import CutBuilder
 from nandnet.bits.effort import Effort
-from nandnet.bits.patterns import Patterns
-from nandnet.bits.program import FALSE, LEAF, BitBuilder, BitProgram, Operation, literal_of, moved, node_of
-from nandnet.bits.sweep import Sweeper
+from nandnet.bits.program import FALSE, BitProgram, literal_of, node_of
+from nandnet.bits.sat import Solver
+from nandnet.bits.weighted_sum import majority
 
-MAX_LEAVES = 4  # a sum bit may read its own carry too
-MAX_CUTS = 12
-ROWS = 1024
-CONFLICTS = 300
-STEPS_PER_NODE = 100
+CONFLICTS = 500
+MAX_CANDIDATES = 2
+STEPS_PER_NODE = 150
+SAT_STEPS_PER_NODE = 300
 
-Cut = frozenset[int]  # nodes that together determine another
+Inputs = tuple[int, ...]  # two or three literals
 
 
 class Adder(NamedTuple):
-    """Literals. The two or three inputs add up to `sum + 2 * carry` on every row."""
+    """Literals. The inputs add up to `sum + 2 * carry` on every row."""
 
-    inputs: tuple[int, ...]
+    inputs: Inputs
     sum: int
     carry: int
 
 
-def small_cuts(nodes: Sequence[Operation], max_leaves: int) -> list[list[Cut]]:
-    """For each node, the cut that is only itself, and then its smallest others."""
-    cuts: list[list[Cut]] = []
-    for node, (kind, a, b) in enumerate(nodes):
-        unions = [] if kind == LEAF else [p | q for p in cuts[node_of(a)] for q in cuts[node_of(b)]]
-        fitting = dict.fromkeys([cut for cut in unions if len(cut) <= max_leaves])
-        cuts.append([frozenset([node]), *sorted(fitting, key=len)[:MAX_CUTS]])
-    return cuts
-
-
-def majority(builder: BitBuilder, a: int, b: int, c: int = FALSE) -> int:
-    return builder.or_(builder.and_(a, b), builder.and_(builder.xor(a, b), c))
-
-
 class Arithmetic:
-    """A swept program, with its XORs and adders. Each table is by node, and has the likeliest adder first."""
+    """A program's XORs and adders. Each table is by node, and has the likeliest adder first."""
 
-    def __init__(self, program: BitProgram, effort: Effort, sat_steps: float) -> None:
-        patterns, last_step = Patterns(program.input_count, ROWS), effort.steps + sat_steps
-        self._ones, self._values = patterns.ones, program.node_values(patterns.words, patterns.ones)
-        self._logic = logic = Sweeper(
-            program.input_count, patterns, effort, CONFLICTS, lambda: effort.steps < last_step
-        )
-        every_node = tuple(map(literal_of, range(len(self._values))))
-        self._literals = logic.embed(BitProgram(len(logic.inputs), program.operations, every_node), logic.inputs)
-        self.program = logic.program(moved(literal, self._literals) for literal in program.outputs)
+    def __init__(self, program: BitProgram, effort: Effort) -> None:
+        self._logic = logic = CutBuilder(program.input_count)
+        self.program = logic.program(logic.embed(program, logic.inputs))
         self._size = len(logic.nodes)  # later nodes are only questions, or sums that nothing reads
-
-        self.parities: dict[int, tuple[int, ...]] = {}  # earlier literals whose XOR is the node
+        self.cuts = logic.cuts[: self._size]
+        self.parities: dict[int, Inputs] = {}  # earlier literals whose XOR is the node
         self.by_sum: dict[int, list[Adder]] = {}
         self.by_carry: dict[int, list[Adder]] = {}
-        tried: set[tuple[int, ...]] = set()
-        for node, cuts in enumerate(small_cuts(program.nodes, MAX_LEAVES)):
-            effort.spend(STEPS_PER_NODE)
-            for leaves in self._likely_inputs(node, cuts[1:]):
-                inputs = tuple(sorted({self._literals[leaf] & ~1 for leaf in leaves} - {FALSE}))
-                if len(inputs) == len(leaves) and inputs not in tried:
-                    tried.add(inputs)
-                    self._try(inputs)
+        effort.spend(STEPS_PER_NODE * self._size)
+        self._effort, self._last_step = effort, effort.steps + SAT_STEPS_PER_NODE * self._size
+        self._solver = Solver(logic.nodes, effort, for_easy_questions=True)
+        self._alike: defaultdict[int, list[int]] = defaultdict(list)  # nodes, by their signatures
+        for node in range(self._size):
+            self._alike[logic.signature(logic.values[node])].append(node)
+
+        likely = sorted(dict.fromkeys(self._local_inputs()), key=lambda each: (self._exclude(each), len(each)))
+        sums = {inputs: reduce(logic.xor, inputs) for inputs in likely}
+        without_carry = {inputs: total for inputs, total in sums.items() if not self._add_local(inputs, total)}
+        for inputs, total in self._distant_sums():
+            if not self._add_local(inputs, total):
+                without_carry[inputs] = total
+        self._add_distant_carries(without_carry)
         for adders in (*self.by_sum.values(), *self.by_carry.values()):
             adders.sort(key=lambda each: (not self.has(each.sum), -len(each.inputs), each.inputs[::-1]))
 
     def has(self, literal: int) -> bool:
         return node_of(literal) < self._size
 
-    def _likely_inputs(self, node: int, cuts: list[Cut]) -> Iterator[tuple[int, ...]]:
-        """Leaves whose XOR or majority agrees with the node, or with its negation, in simulation."""
-        values, ones = self._values, self._ones
-        wanted = values[node], values[node] ^ ones
-        for cut in cuts:
-            leaves = sorted(cut)
-            for chosen in [leaves] if len(cut) == 2 else combinations(leaves, 3):
-                x, y, z = *(values[leaf] for leaf in chosen[:2]), values[chosen[2]] if chosen[2:] else 0
-                if x ^ y ^ z in wanted:
-                    yield tuple(chosen)
-                elif len(cut) == 3:
-                    most = x & y | z & (x | y)  # negating one input adds the XOR of the other two
-                    if any(most ^ change in wanted for change in (0, x ^ y, x ^ z, y ^ z)):
-                        yield tuple(chosen)
+    def is_full_carry(self, node: int) -> bool:
+        return any(len(adder.inputs) == 3 for adder in self.by_carry.get(node, ()))
 
-    def _try(self, inputs: tuple[int, ...]) -> None:
-        """Record the XOR of these literals, and each adder of them or their negations whose carry exists."""
-        parity = reduce(self._logic.xor, inputs)
-        if node_of(parity) <= node_of(inputs[-1]):
-            return
-        if self.has(parity):
-            self.parities.setdefault(node_of(parity), (inputs[0] ^ parity & 1, *inputs[1:]))
-        elif len(inputs) == 2:
-            return
+    def _local_inputs(self) -> Iterator[Inputs]:
+        """Cuts whose XOR or majority agrees with their node in simulation."""
+        for node, cuts in enumerate(self.cuts):
+            for cut in cuts:
+                inputs = tuple(map(literal_of, sorted(cut)))
+                if len(cut) in (2, 3) and self._is_like(node, self._parity(inputs)):
+                    yield inputs
+                elif len(cut) == 3 and any(self._is_like(node, value) for _, value in self._carries(inputs)):
+                    yield inputs
+
+    def _distant_sums(self) -> Iterator[tuple[Inputs, int]]:
+        """Nodes that are XORs only given what their leaves are, such as a sum bit that reads its own carry."""
+        for node, cuts in enumerate(self.cuts):
+            options = [part for cut in cuts if len(cut) > 2 for part in combinations(sorted(cut), len(cut) - 1)]
+            options += [tuple(sorted(cut)) for cut in cuts if len(cut) == 2 and cut & self.by_carry.keys()]
+            for leaves in sorted(options, key=lambda leaves: (-len(leaves), leaves[::-1])):
+                if self._is_xor(node) or self.is_full_carry(node):
+                    break
+                inputs = tuple(map(literal_of, leaves))
+                varies = all(self._logic.signature(self._logic.values[each]) for each in (node, *leaves))
+                if varies and self._is_like(node, self._parity(inputs)):
+                    total = self._proved(node, reduce(self._logic.xor, inputs))
+                    if total is not None:
+                        self.parities[node] = (inputs[0] ^ total & 1, *inputs[1:])
+                        yield inputs, total
+                        break
+
+    def _add_local(self, inputs: Inputs, total: int) -> bool:
+        """Record an XOR, and the adders whose carries are functions of the same leaves. Says if there are any."""
+        if self.has(total) and node_of(total) > node_of(inputs[-1]):
+            self.parities.setdefault(node_of(total), (inputs[0] ^ total & 1, *inputs[1:]))
+        adders = [adder for adder, _ in self._likely_adders(inputs, total) if self.has(adder.carry)]
+        return any([self._add(adder) for adder in adders])  # noqa: C419, since each must be added
+
+    def _add_distant_carries(self, sums: dict[Inputs, int]) -> None:
+        """A carry that looks ahead is an output or is added in its turn. One that is left out is constant."""
+        added = {node_of(literal) for inputs in (*sums, self.program.outputs) for literal in inputs}
+        added |= {node_of(x) for adders in self.by_sum.values() for each in adders for x in each.inputs}
+        unexplained = set(filter(self._may_be_distant_carry, added))
+        for inputs, total in sums.items():
+            may_be_constant = any(node_of(literal) in self.by_carry for literal in inputs)
+            for adder, alike in self._likely_adders(inputs, total) if self.has(total) else ():
+                nodes = [node for node in alike if (node in unexplained if node else may_be_constant)]
+                proofs = (self._proved(node, adder.carry) for node in nodes[:MAX_CANDIDATES])
+                if (carry := next((each for each in proofs if each is not None), None)) is not None:
+                    self._add(adder._replace(carry=carry))
+
+    def _may_be_distant_carry(self, node: int) -> bool:
+        return not self._is_xor(node) and not any(self.has(each.sum) for each in self.by_carry.get(node, ()))
+
+    def _is_xor(self, node: int) -> bool:
+        return node in self.parities and not self._exclude(self.parities[node])
+
+    def _exclude(self, inputs: Inputs) -> bool:
+        """Whether two inputs seem to exclude each other. Their XOR is then an OR, and may be much else."""
+        return len(inputs) == 2 and not all(value for _, value in self._carries(inputs))
+
+    def _likely_adders(self, inputs: Inputs, total: int) -> Iterator[tuple[Adder, list[int]]]:
+        """Adders of the inputs or their negations, each with the nodes that simulate like its carry."""
+        for signed, value in self._carries(inputs):
+            if alike := self._alike.get(self._logic.signature(value)):
+                negations = signed[0] ^ inputs[0] ^ signed[1] ^ inputs[1]
+                yield Adder(signed, total ^ negations, majority(self._logic, *signed)), alike
+
+    def _add(self, adder: Adder) -> bool:
+        total, carry = node_of(adder.sum), node_of(adder.carry)
+        is_mere_and = len(adder.inputs) == 2 and not self.has(adder.sum)
+        if is_mere_and or carry in (total, *map(node_of, adder.inputs)):
+            return False
+        if total > node_of(adder.inputs[-1]):
+            self.by_sum.setdefault(total, []).append(adder)
+        if carry:
+            self.by_carry.setdefault(carry, []).append(adder)
+        return True
+
+    def _parity(self, inputs: Inputs) -> int:
+        values = self._logic.values
+        return values[inputs[0] >> 1] ^ values[inputs[1] >> 1] ^ (values[inputs[2] >> 1] if inputs[2:] else 0)
+
+    def _carries(self, inputs: Inputs) -> Iterator[tuple[Inputs, int]]:
         for first, second in ((0, 0), (0, 1), (1, 0), (1, 1)):
             signed = (inputs[0] ^ first, inputs[1] ^ second, *inputs[2:])
-            adder = Adder(signed, parity ^ first ^ second, majority(self._logic, *signed))
-            if self.has(adder.carry) and node_of(adder.carry) not in map(node_of, (parity, *inputs)):
-                self.by_sum.setdefault(node_of(parity), []).append(adder)
-                if node_of(adder.carry):
-                    self.by_carry.setdefault(node_of(adder.carry), []).append(adder)
+            x, y, z = map(self._logic.value_of, (*signed, FALSE)[:3])
+            yield signed, x & y | z & (x | y)
+
+    def _is_like(self, node: int, value: int) -> bool:
+        return self._logic.values[node] ^ value in (0, self._logic.ones)
+
+    def _proved(self, node: int, literal: int) -> int | None:
+        """The node's literal that is equal to the given one, if SAT soon shows it."""
+        own = literal_of(node, self._logic.values[node] != self._logic.value_of(literal))
+        is_equal = own == literal or (
+            self._effort.steps < self._last_step
+            and all(self._solver.can_all_hold([own ^ x, literal ^ 1 ^ x], CONFLICTS) is False for x in (0, 1))
+        )
+        return own if is_equal else None

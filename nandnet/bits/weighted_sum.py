@@ -129,7 +129,10 @@ def binary_digits(builder: BitBuilder, terms: Sequence[Term]) -> list[int]:
     for place, column in enumerate(columns[:-1]):
         while len(column) > 1:
             a, b, c = column.popleft(), column.popleft(), column.popleft() if column else FALSE
-            differ = builder.xor(a, b)
-            column.append(builder.xor(differ, c))
-            columns[place + 1].append(builder.or_(builder.and_(a, b), builder.and_(differ, c)))
+            column.append(builder.xor(builder.xor(a, b), c))
+            columns[place + 1].append(majority(builder, a, b, c))
     return [column[0] if column else FALSE for column in columns[:-1]]
+
+
+def majority(builder: BitBuilder, a: int, b: int, c: int = FALSE) -> int:
+    return builder.or_(builder.and_(a, b), builder.and_(builder.xor(a, b), c))

@@ -16,10 +16,10 @@ from graphlib import CycleError, TopologicalSorter
 
 from nandnet.bits.adders import Arithmetic
 from nandnet.bits.effort import Effort
-from nandnet.bits.program import FALSE, XOR, BitBuilder, BitProgram, is_negated, literal_of, node_of
+from nandnet.bits.program import AND, FALSE, XOR, BitBuilder, BitProgram, is_negated, literal_of, node_of
 
 MAX_TERMS = 2000
-SAT_STEPS_PER_OPERATION = 500
+MAX_AND_TERMS = 40
 
 Form = dict[int, int]  # a multiple of each unknown, by number
 ONE = 0  # the unknown that is the constant 1
@@ -27,7 +27,7 @@ ONE = 0  # the unknown that is the constant 1
 
 def merge_sums(program: BitProgram, effort: Effort) -> BitProgram:
     """An equal program, in which nodes that are the same digit of the same sum are one."""
-    found = Arithmetic(program, effort, SAT_STEPS_PER_OPERATION * len(program.operations))
+    found = Arithmetic(program, effort)
     nodes = found.program.nodes
     algebra = _Algebra(found)
     for node in _in_order({node: map(node_of, algebra.inputs_of(node)) for node in range(len(nodes))}):
@@ -58,7 +58,7 @@ class _Algebra:
     """Each form equals its node on every row. An unknown is a node, or half of a sum of other unknowns."""
 
     def __init__(self, found: Arithmetic) -> None:
-        self._found = found
+        self._found, self._nodes = found, found.program.nodes
         self.forms: dict[int, Form] = {0: {}}
         self._largest = [1]  # of each unknown, none of which is ever negative
         self._halves: dict[frozenset[int], Form] = {}
@@ -67,7 +67,7 @@ class _Algebra:
         if node <= self._found.program.input_count:
             return ()
         adders = self._found.by_carry.get(node)
-        return adders[0].inputs if adders else self._found.parities.get(node, ())
+        return adders[0].inputs if adders else self._found.parities.get(node, self._nodes[node][1:])
 
     def define(self, node: int) -> Form:
         inputs = self.inputs_of(node)
@@ -84,6 +84,8 @@ class _Algebra:
             if not node_of(adder.carry) and all(node_of(literal) in self.forms for literal in adder.inputs):
                 return _signed(_combined([(1, self._total(adder.inputs)), (-2, {ONE: adder.carry})]), adder.sum)
         total = self._total(inputs)
+        if node not in self._found.parities and self._nodes[node][0] == AND:  # a carry without its sum
+            return self._half(total) if len(total) <= MAX_AND_TERMS else self._unknown(1)
         return _combined([(1, total), (-2, self._half(total))])
 
     def _total(self, literals: Iterable[int]) -> Form:

@@ -144,32 +144,31 @@ def _carries_at_once(builder: FormBuilder, columns: Columns, place: int) -> list
 def _lookahead(builder: FormBuilder, columns: Columns, width: int) -> Carries:
     """Carries of 0 or 1. Whether a block carries, and whether it would with a carry in, act as one column."""
 
-    @cache
-    def summary(block: int) -> list[Form]:
-        terms = _terms(columns[block * width : (block + 1) * width])
-        return [builder.at_least((1 << width) - carry, terms) for carry in ((0, 1) if block else (0,))]
+    def carry_of(block: Columns, carry_in: int = 0) -> Form:
+        return builder.at_least((1 << len(block)) - carry_in, _terms(block))
 
     @cache
-    def summaries(blocks: int) -> Columns:
-        """The carry out of these columns is that out of so many blocks."""
-        return [summary(0) + summary(1), *map(summary, range(2, blocks))] if blocks > 1 else [[ONE, *summary(0)]]
+    def summary(start: int, stop: int) -> list[Form]:
+        return [carry_of(columns[start:stop], carry_in) for carry_in in (0, 1)]
+
+    def summaries(stop: int) -> Columns:
+        """Columns that carry when those below `stop` do."""
+        blocks = [summary(start, min(start + width, stop)) for start in range(width, stop, width)]
+        lowest = carry_of(columns[:width])
+        return [[lowest, *blocks[0]], *blocks[1:]] if blocks else [[lowest, ONE]]
 
     @cache
-    def carry_out(blocks: int) -> Form:
-        with suppress(OutOfBounds):
-            return builder.at_least(1 << len(summaries(blocks)), _terms(summaries(blocks)))
-        return _lookahead(builder, summaries(blocks), width)(len(summaries(blocks)))[0]
-
     def carries(place: int) -> list[Form]:
-        blocks, within = divmod(place, width)
         if place <= width:
-            return _carries_at_once(builder, columns, place) or [ZERO]
-        if not within:
-            return [carry_out(blocks)]
-        own = [[builder.single(bit) for bit in column] for column in columns[place - within : place]]
+            return [carry_of(columns[:place])]
+        start = place - place % width
+        own = [[builder.single(bit) for bit in column] for column in columns[start:place]]
         with suppress(OutOfBounds):
-            joined = summaries(blocks) + own
-            return [builder.at_least(1 << len(joined), _terms(joined))]
-        return [builder.at_least(1 << within, [(1, carry_out(blocks)), *_terms(own)])]
+            return [carry_of(summaries(start) + own)]
+        with suppress(OutOfBounds):
+            return [carry_of(summaries(place))]
+        if own:
+            return [carry_of([own[0] + carries(start), *own[1:]])]
+        return _lookahead(builder, summaries(place), width)(len(summaries(place)))
 
     return carries

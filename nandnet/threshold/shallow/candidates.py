@@ -21,7 +21,6 @@ MAX_COVERED_INPUTS = 12
 MAX_SIMULATED = 20_000_000  # inputs times operations
 MAX_SUMMED_INPUTS = 600
 MAX_MAPPED = 12_000  # operations
-SAT_STEPS = 500_000
 
 Outputs = Sequence[Form | None]  # None where a construction has nothing for an output
 
@@ -33,7 +32,7 @@ def shallow_networks(circuit: Circuit, bounds: Bounds) -> list[Network]:
     found = [summed, _from_table(circuit, builder)]
     is_flat = None not in summed and builder.cost(filter(None, summed))[0] <= 2
     if not is_flat and len(program.operations) <= MAX_MAPPED:
-        mapping = Mapping(Arithmetic(program, Effort(), SAT_STEPS), bounds.fanin)
+        mapping = Mapping(Arithmetic(program, Effort()), bounds.fanin)
         if mapping.words or any(summed):
             with suppress(OutOfBounds):
                 found.append(mapping.output_forms(builder))

@@ -5,13 +5,13 @@ from __future__ import annotations
 from graphlib import CycleError, TopologicalSorter
 from heapq import heapify, heappop, heappush
 
-from nandnet.bits.adders import Arithmetic, small_cuts
-from nandnet.bits.program import AND, LEAF, Operation, is_negated, literal_of, node_of, simulate
-from nandnet.bits.tables import full_table, input_tables
+from nandnet.bits.adders import Arithmetic
+from nandnet.bits.cuts import Cut, cone_of, table_over
+from nandnet.bits.program import AND, LEAF, is_negated, literal_of, node_of
 from nandnet.threshold.shallow.addition import digits
 from nandnet.threshold.shallow.cover import MAX_FEW_INPUTS, few_stairs
 from nandnet.threshold.shallow.forms import ZERO, Form, FormBuilder, OutOfBounds
-from nandnet.threshold.shallow.words import Word, is_full_carry, word_ending_in
+from nandnet.threshold.shallow.words import Word, word_ending_in
 
 MAX_CONJUNCTS = 32
 
@@ -23,7 +23,7 @@ class Mapping:
         self._nodes, self._outputs = found.program.nodes, found.program.outputs
         self._conjuncts: dict[int, set[int]] = {}  # the literals of each node that is best made as an AND
         self._leaves: dict[int, list[int]] = {}
-        self._choose_logic(fanin)
+        self._choose_logic(found.cuts, fanin)
         self.words: dict[int, Word] = {}  # by the nodes that are their digits
         self._reads: dict[int, list[int]] = {}
         latest_first = [-node_of(literal) for literal in self._outputs]
@@ -31,7 +31,7 @@ class Mapping:
         while latest_first:
             node = -heappop(latest_first)
             if node not in self._reads and self._nodes[node][0] != LEAF:
-                if node not in self.words and (node in found.parities or is_full_carry(node, found)):
+                if node not in self.words and (node in found.parities or found.is_full_carry(node)):
                     self._claim(word_ending_in(node, found))
                 self._reads[node] = self._sources(node)
                 for source in self._reads[node]:
@@ -40,13 +40,13 @@ class Mapping:
     def _sources(self, node: int) -> list[int]:
         return list(self.words[node].weights) if node in self.words else self._leaves[node]
 
-    def _choose_logic(self, fanin: int) -> None:
+    def _choose_logic(self, all_cuts: list[list[Cut]], fanin: int) -> None:
         """For each node, the leaves that are ready soonest."""
         levels: list[int] = []
         widest: dict[int, set[int]] = {}  # by literal
-        for node, cuts in enumerate(small_cuts(self._nodes, min(fanin, MAX_FEW_INPUTS))):
+        for node, cuts in enumerate(all_cuts):
             kind, a, b = self._nodes[node]
-            options = [sorted(cut) for cut in cuts[1:]]
+            options = [sorted(cut) for cut in cuts[1:] if len(cut) <= min(fanin, MAX_FEW_INPUTS)]
             if kind == AND:
                 both = widest.get(a, {a}) | widest.get(b, {b})
                 widest[literal_of(node)] = both if len(both) <= min(fanin, MAX_CONJUNCTS) else {a, b}
@@ -61,7 +61,7 @@ class Mapping:
         """Let the word make its digits, except those that its own terms need."""
         if len(word.weights) > MAX_FEW_INPUTS:
             nodes = {node_of(digit) for digit in word.digits}
-            for node in nodes - _cone(self._nodes, list(word.weights), min(nodes)):
+            for node in nodes - cone_of(self._nodes, word.weights, earliest=min(nodes)):
                 if node not in self.words or len(self.words[node].digits) < len(word.digits):
                     self.words[node] = word
 
@@ -95,24 +95,7 @@ class Mapping:
             elif literals := self._conjuncts.get(node):
                 forms[node] = builder.at_least(len(literals), [(1, form_of(x)) for x in sorted(literals)])
             else:
-                forms[node] = few_stairs(builder, self._column(node), [forms[leaf] for leaf in reads[node]])
+                table = table_over(self._nodes, node, reads[node])
+                column = tuple([table >> row & 1 for row in range(1 << len(reads[node]))])
+                forms[node] = few_stairs(builder, column, [forms[leaf] for leaf in reads[node]])
         return list(map(form_of, self._outputs))
-
-    def _column(self, node: int) -> tuple[int, ...]:
-        """The node's truth table over its leaves."""
-        leaves = self._leaves[node]
-        tables = dict(zip(leaves, input_tables(len(leaves)), strict=True))
-        inside = sorted(_cone(self._nodes, [node], 0, leaves))
-        simulate(self._nodes, inside, tables, full_table(len(leaves)))
-        return tuple([tables[node] >> row & 1 for row in range(1 << len(leaves))])
-
-
-def _cone(nodes: list[Operation], roots: list[int], earliest: int, leaves: list[int] | None = None) -> set[int]:
-    """The roots and the nodes that they read, short of the leaves and of any before the earliest."""
-    cone: set[int] = set()
-    while roots:
-        node = roots.pop()
-        if node >= earliest and node not in cone and node not in (leaves or ()):
-            cone.add(node)
-            roots += map(node_of, nodes[node][1:])
-    return cone

@@ -8,7 +8,10 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, reduce
+from itertools import product
+from operator import or_
+from random import Random
 
 from nandnet.bits.patterns import Patterns
 from nandnet.bits.program import BitProgram, is_negated, literal_of, node_of
@@ -16,54 +19,86 @@ from nandnet.bits.weighted_sum import Term
 from nandnet.threshold.shallow.addition import digits
 from nandnet.threshold.shallow.forms import Form, FormBuilder, OutOfBounds, combined
 
-ROWS = 4096
+ROWS = 16_384
+ONES = (1 << ROWS) - 1
 MAX_TABULATED = 4096  # values of the sum
 
 Stairs = tuple[int, Sequence[int]]  # an output's value where the sum is 0, and the sums at which it flips
 
 
-def weighted_sum(program: BitProgram) -> list[Term] | None:
-    """Inputs weigh the same if they can be exchanged, and twice as much if one can be exchanged for two.
+class _Rows:
+    """The program on some rows. Here and below, the node of a literal is the number of an input."""
 
-    Here and below, the node of a literal is the number of an input.
-    """
-    patterns = Patterns(program.input_count, ROWS)
-    words, ones = patterns.words, patterns.ones
+    def __init__(self, program: BitProgram, words: list[int]) -> None:
+        self._program, self._words = program, words
+        self.flipped = cache(self._flipped)
 
-    @cache
-    def flipped(inputs: frozenset[int]) -> list[int]:
-        return program.run([word ^ ones if at in inputs else word for at, word in enumerate(words)], ones)
+    def _flipped(self, *inputs: int) -> list[int]:
+        words = [word ^ ONES if at in inputs else word for at, word in enumerate(self._words)]
+        return self._program.run(words, ONES)
 
-    def weigh_the_same(group: Sequence[int], literal: int) -> bool:
-        rows = ones  # on which all these literals are equal
+    def weigh_the_same(self, group: Sequence[int], literal: int) -> bool:
+        """Whether flipping the group does what flipping the literal does, wherever all of them are equal."""
+        rows = ONES
         for other in group:
-            differ = words[node_of(other)] ^ words[node_of(literal)]
+            differ = self._words[node_of(other)] ^ self._words[node_of(literal)]
             rows &= differ if is_negated(other ^ literal) else ~differ
-        results = flipped(frozenset(map(node_of, group))), flipped(frozenset([node_of(literal)]))
+        results = self.flipped(*map(node_of, group)), self.flipped(node_of(literal))
         return rows != 0 and not any((x ^ y) & rows for x, y in zip(*results, strict=True))
 
-    classes: list[list[int]] = []
-    for at in range(program.input_count):
-        if flipped(frozenset([at])) != flipped(frozenset()):
-            options = ((each, x) for each in classes for x in (literal_of(at), literal_of(at, True)))
-            home, literal = next((each for each in options if weigh_the_same(each[0][:1], each[1])), ([], 2 * at))
-            classes += [] if home else [home]
-            home.append(literal)
-    too_heavy: set[int] = set()
+    def can_exchange(self, group: Sequence[int], literal: int) -> bool:
+        """The same, confirmed on many more rows by making those literals equal."""
+        if not self.weigh_the_same(group, literal):
+            return False
+        words = list(self._words)
+        for other in group:
+            words[node_of(other)] = words[node_of(literal)] ^ (ONES if is_negated(other ^ literal) else 0)
+        return _Rows(self._program, words).weigh_the_same(group, literal)
+
+
+def weighted_sum(program: BitProgram) -> list[Term] | None:
+    """Inputs weigh the same if they can be exchanged, and twice as much if one can be exchanged for two."""
+    words = Patterns(program.input_count, ROWS).words
+    classes = _equal_weights(_Rows(program, words), program.input_count)
+    # A comparison shows its low bits only where the higher pairs tie, so make most pairs do that.
+    draw = Random(0).getrandbits
+    for first, second in (each for each in classes if len(each) == 2):
+        tied = reduce(or_, [draw(ROWS // 4) for _ in range(len(classes).bit_length() - 1)], 0)
+        wanted = words[node_of(first)] ^ (0 if is_negated(first ^ second) else ONES)
+        words[node_of(second)] = words[node_of(second)] & ~tied | wanted & tied
+    rows, too_heavy = _Rows(program, words), set[int]()
     for lightest in classes:
         if lightest[0] in too_heavy:
             continue
-        terms, rest = [(1, literal) for literal in lightest], [each for each in classes if each is not lightest]
+        terms = [(1, literal) for literal in lightest]
+        rest = [each for each in classes if each is not lightest]
         while rest and (group := _making(terms, weight := 2 * terms[-1][0])):
-            fits = ((each, sign) for each in rest for sign in (0, 1) if weigh_the_same(group, each[0] ^ sign))
-            if not (found := next(fits, None)):
+            options = product(rest, (0, 1))
+            found = next(((each, sign) for each, sign in options if rows.can_exchange(group, each[0] ^ sign)), None)
+            if found is None:
                 break
-            rest.remove(found[0])
-            too_heavy.add(found[0][0])
-            terms += [(weight, literal ^ found[1]) for literal in found[0]]
+            heavier, sign = found
+            rest.remove(heavier)
+            too_heavy.add(heavier[0])
+            terms += [(weight, literal ^ sign) for literal in heavier]
         if not rest:
             return terms
     return None
+
+
+def _equal_weights(rows: _Rows, input_count: int) -> list[list[int]]:
+    """The inputs that matter, in classes of literals that can be exchanged."""
+    classes: list[list[int]] = []
+    for at in range(input_count):
+        if rows.flipped(at) == rows.flipped():
+            continue
+        for members, literal in product(classes, (literal_of(at), literal_of(at, True))):
+            if rows.weigh_the_same(members[:1], literal):
+                members.append(literal)
+                break
+        else:
+            classes.append([literal_of(at)])
+    return classes
 
 
 def _making(terms: list[Term], value: int) -> list[int]:

@@ -36,10 +36,6 @@ def word_ending_in(node: int, found: Arithmetic) -> Word:
     return word
 
 
-def is_full_carry(node: int, found: Arithmetic) -> bool:
-    return any(len(adder.inputs) == 3 for adder in found.by_carry.get(node, ()))
-
-
 def _with_digit(word: Word, digit: int, found: Arithmetic) -> Word:
     """Twice the word plus the digit, with every adder undone whose sum and carry are both in it."""
     modulus = 2 << len(word.digits)
@@ -63,7 +59,7 @@ def _with_digit(word: Word, digit: int, found: Arithmetic) -> Word:
     while latest_first:
         node = -heappop(latest_first)
         weight, adders = weights[node], found.by_sum.get(node, [])
-        if not weight or is_full_carry(node, found):
+        if not weight or found.is_full_carry(node):
             continue
         if 2 * weight == modulus:  # in the top column, carries count for nothing
             is_choice = any(not node_of(each.carry) and not can_undo(each, weight) for each in adders)

@@ -18,10 +18,10 @@ from nandnet.bits.program import FALSE, BitProgram, literal_of, node_of
 from nandnet.bits.sat import Solver
 from nandnet.bits.weighted_sum import majority
 
-CONFLICTS = 500
-MAX_CANDIDATES = 2
+CONFLICTS = 4000
+MAX_CANDIDATES = 4
 STEPS_PER_NODE = 150
-SAT_STEPS_PER_NODE = 300
+SAT_STEPS_PER_NODE = 600
 
 Inputs = tuple[int, ...]  # two or three literals
 
@@ -59,6 +59,9 @@ class Arithmetic:
             if not self._add_local(inputs, total):
                 without_carry[inputs] = total
         self._add_distant_carries(without_carry)
+        for node in list(self.by_carry):
+            if self._is_xor(node) and not self.is_full_carry(node):  # an XOR that is spelled with ANDs
+                del self.by_carry[node]
         for adders in (*self.by_sum.values(), *self.by_carry.values()):
             adders.sort(key=lambda each: (not self.has(each.sum), -len(each.inputs), each.inputs[::-1]))
 
@@ -104,12 +107,13 @@ class Arithmetic:
 
     def _add_distant_carries(self, sums: dict[Inputs, int]) -> None:
         """A carry that looks ahead is an output or is added in its turn. One that is left out is constant."""
-        added = {node_of(literal) for inputs in (*sums, self.program.outputs) for literal in inputs}
-        added |= {node_of(x) for adders in self.by_sum.values() for each in adders for x in each.inputs}
+        sums = {inputs: total for inputs, total in sums.items() if self.has(total)}
+        adders = [each.inputs for some in self.by_sum.values() for each in some if self.has(each.sum)]
+        added = {node_of(literal) for inputs in (*sums, *adders, self.program.outputs) for literal in inputs}
         unexplained = set(filter(self._may_be_distant_carry, added))
         for inputs, total in sums.items():
             may_be_constant = any(node_of(literal) in self.by_carry for literal in inputs)
-            for adder, alike in self._likely_adders(inputs, total) if self.has(total) else ():
+            for adder, alike in self._likely_adders(inputs, total):
                 nodes = [node for node in alike if (node in unexplained if node else may_be_constant)]
                 proofs = (self._proved(node, adder.carry) for node in nodes[:MAX_CANDIDATES])
                 if (carry := next((each for each in proofs if each is not None), None)) is not None:

@@ -10,7 +10,7 @@ from nandnet.bits.tables import full_table, input_tables
 
 MAX_LEAVES = 4
 MAX_MERGED_LEAVES = 3
-MAX_CUTS = 12
+MAX_CUTS = 6  # of each size
 ROWS = 1024
 
 Cut = frozenset[int]
@@ -60,8 +60,9 @@ class CutBuilder(BitBuilder):
         node = node_of(super()._add(operation))
         value = self.value_of(a) ^ self.value_of(b) if kind else self.value_of(a) & self.value_of(b)
         unions = dict.fromkeys([p | q for p in self.cuts[node_of(a)] for q in self.cuts[node_of(b)]])
-        fitting = [cut for cut in unions if len(cut) <= MAX_LEAVES]
-        cuts = sorted(fitting, key=lambda cut: (len(cut), max(cut)))[:MAX_CUTS]
+        earliest = sorted(unions, key=max)
+        sizes = range(1, MAX_LEAVES + 1)
+        cuts = [cut for size in sizes for cut in [each for each in earliest if len(each) == size][:MAX_CUTS]]
         keys = [(cut, self.signature(value)) for cut in cuts if len(cut) <= MAX_MERGED_LEAVES]
         for key in keys:
             if twin := self._first_with.get(key):

@@ -44,6 +44,7 @@ class Sweeper(BitBuilder):
         super().__init__(input_count)
         self._patterns, self._effort = patterns, effort
         self._conflicts, self._is_thorough, self._may_solve = conflicts, is_thorough, may_solve
+        self.stuck_steps = 0.0  # spent on questions that got no answer
         self._levels = [0] * len(self.nodes)
         self._supports = [0, *(1 << index % SUPPORT_BITS for index in range(input_count))]
         self._start_afresh()
@@ -123,6 +124,8 @@ class Sweeper(BitBuilder):
             if can_differ:
                 self._patterns.add_row(self._solver.row())
                 self._wasted_steps += self._effort.steps - before
+            elif can_differ is None:
+                self.stuck_steps += self._effort.steps - before
             if can_differ is not False:
                 return False
         return True

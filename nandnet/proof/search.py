@@ -30,7 +30,7 @@ SWEEP_STEPS_PER_OPERATION = 15  # what an easy sweep costs
 PATIENCE = 8  # trying every row is sure to end, so it may cost this many times the work so far
 SAMPLE_BYTES = 1 << 24
 MIN_XORS = 32
-SUM_STEPS_PER_OPERATION = 100
+STUCK_STEPS_PER_OPERATION = 60  # before sums are merged
 SUM_PROGRESS = 0.75  # of the operations; sums are merged again if fewer are left
 
 
@@ -60,7 +60,10 @@ class _Search:
         self.effort = effort
         self._steps_to_finish = math.inf  # by trying every row
         self.finding = Finding(open=len(program.outputs))
-        self._whole: BitProgram | None = program  # until its sums are merged, which needs the proved digits too
+        self._whole = program  # merging sums needs their proved digits too
+        may_add = sum(kind == XOR for kind, _, _ in program.operations) >= MIN_XORS
+        self._stuck_steps = 0.0  # spent on SAT questions that got no answer
+        self._steps_before_sums = STUCK_STEPS_PER_OPERATION * len(program.operations) if may_add else math.inf
         self._open = list(range(len(program.outputs)))
         self._go_on_with(program, "structure")
 
@@ -135,21 +138,22 @@ class _Search:
         from nandnet.bits.sweep import Sweeper
 
         is_thorough = conflicts > FIRST_CONFLICTS
-        sweeper = Sweeper(
-            self.program.input_count, patterns, self.effort, conflicts, self._is_worth_solving, is_thorough
-        )
-        return self._go_on_with(sweeper.sweep(self.program), "sat")
+
+        def may_solve() -> bool:
+            return self._is_worth_solving() and self._stuck_steps + sweeper.stuck_steps < self._steps_before_sums
+
+        sweeper = Sweeper(self.program.input_count, patterns, self.effort, conflicts, may_solve, is_thorough)
+        swept = sweeper.sweep(self.program)
+        self._stuck_steps += sweeper.stuck_steps
+        return self._go_on_with(swept, "sat")
 
     def _merge_sums(self) -> bool:
-        """Once, where many XORs are left and the work so far is a fair share of what this will cost."""
-        program = self._whole
-        if program is None or self.effort.steps < SUM_STEPS_PER_OPERATION * len(program.operations):
-            return False
-        if sum(kind == XOR for kind, _, _ in self.program.operations) < MIN_XORS or not self._is_worth_solving():
+        """Once, when SAT has been stuck for a fair share of what this will cost."""
+        if self._stuck_steps < self._steps_before_sums:
             return False
         from nandnet.proof.sums import merge_sums
 
-        self._whole, size = None, math.inf
+        program, size, self._steps_before_sums = self._whole, math.inf, math.inf
         while 0 < len(program.operations) < SUM_PROGRESS * size:  # a sum may read the digits of another
             size, program = len(program.operations), merge_sums(program, self.effort)
         program = program.only(program.outputs[at] for at in self._open)
@@ -165,12 +169,14 @@ class _Search:
         for index, literal in sorted(enumerate(outputs), key=lambda each: each[1]):
             if not self._is_worth_solving():
                 break
+            before = self.effort.steps
             can_differ = solver.can_all_hold([literal], max(FIRST_CONFLICTS, 8 * conflicts >> failures))
             if can_differ:
                 values = solver.row()
                 return self._found([values.get(at, 0) for at in range(self.program.input_count)], "sat")
             if can_differ is None:
                 failures += 1
+                self._stuck_steps += self.effort.steps - before
             else:
                 outputs[index] = FALSE
         return self._go_on_with(replace(self.program, outputs=tuple(outputs)), "sat")

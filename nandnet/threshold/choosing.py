@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from nandnet.base.errors import NandnetError
 from nandnet.ir.circuit import Circuit
@@ -16,7 +15,7 @@ from nandnet.threshold.draft import Bounds
 
 RAISED_FANIN = 256  # the default rises to this where one weighted sum then gives two layers
 ANY_FANIN = 1 << 12  # enough for a hidden neuron on every row of a table
-HOPELESS = 3  # the search does not make a gate-by-gate network this many times shallower
+HOPELESS = 4  # a network this many times shallower than the gate-by-gate one is taken without a search
 
 
 def threshold_network(circuit: Circuit, objective: Objective) -> Network:
@@ -31,7 +30,7 @@ def threshold_network(circuit: Circuit, objective: Objective) -> Network:
     wants_two = objective.minimize == "depth" or objective.max_depth == 2
     if wants_two and objective.max_fanin is None and all(network.depth > 2 for network in built):
         built += wider_two_layers(circuit, Bounds(RAISED_FANIN, weight), may_cover=False)
-    plain = compiling.threshold_network(circuit, replace(objective, effort=0))
+    plain = compiling.threshold_network(circuit, Objective("threshold", 0, objective.max_fanin, objective.max_weight))
     best = _best(circuit, objective, built, [plain])
     if best is plain or _search_may_win(objective, best, plain):
         searched = compiling.threshold_network(circuit, objective)
@@ -56,11 +55,13 @@ def _is_proved(circuit: Circuit, network: Network) -> bool:
 
 
 def _search_may_win(objective: Objective, best: Network, plain: Network) -> bool:
-    depth = best.depth if objective.minimize == "depth" else objective.max_depth or 0
-    if best.depth > (objective.max_depth or depth):
+    """Not against a construction that is far shallower than the gates, or far smaller in two layers."""
+    limit = objective.max_depth or best.depth
+    depth = best.depth if objective.minimize == "depth" else limit
+    if best.depth > limit or (objective.minimize == "neurons" and limit > 2):
         return True
-    is_far_larger = depth <= 2 and len(plain.neurons) > HOPELESS * len(best.neurons)
-    return plain.depth < HOPELESS * depth and not is_far_larger
+    is_far_smaller = depth <= 2 and HOPELESS * len(best.neurons) < len(plain.neurons)
+    return HOPELESS * depth > plain.depth and not is_far_smaller
 
 
 def _ask_for_fanin(circuit: Circuit, wider: list[Network], fanin: int, depth: int) -> None:

@@ -21,6 +21,7 @@ from nandnet.threshold.shallow.forms import Form, FormBuilder, OutOfBounds, comb
 
 ROWS = 16_384
 ONES = (1 << ROWS) - 1
+MAX_ALONE = 12  # inputs that share their weight with no other
 MAX_TABULATED = 4096  # values of the sum
 
 Stairs = tuple[int, Sequence[int]]  # an output's value where the sum is 0, and the sums at which it flips
@@ -31,7 +32,7 @@ class _Rows:
 
     def __init__(self, program: BitProgram, words: list[int]) -> None:
         self._program, self._words = program, words
-        self.flipped = cache(self._flipped)
+        self.flipped, self.can_exchange = cache(self._flipped), cache(self._can_exchange)
 
     def _flipped(self, *inputs: int) -> list[int]:
         words = [word ^ ONES if at in inputs else word for at, word in enumerate(self._words)]
@@ -46,7 +47,7 @@ class _Rows:
         results = self.flipped(*map(node_of, group)), self.flipped(node_of(literal))
         return rows != 0 and not any((x ^ y) & rows for x, y in zip(*results, strict=True))
 
-    def can_exchange(self, group: Sequence[int], literal: int) -> bool:
+    def _can_exchange(self, group: Sequence[int], literal: int) -> bool:
         """The same, confirmed on many more rows by making those literals equal."""
         if not self.weigh_the_same(group, literal):
             return False
@@ -74,7 +75,7 @@ def weighted_sum(program: BitProgram) -> list[Term] | None:
         rest = [each for each in classes if each is not lightest]
         while rest and (group := _making(terms, weight := 2 * terms[-1][0])):
             options = product(rest, (0, 1))
-            found = next(((each, sign) for each, sign in options if rows.can_exchange(group, each[0] ^ sign)), None)
+            found = next(((each, sign) for each, sign in options if rows.can_exchange(tuple(group), each[0] ^ sign)), None)
             if found is None:
                 break
             heavier, sign = found
@@ -87,17 +88,20 @@ def weighted_sum(program: BitProgram) -> list[Term] | None:
 
 
 def _equal_weights(rows: _Rows, input_count: int) -> list[list[int]]:
-    """The inputs that matter, in classes of literals that can be exchanged."""
+    """The inputs that matter, in classes of literals that can be exchanged. Or none, if many are alone."""
     classes: list[list[int]] = []
-    for at in range(input_count):
-        if rows.flipped(at) == rows.flipped():
-            continue
-        for members, literal in product(classes, (literal_of(at), literal_of(at, True))):
-            if rows.weigh_the_same(members[:1], literal):
-                members.append(literal)
-                break
-        else:
-            classes.append([literal_of(at)])
+    left = [literal_of(at) for at in range(input_count) if rows.flipped(at) != rows.flipped()]
+    while left:
+        first, *others = left
+        members, left = [first], []
+        for other in others:
+            if literals := [x for x in (other, other ^ 1) if rows.weigh_the_same([first], x)]:
+                members.append(literals[0])
+            else:
+                left.append(other)
+        classes.append(members)
+        if [len(each) for each in classes].count(1) > MAX_ALONE:
+            return []
     return classes
 
 

@@ -21,7 +21,6 @@ from typing import Any, NamedTuple
 
 import nandnet
 from benchmarks.common import abc, print_header, print_row, print_target
-from nandnet.readers.python.functions import from_function
 from tests.support.arithmetic import disguised, sha256_round
 from tests.support.judges import as_diagram, blif_from_saved_weights
 
@@ -35,7 +34,7 @@ class Case(NamedTuple):
 
 
 def words(function: Callable[..., Any], **widths: int) -> Callable[[], nandnet.Circuit]:
-    return lambda: from_function(function, **widths)
+    return lambda: nandnet.from_function(function, **widths)
 
 
 def built_in(name: str, *targets: int) -> dict[str, Case]:

@@ -14,7 +14,6 @@ from nandnet.ir.network import Network, Neuron
 from nandnet.passes.encoding import to_program
 from nandnet.proof.replay import signal_values
 from nandnet.proof.sums import merge_sums
-from nandnet.readers.python.functions import from_function
 from nandnet.threshold.draft import Bounds
 from nandnet.threshold.shallow import shallow_networks
 
@@ -65,7 +64,7 @@ def test_staircases_are_encoded_exactly(seed):
 
 
 def test_a_spoiled_weight_in_a_wide_sum_is_found():
-    source = from_function(lambda a, b, c, d: a + b + c + d, **dict.fromkeys("abcd", 16))
+    source = nandnet.from_function(lambda a, b, c, d: a + b + c + d, **dict.fromkeys("abcd", 16))
     network = shallow_networks(source, Bounds(64, 2048))[0]
     assert nandnet.verify(source, network).status == "equivalent"
     for at in random.Random(0).sample(range(len(network.neurons)), 3):

@@ -18,10 +18,13 @@ MAX_FEW_INPUTS = 3  # for so few, every choice of small weights is tried
 FEW_WEIGHT = 4
 MAX_LIGHTENED_INPUTS = 6  # a student may read these weights, so they are made the least that will do
 FIRST_WEIGHT = 12
-RANDOM_MOVES = 24
-PATIENCE = 3  # moves that gain no row
+MAX_GROWN_WEIGHT = 1000  # so that sums fit in 16 bits
+SPARE = 1.25  # a cover may grow so far past its bound, since some neurons will be dropped
+RANDOM_MOVES, NOISE = 28, 4
+PATIENCE = 4  # moves that gain no row
 
-Rows = NDArray[np.float32]  # [row, input]
+Mask = NDArray[np.bool_]  # of rows
+Weights = NDArray[np.int64]
 
 
 def two_layers(builder: FormBuilder, column: Column) -> Form:
@@ -89,16 +92,16 @@ def _pair(column: Column, max_weight: int) -> list[Plane] | None:
 def _cover(column: Column, max_weight: int, max_planes: int) -> list[Plane]:
     """Grow a neuron around a 1-row that is left, again and again. Then drop those that the rest make idle."""
     width = len(column).bit_length() - 1
-    rows = numbered_rows(range(len(column)), width).astype(np.float32)
-    generator, zeros = np.random.default_rng(0), rows[column == 0]
-    fired: dict[Plane, NDArray[np.bool_]] = {}
+    generator = np.random.default_rng(0)
+    fired: dict[Plane, Mask] = {}
     counts = np.where(column == 1, 0, len(column))  # of the neurons that cover each row
-    while len(left := rows[counts == 0]):
-        if len(fired) > 1.25 * max_planes:
+    while (left := counts == 0).any():
+        if len(fired) > SPARE * max_planes:
             raise OutOfBounds
-        weights = _grown(left, zeros, max_weight, generator)
-        plane = Plane(tuple(map(int, weights)), -int((zeros @ weights).max()))
-        fires = (rows @ weights + plane.bias > 0) & (column == 1)
+        weights = _grown(left, column == 0, min(max_weight, MAX_GROWN_WEIGHT), generator)
+        sums = _sums(weights[None])[:, 0]
+        plane = Plane(tuple(weights.tolist()), -int(sums[column == 0].max()))
+        fires = (sums + plane.bias > 0) & (column == 1)
         if width <= MAX_LIGHTENED_INPUTS:
             lighter = find_plane(np.where(column == 0, 0, np.where(fires, 1, FREE)).astype(np.uint8))
             plane = lighter if lighter and max(map(abs, lighter.weights)) <= max_weight else plane
@@ -110,19 +113,26 @@ def _cover(column: Column, max_weight: int, max_planes: int) -> list[Plane]:
     return list(fired)
 
 
-def _grown(ones: Rows, zeros: Rows, max_weight: int, generator: np.random.Generator) -> NDArray[np.float32]:
+def _grown(ones: Mask, zeros: Mask, max_weight: int, generator: np.random.Generator) -> Weights:
     """Weights that put many of the ones above every zero, by climbing from those that single out the first."""
-    width = ones.shape[1]
-    weights = (2 * ones[0] - 1) * min(FIRST_WEIGHT, max_weight)
+    width = len(ones).bit_length() - 1
+    weights = (2 * numbered_rows([ones.argmax()], width)[0] - 1) * min(FIRST_WEIGHT, max_weight)
+    one_rows, zero_rows = np.flatnonzero(ones), np.flatnonzero(zeros)
     best, failures = 0, 0
     while failures < PATIENCE:
-        noise = generator.integers(-2, 3, (RANDOM_MOVES, width))
-        one_input = [np.diag(change) for change in (-weights, -weights // 2, weights // 2, np.sign(weights) * -2)]
-        moves = np.vstack([*one_input, noise, np.zeros(width)])
-        tried = (weights + moves).clip(-max_weight, max_weight).astype(np.float32)
-        margins = tried @ ones.T - (tried @ zeros.T).max(axis=1, keepdims=True)
-        covered = np.count_nonzero(margins > 0, axis=1)
-        choice = int(covered.argmax())  # on a tie, a move that drops an input
-        failures = failures + 1 if covered[choice] <= best else 0
-        weights, best = tried[choice], covered[choice]
+        noise = generator.integers(-NOISE, NOISE + 1, (RANDOM_MOVES, width))
+        one_input = [np.diag(change) for change in (-weights, -weights // 2, weights // 2)]
+        tried = (weights + np.vstack([*one_input, noise, 0 * weights])).clip(-max_weight, max_weight)
+        sums = _sums(tried)
+        covered = (sums[one_rows] > sums[zero_rows].max(axis=0)).sum(axis=0, dtype=np.int16)
+        failures = 0 if covered.max() > best else failures + 1
+        weights, best = tried[covered.argmax()], covered.max()  # on a tie, a move that drops an input
     return weights
+
+
+def _sums(weights: Weights) -> NDArray[np.int16]:
+    """By row and set of weights. A matrix product would start threads that cost more than they save."""
+    sums = np.zeros((1, len(weights)), np.int16)
+    for weight in weights.T[::-1].astype(np.int16):
+        sums = np.vstack([sums, sums + weight])
+    return sums

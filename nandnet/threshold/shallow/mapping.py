@@ -21,7 +21,7 @@ class Mapping:
 
     def __init__(self, found: Arithmetic, fanin: int) -> None:
         self._nodes, self._outputs = found.program.nodes, found.program.outputs
-        self._conjuncts: dict[int, set[int]] = {}  # the literals of each node that is best made as an AND
+        self._conjuncts: dict[int, set[int]] = {}  # for each literal that is best made as an AND, its operands
         self._leaves: dict[int, list[int]] = {}
         self._choose_logic(found.cuts, fanin)
         self.words: dict[int, Word] = {}  # by the nodes that are their digits
@@ -43,17 +43,16 @@ class Mapping:
     def _choose_logic(self, all_cuts: list[list[Cut]], fanin: int) -> None:
         """For each node, the leaves that are ready soonest."""
         levels: list[int] = []
-        widest: dict[int, set[int]] = {}  # by literal
         for node, cuts in enumerate(all_cuts):
             kind, a, b = self._nodes[node]
             options = [sorted(cut) for cut in cuts[1:] if len(cut) <= min(fanin, MAX_FEW_INPUTS)]
             if kind == AND:
-                both = widest.get(a, {a}) | widest.get(b, {b})
-                widest[literal_of(node)] = both if len(both) <= min(fanin, MAX_CONJUNCTS) else {a, b}
-                options.insert(0, sorted(map(node_of, widest[literal_of(node)])))
+                both = self._conjuncts.get(a, {a}) | self._conjuncts.get(b, {b})
+                both = both if len(both) <= min(fanin, MAX_CONJUNCTS) else {a, b}
+                options.insert(0, sorted(map(node_of, both)))
             leaves = min(options, key=lambda option: max(levels[leaf] for leaf in option), default=[])
             if kind == AND and leaves is options[0]:
-                self._conjuncts[node] = widest[literal_of(node)]
+                self._conjuncts[literal_of(node)] = both
             self._leaves[node] = leaves
             levels.append(1 + max([levels[leaf] for leaf in leaves], default=-1))
 
@@ -92,7 +91,7 @@ class Mapping:
                 made = digits(builder, terms, word.constant, list(wanted), is_final)
                 for digit, form in zip(wanted.values(), made, strict=True):
                     forms[node_of(digit)] = form.negated_if(is_negated(digit))
-            elif literals := self._conjuncts.get(node):
+            elif literals := self._conjuncts.get(literal_of(node)):
                 forms[node] = builder.at_least(len(literals), [(1, form_of(x)) for x in sorted(literals)])
             else:
                 table = table_over(self._nodes, node, reads[node])

@@ -14,6 +14,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
@@ -64,13 +65,16 @@ def abc_verdict(circuit: nandnet.Circuit, network: nandnet.Network, folder: Path
     nandnet.compile(circuit, optimize=0).save(folder / "source.bench")
     network.save(folder / "saved.json")
     blif = blif_from_saved_weights(folder / "saved.json", folder / "saved.blif", as_diagram)
-    try:
-        report = abc(f"cec -n -C 1000000 {folder / 'source.bench'} {blif}", timeout=ABC_SECONDS)
-    except subprocess.TimeoutExpired:
-        return "undecided"
-    if "NOT EQUIVALENT" in report:
-        sys.exit(f"ABC found a difference:\n{report}")
-    return "confirmed" if "Networks are equivalent" in report else "undecided"
+    files = f"{folder / 'source.bench'} {blif}"
+    # Decision diagrams settle functions of one sum, on which SAT is slow.
+    for script in (f"miter -n {files}; collapse -B 300000; strash; iprove", f"cec -n -C 1000000 {files}"):
+        with suppress(subprocess.TimeoutExpired):
+            report = abc(script, timeout=ABC_SECONDS)
+            if "UNSATISFIABLE" in report or "Networks are equivalent" in report:
+                return "confirmed"
+            if "SATISFIABLE" in report or "NOT EQUIVALENT" in report:
+                sys.exit(f"ABC found a difference:\n{report}")
+    return "undecided"
 
 
 def measured(name: str, circuit: nandnet.Circuit, folder: Path) -> tuple[int, int, bool]:

@@ -52,9 +52,13 @@ class Arithmetic:
         for node in range(self._size):
             self._alike[logic.signature(logic.values[node])].append(node)
 
-        likely = sorted(dict.fromkeys(self._local_inputs()), key=lambda each: (self._exclude(each), len(each)))
+        likely = sorted(
+            dict.fromkeys(self._local_inputs()), key=lambda each: (self._exclude(each), len(each))
+        )
         sums = {inputs: reduce(logic.xor, inputs) for inputs in likely}
-        without_carry = {inputs: total for inputs, total in sums.items() if not self._add_local(inputs, total)}
+        without_carry = {
+            inputs: total for inputs, total in sums.items() if not self._add_local(inputs, total)
+        }
         for inputs, total in self._distant_sums():
             if not self._add_local(inputs, total):
                 without_carry[inputs] = total
@@ -76,15 +80,17 @@ class Arithmetic:
         for node, cuts in enumerate(self.cuts):
             for cut in cuts:
                 inputs = tuple(map(literal_of, sorted(cut)))
-                if len(cut) in (2, 3) and self._is_like(node, self._parity(inputs)):
-                    yield inputs
-                elif len(cut) == 3 and any(self._is_like(node, value) for _, value in self._carries(inputs)):
+                values = [self._parity(inputs)] if len(cut) in (2, 3) else []
+                values += [value for _, value in self._carries(inputs)] if len(cut) == 3 else []
+                if any(self._is_like(node, value) for value in values):
                     yield inputs
 
     def _distant_sums(self) -> Iterator[tuple[Inputs, int]]:
-        """Nodes that are XORs only given what their leaves are, such as a sum bit that reads its own carry."""
+        """Nodes that are XORs only given what their leaves are, as a sum bit that reads its carry is."""
         for node, cuts in enumerate(self.cuts):
-            options = [part for cut in cuts if len(cut) > 2 for part in combinations(sorted(cut), len(cut) - 1)]
+            options = [
+                part for cut in cuts if len(cut) > 2 for part in combinations(sorted(cut), len(cut) - 1)
+            ]
             options += [tuple(sorted(cut)) for cut in cuts if len(cut) == 2 and cut & self.by_carry.keys()]
             for leaves in sorted(options, key=lambda leaves: (-len(leaves), leaves[::-1])):
                 if self._is_xor(node) or self.is_full_carry(node):
@@ -99,11 +105,11 @@ class Arithmetic:
                         break
 
     def _add_local(self, inputs: Inputs, total: int) -> bool:
-        """Record an XOR, and the adders whose carries are functions of the same leaves. Says if there are any."""
+        """Record an XOR, and any adders whose carries are functions of the same leaves."""
         if self.has(total) and node_of(total) > node_of(inputs[-1]):
             self.parities.setdefault(node_of(total), (inputs[0] ^ total & 1, *inputs[1:]))
         adders = [adder for adder, _ in self._likely_adders(inputs, total) if self.has(adder.carry)]
-        return any([self._add(adder) for adder in adders])  # noqa: C419, since each must be added
+        return sum(map(self._add, adders)) > 0
 
     def _add_distant_carries(self, sums: dict[Inputs, int]) -> None:
         """A carry that looks ahead is an output or is added in its turn. One that is left out is constant."""

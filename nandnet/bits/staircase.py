@@ -38,7 +38,9 @@ class NeuronEncoder:
     def __init__(self, builder: BitBuilder, inputs: Sequence[int]) -> None:
         self._builder, self.literals = builder, list(inputs)
         self._thresholds: dict[int, Threshold] = {}  # by signal
-        self._offsets: dict[Sum, list[int]] = {}  # for each sum, the constants that its digits were taken with
+        self._offsets: dict[
+            Sum, list[int]
+        ] = {}  # for each sum, the constants that its digits were taken with
 
     def add(self, sources: Sequence[int], weights: tuple[Number, ...], bias: Number) -> None:
         signal, literals = len(self.literals), [self.literals[source] for source in sources]
@@ -129,7 +131,7 @@ def _positive(terms: list[Term], needed: int) -> tuple[Sum, int]:
 def _digit_weights(jumps: Jumps, largest: int, liked: tuple[int, ...]) -> tuple[int, Jumps] | None:
     """An offset, and weights by place for the digits of sum + offset, that make this staircase.
 
-    Counting up to a number sets its lowest 1 and clears all below, so the jump must depend only on that place.
+    Counting up to a number sets its lowest 1 and clears all below, so that place decides the jump.
     """
     gap = min(high - low for (low, _), (high, _) in pairwise(jumps))
     first = jumps[0][0]

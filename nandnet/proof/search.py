@@ -90,7 +90,9 @@ class _Search:
 
     def _go_on_with(self, program: BitProgram, method: Method) -> bool:
         still_open = [literal for literal in program.outputs if literal != FALSE]
-        self._open = [at for at, literal in zip(self._open, program.outputs, strict=False) if literal != FALSE]
+        self._open = [
+            at for at, literal in zip(self._open, program.outputs, strict=False) if literal != FALSE
+        ]
         self.program = program.only(still_open)
         if proved := self.finding.open - len(still_open):
             self.finding.proved_by[method] += proved
@@ -140,7 +142,9 @@ class _Search:
         is_thorough = conflicts > FIRST_CONFLICTS
 
         def may_solve() -> bool:
-            return self._is_worth_solving() and self._stuck_steps + sweeper.stuck_steps < self._steps_before_sums
+            return (
+                self._is_worth_solving() and self._stuck_steps + sweeper.stuck_steps < self._steps_before_sums
+            )
 
         sweeper = Sweeper(self.program.input_count, patterns, self.effort, conflicts, may_solve, is_thorough)
         swept = sweeper.sweep(self.program)

@@ -82,7 +82,9 @@ class _Algebra:
             return _signed(self._half(self._total(inputs)), adders[0].carry)
         for adder in self._found.by_sum.get(node, []):
             if not node_of(adder.carry) and all(node_of(literal) in self.forms for literal in adder.inputs):
-                return _signed(_combined([(1, self._total(adder.inputs)), (-2, {ONE: adder.carry})]), adder.sum)
+                return _signed(
+                    _combined([(1, self._total(adder.inputs)), (-2, {ONE: adder.carry})]), adder.sum
+                )
         total = self._total(inputs)
         if node not in self._found.parities and self._nodes[node][0] == AND:  # a carry without its sum
             return self._half(total) if len(total) <= MAX_AND_TERMS else self._unknown(1)

@@ -30,7 +30,9 @@ def threshold_network(circuit: Circuit, objective: Objective) -> Network:
     wants_two = objective.minimize == "depth" or objective.max_depth == 2
     if wants_two and objective.max_fanin is None and all(network.depth > 2 for network in built):
         built += wider_two_layers(circuit, Bounds(RAISED_FANIN, weight), may_cover=False)
-    plain = compiling.threshold_network(circuit, Objective("threshold", 0, objective.max_fanin, objective.max_weight))
+    plain = compiling.threshold_network(
+        circuit, Objective("threshold", 0, objective.max_fanin, objective.max_weight)
+    )
     best = _best(circuit, objective, built, [plain])
     if best is plain or _search_may_win(objective, best, plain):
         searched = compiling.threshold_network(circuit, objective)
@@ -68,7 +70,7 @@ def _ask_for_fanin(circuit: Circuit, wider: list[Network], fanin: int, depth: in
     for network in sorted(wider, key=_fanin):
         if _fanin(network) > fanin and _is_proved(circuit, network):
             raise NandnetError(
-                f"no network of depth 2 was found with a fan-in of {fanin}: the least depth reached is {depth}",
+                f"no network of depth 2 was found at fan-in {fanin}: the least depth reached is {depth}",
                 hint=f"two layers need wider neurons: --max-fanin {_fanin(network)}",
             )
 

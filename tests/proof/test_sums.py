@@ -32,7 +32,9 @@ def test_merging_keeps_every_node(seed):
     generator, builder = random.Random(seed), BitBuilder(12)
     literals = list(builder.inputs)
     for _ in range(3):
-        terms = [(generator.randint(1, 4), generator.choice(literals) ^ generator.randrange(2)) for _ in range(6)]
+        terms = [
+            (generator.randint(1, 4), generator.choice(literals) ^ generator.randrange(2)) for _ in range(6)
+        ]
         for _ in range(2):
             literals += binary_digits(builder, generator.sample(terms, len(terms)))
             terms[0] = terms[0][0], terms[0][1] ^ generator.randrange(2)
@@ -54,8 +56,12 @@ def test_staircases_are_encoded_exactly(seed):
     neurons, edges = [], [(generator.randrange(6), generator.randint(-1, 1))]
     for value in range(-12, 13):
         sign = generator.choice([-1, 1])
-        neurons.append(Neuron(f"t{value}", sign * (1 - 2 * value), tuple(enumerate(2 * sign * w for w in weights))))
-        edges.append((5 + len(neurons), sign * (stair(value) - stair(value - 1)) + (generator.random() < 0.01)))
+        neurons.append(
+            Neuron(f"t{value}", sign * (1 - 2 * value), tuple(enumerate(2 * sign * w for w in weights)))
+        )
+        edges.append(
+            (5 + len(neurons), sign * (stair(value) - stair(value - 1)) + (generator.random() < 0.01))
+        )
     neurons += [Neuron(f"y{bias}", bias, tuple(edges)) for bias in range(-12, 12)]
     names = tuple(neuron.name for neuron in neurons)
     network = Network(tuple("abcdef"), names, tuple(range(6, 6 + len(names))), tuple(neurons))

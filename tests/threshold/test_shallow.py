@@ -100,5 +100,7 @@ def test_random_sums_keep_to_their_bounds(seed):
 def test_a_wrong_guess_is_not_taken():
     """This is an adder on all but one row, which simulation does not meet."""
     source = from_function(lambda a, b: (a + b) ^ ((a == 0x5A3C9) & (b == 0x96E17)), a=20, b=20)
-    assert "different" in [nandnet.verify(source, each).status for each in shallow_networks(source, Bounds(64, 2048))]
+    assert "different" in [
+        nandnet.verify(source, each).status for each in shallow_networks(source, Bounds(64, 2048))
+    ]
     assert nandnet.compile(source, basis="threshold", max_depth=99, optimize=0).check.status == "equivalent"

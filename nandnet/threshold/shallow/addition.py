@@ -29,7 +29,8 @@ def digits(
     # The digits of -sum - 1 are those of the sum, negated. It may have the simpler constant.
     both = [_columns(terms, constant, width), _columns([(-w, bit) for w, bit in terms], -constant - 1, width)]
     is_negated = _bit_count(both[1]) < _bit_count(both[0])
-    plans, results = [both[is_negated]], []
+    plans = [both[is_negated]]
+    results: list[tuple[tuple[int, int], list[Form]]] = []
     for _ in range(MAX_STAGES):
         is_last = bool(results)  # one more layer of counting may still save looking ahead
         for columns in plans:
@@ -138,7 +139,9 @@ def _from_carries(builder: FormBuilder, columns: Columns, carries: Carries, plac
 
 def _carries_at_once(builder: FormBuilder, columns: Columns, place: int) -> list[Form]:
     below = columns[:place]
-    return [builder.at_least(value, _terms(below)) for value in range(1 << place, _largest(below) + 1, 1 << place)]
+    return [
+        builder.at_least(value, _terms(below)) for value in range(1 << place, _largest(below) + 1, 1 << place)
+    ]
 
 
 def _lookahead(builder: FormBuilder, columns: Columns, width: int) -> Carries:

@@ -42,7 +42,10 @@ def shallow_networks(circuit: Circuit, bounds: Bounds) -> list[Network]:
 def wider_two_layers(circuit: Circuit, bounds: Bounds, may_cover: bool) -> list[Network]:
     """The same, for the constructions that can reach two layers where a neuron may be wide."""
     builder = FormBuilder(len(circuit.inputs), bounds)
-    found = [_from_one_sum(to_program(circuit), builder), *([_from_table(circuit, builder)] if may_cover else [])]
+    found = [
+        _from_one_sum(to_program(circuit), builder),
+        *([_from_table(circuit, builder)] if may_cover else []),
+    ]
     return [network for network in _networks(circuit, builder, found) if network.depth <= 2]
 
 

@@ -114,9 +114,9 @@ def _cover(column: Column, max_weight: int, max_planes: int) -> list[Plane]:
 
 
 def _grown(ones: Mask, zeros: Mask, max_weight: int, generator: np.random.Generator) -> Weights:
-    """Weights that put many of the ones above every zero, by climbing from those that single out the first."""
+    """Weights that put many of the ones above every zero, climbing from those that single out one."""
     width = len(ones).bit_length() - 1
-    weights = (2 * numbered_rows([ones.argmax()], width)[0] - 1) * min(FIRST_WEIGHT, max_weight)
+    weights: Weights = (2 * numbered_rows([ones.argmax()], width)[0] - 1) * min(FIRST_WEIGHT, max_weight)
     one_rows, zero_rows = np.flatnonzero(ones), np.flatnonzero(zeros)
     best, failures = 0, 0
     while failures < PATIENCE:

@@ -21,7 +21,9 @@ class Mapping:
 
     def __init__(self, found: Arithmetic, fanin: int) -> None:
         self._nodes, self._outputs = found.program.nodes, found.program.outputs
-        self._conjuncts: dict[int, set[int]] = {}  # for each literal that is best made as an AND, its operands
+        self._conjuncts: dict[
+            int, set[int]
+        ] = {}  # for each literal that is best made as an AND, its operands
         self._leaves: dict[int, list[int]] = {}
         self._choose_logic(found.cuts, fanin)
         self.words: dict[int, Word] = {}  # by the nodes that are their digits

@@ -75,7 +75,10 @@ def weighted_sum(program: BitProgram) -> list[Term] | None:
         rest = [each for each in classes if each is not lightest]
         while rest and (group := _making(terms, weight := 2 * terms[-1][0])):
             options = product(rest, (0, 1))
-            found = next(((each, sign) for each, sign in options if rows.can_exchange(tuple(group), each[0] ^ sign)), None)
+            found = next(
+                ((each, sign) for each, sign in options if rows.can_exchange(tuple(group), each[0] ^ sign)),
+                None,
+            )
             if found is None:
                 break
             heavier, sign = found
@@ -168,7 +171,9 @@ def output_forms(builder: FormBuilder, terms: list[Term], stairs: list[Stairs]) 
         place = _place([value], largest) or 0
         return digits(builder, bits, (1 << place) - value, [place], as_outputs=False)[0]
 
-    places = {at: place for at, (_, steps) in enumerate(stairs) if (place := _place(steps, largest)) is not None}
+    places = {
+        at: place for at, (_, steps) in enumerate(stairs) if (place := _place(steps, largest)) is not None
+    }
     words: defaultdict[int, list[int]] = defaultdict(list)  # outputs, by the constant that their sum has
     for output in sorted(places, key=lambda output: -places[output]):
         step, modulus = stairs[output][1][0], 1 << places[output]

@@ -29,7 +29,9 @@ def word_ending_in(node: int, found: Arithmetic) -> Word:
         carries = [each for each, weight in word.weights.items() if weight % 2 and each in found.by_carry]
         sums = dict.fromkeys(adder.sum for carry in carries for adder in found.by_carry[carry][:2])
         longer = [_with_digit(word, digit ^ sign, found) for digit in sums for sign in (0, 1)]
-        scores = [(sum(each not in new.weights for each in carries), found.has(new.digits[0])) for new in longer]
+        scores = [
+            (sum(each not in new.weights for each in carries), found.has(new.digits[0])) for new in longer
+        ]
         if not scores or max(scores)[0] == 0:
             break
         word = longer[scores.index(max(scores))]

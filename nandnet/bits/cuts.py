@@ -46,7 +46,7 @@ class CutBuilder(BitBuilder):
         patterns = Patterns(input_count, ROWS)
         self.ones, self.values = patterns.ones, [0, *patterns.words]
         self.cuts = [[frozenset([node])] for node in range(len(self.nodes))]
-        self._first_with: dict[tuple[Cut, int], int] = {}
+        self._alike: dict[tuple[Cut, int], list[int]] = {}  # nodes, by a cut and their signature
 
     def value_of(self, literal: int) -> int:
         return self.values[literal >> 1] ^ self.ones if literal & 1 else self.values[literal >> 1]
@@ -65,14 +65,14 @@ class CutBuilder(BitBuilder):
         cuts = [cut for size in sizes for cut in [each for each in earliest if len(each) == size][:MAX_CUTS]]
         keys = [(cut, self.signature(value)) for cut in cuts if len(cut) <= MAX_MERGED_LEAVES]
         for key in keys:
-            if twin := self._first_with.get(key):
+            for twin in self._alike.get(key, ()):
                 leaves, negated = sorted(key[0]), self.values[twin] != value
                 difference = table_over(self.nodes, node, leaves) ^ table_over(self.nodes, twin, leaves)
                 if difference == (full_table(len(leaves)) if negated else 0):
                     self.nodes.pop()
                     return literal_of(twin, negated)
         for key in keys:
-            self._first_with.setdefault(key, node)
+            self._alike.setdefault(key, []).append(node)
         self.values.append(value)
         self.cuts.append([frozenset([node]), *cuts])
         return literal_of(node)

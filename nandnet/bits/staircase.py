@@ -18,6 +18,7 @@ from nandnet.base.exact import Number, scale_to_integers
 from nandnet.bits.program import TRUE, BitBuilder, is_negated, literal_of, negated_if, node_of
 from nandnet.bits.weighted_sum import Term, binary_digits, by_adders, perceptron_program
 
+MIN_STAIRS = 3  # of one sum, before one alone is read as a digit
 MAX_STAIRS = 512
 
 Sum = tuple[Term, ...]
@@ -37,6 +38,7 @@ class NeuronEncoder:
 
     def __init__(self, builder: BitBuilder, inputs: Sequence[int]) -> None:
         self._builder, self.literals = builder, list(inputs)
+        self._values: defaultdict[Sum, set[int]] = defaultdict(set)  # that each sum is compared with
         self._thresholds: dict[int, Threshold] = {}  # by signal
         self._offsets: dict[
             Sum, list[int]
@@ -56,10 +58,10 @@ class NeuronEncoder:
             (literal,) = self._builder.embed(perceptron_program(weights, bias), literals)
         self.literals.append(literal)
         if len(total) > 1:
-            self._thresholds[signal] = self._threshold(total, needed)
+            self._thresholds[signal] = new = self._threshold(total, needed)
+            self._values[new.sum].add(new.value)
         elif len(sources) == 1 and node_of(literal) and (passed := self._thresholds.get(sources[0])):
-            is_copy = literal == self.literals[sources[0]]
-            self._thresholds[signal] = passed if is_copy else passed._replace(negated=not passed.negated)
+            self._thresholds[signal] = passed._replace(negated=passed.negated != (whole[0] < 0))
 
     def _threshold(self, terms: Sum, needed: int) -> Threshold:
         """A sum, and the same with every literal negated, count as one."""
@@ -79,7 +81,7 @@ class NeuronEncoder:
         bits: list[Term] = []
         constant, counted = 0, set[int]()
         for total, members in groups.items():
-            if len(members) < 2:
+            if len(members) < 2 and len(self._values[total]) < MIN_STAIRS:
                 continue
             jumps, reached, at_zero = Counter[int](), {}, 0
             for at in members:
@@ -88,7 +90,7 @@ class NeuronEncoder:
                 reached[value] = negated_if(terms[at][1], negated)
                 at_zero += weights[at] if negated else 0
             stairs = tuple(sorted(jump for jump in jumps.items() if jump[1]))
-            if len(stairs) > 1 and (found := self._as_bits(total, stairs, reached)):
+            if stairs and (found := self._as_bits(total, stairs, reached)):
                 bits += found
                 constant += at_zero
                 counted.update(node_of(literal) for _, literal in total)
@@ -133,12 +135,13 @@ def _digit_weights(jumps: Jumps, largest: int, liked: tuple[int, ...]) -> tuple[
 
     Counting up to a number sets its lowest 1 and clears all below, so that place decides the jump.
     """
-    gap = min(high - low for (low, _), (high, _) in pairwise(jumps))
     first = jumps[0][0]
+    alone = 1 << (max(first, largest + 1 - first) - 1).bit_length()  # a top digit changes only once
+    gap = min([high - low for (low, _), (high, _) in pairwise(jumps)], default=alone)
     if gap.bit_count() > 1 or largest > gap * MAX_STAIRS or any((value - first) % gap for value, _ in jumps):
         return None
     jump_at, values = dict(jumps), range((first - 1) % gap + 1, largest + 1, gap)
-    for offset in [*liked, *range(-first % gap, 2 * largest, gap)]:
+    for offset in [*liked, *(range(-first % gap, 2 * largest, gap) if jumps[1:] else [0])]:
         by_place: dict[int, int] = {}
         if (first + offset) % gap == 0 and all(
             by_place.setdefault(_lowest_one(value + offset), jump_at.get(value, 0)) == jump_at.get(value, 0)

@@ -80,8 +80,9 @@ class _Algebra:
     def _from_inputs(self, node: int, inputs: tuple[int, ...]) -> Form:
         if adders := self._found.by_carry.get(node):
             return _signed(self._half(self._total(inputs)), adders[0].carry)
-        for adder in self._found.by_sum.get(node, []):
-            if not node_of(adder.carry) and all(node_of(literal) in self.forms for literal in adder.inputs):
+        adders = self._found.by_sum.get(node, [])
+        for adder in () if any(node_of(each.carry) for each in adders) else adders:  # that never carry
+            if all(node_of(literal) in self.forms for literal in adder.inputs):
                 return _signed(
                     _combined([(1, self._total(adder.inputs)), (-2, {ONE: adder.carry})]), adder.sum
                 )

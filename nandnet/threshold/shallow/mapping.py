@@ -62,9 +62,17 @@ class Mapping:
         """Let the word make its digits, except those that its own terms need."""
         if len(word.weights) > MAX_FEW_INPUTS:
             nodes = {node_of(digit) for digit in word.digits}
+            if (lowest := node_of(word.digits[0])) != node_of(word.digits[-1]) and self._is_quick(
+                lowest, word
+            ):
+                nodes.discard(lowest)  # as a staircase of its few leaves, it is ready a layer sooner
             for node in nodes - cone_of(self._nodes, word.weights, earliest=min(nodes)):
                 if node not in self.words or len(self.words[node].digits) < len(word.digits):
                     self.words[node] = word
+
+    def _is_quick(self, node: int, word: Word) -> bool:
+        is_output = node in map(node_of, self._outputs)
+        return not is_output and set(self._leaves.get(node, ())) <= word.weights.keys()
 
     def output_forms(self, builder: FormBuilder) -> list[Form]:
         forms = dict(enumerate([ZERO, *builder.inputs]))

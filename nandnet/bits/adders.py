@@ -19,6 +19,7 @@ from nandnet.bits.sat import Solver
 from nandnet.bits.weighted_sum import majority
 
 CONFLICTS = 4000
+RARE_ROWS, RARE_CONFLICTS = 8, 100  # a node that is seldom 1 is often like another by chance
 MAX_CANDIDATES = 4
 STEPS_PER_NODE = 150
 SAT_STEPS_PER_NODE = 600
@@ -169,8 +170,10 @@ class Arithmetic:
     def _proved(self, node: int, literal: int) -> int | None:
         """The node's literal that is equal to the given one, if SAT soon shows it."""
         own = literal_of(node, self._logic.values[node] != self._logic.value_of(literal))
+        is_rare = self._logic.signature(self._logic.values[node]).bit_count() < RARE_ROWS
+        conflicts = RARE_CONFLICTS if is_rare else CONFLICTS
         is_equal = own == literal or (
             self._effort.steps < self._last_step
-            and all(self._solver.can_all_hold([own ^ x, literal ^ 1 ^ x], CONFLICTS) is False for x in (0, 1))
+            and all(self._solver.can_all_hold([own ^ x, literal ^ 1 ^ x], conflicts) is False for x in (0, 1))
         )
         return own if is_equal else None

@@ -9,6 +9,7 @@ import pytest
 
 import nandnet
 from nandnet import from_function
+from nandnet.passes.layering import layered
 from nandnet.threshold.draft import Bounds
 from nandnet.threshold.shallow import shallow_networks
 from tests.support.arithmetic import disguised, sha256_round
@@ -60,7 +61,7 @@ def test_three_inputs_get_the_fewest_hidden_neurons():
     hidden = Counter()
     for number in range(256):
         networks = shallow_networks(table([number >> row & 1 for row in range(8)]), Bounds(64, 2048))
-        hidden[min(max(len(network.neurons) - 1, 0) for network in networks if network.depth <= 2)] += 1
+        hidden[min(len(layered(network).neurons) - 1 for network in networks if network.depth <= 2)] += 1
     assert hidden == {0: 104, 2: 150, 3: 2}
 
 

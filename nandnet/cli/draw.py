@@ -21,7 +21,8 @@ def command(
         typer.Option(
             "--view",
             metavar="VIEW",
-            help="circuit, gates, perceptrons, merged or network; all writes each as a numbered file.",
+            help="circuit, gates, perceptrons, merged or network; all writes each as a numbered file. "
+            "states is a machine's state diagram.",
         ),
     ] = "network",
     at: Annotated[

@@ -16,6 +16,7 @@ from nandnet.reports.sheet import ChosenRows
 from nandnet.reports.waveform import vcd_lines
 
 MAX_TICKS = 10_000_000
+PICTURES = (".png", ".svg", ".pdf")
 
 
 def command(
@@ -35,9 +36,9 @@ def command(
     """Run a circuit with state, one tick for each row.
 
     A tick works out the outputs from the present state and the row. Then every register takes its next value.
-    With -o FILE.vcd, it writes a waveform.
+    With -o FILE.vcd, it writes a waveform, and with .png, .svg or .pdf it draws a timing diagram.
     """
-    waveform = target.file if target.file and target.file.suffix.lower() == ".vcd" else None
+    waveform = target.file if target.file and target.file.suffix.lower() in (".vcd", *PICTURES) else None
     if waveform:
         refuse_to_overwrite(waveform, source, rows or source)
     else:
@@ -51,6 +52,11 @@ def command(
         inputs = np.zeros((ticks or 0, 0), np.uint8)
     else:
         inputs = read_rows(read_standard_input() if rows == "-" else read_file(rows), names)
+    if waveform and waveform.suffix.lower() in PICTURES:
+        from nandnet.drawing import draw
+
+        draw(step, "timing", rows=inputs, **options).save(waveform)
+        return report_written(waveform)
     if asks_to_compile(options):
         step = run_stages(step, options).network
     cells = np.hstack([inputs, step.run(inputs)])

@@ -1,7 +1,8 @@
 """Pictures of a circuit turning into a network.
 
 `story` compiles the source, `layout` finds its places, and `views` sets it out as a `scene` of plain shapes,
-which `painters` turn into files. `dot` writes the graph itself, for other tools.
+which `painters` turn into files. `dot` writes the graph itself, for other tools. `machines` draws
+what a circuit with state does.
 """
 
 from __future__ import annotations
@@ -9,27 +10,34 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from typing import Literal, Unpack, overload
 
+from numpy.typing import ArrayLike
+
 from nandnet.base.errors import LimitError, NandnetError, did_you_mean
+from nandnet.base.options import settled
 from nandnet.drawing.fault import fault_figure
-from nandnet.drawing.figure import Figure, Slides, figure_of
+from nandnet.drawing.figure import Figure, Picture, Slides, figure_of
+from nandnet.drawing.machines.state_diagram import state_diagram
+from nandnet.drawing.machines.timing_diagram import timing_diagram
 from nandnet.drawing.story import story_of
 from nandnet.drawing.views.notation import is_plain
 from nandnet.drawing.views.tile import View
 from nandnet.ir.circuit import Circuit
 from nandnet.ir.function import BooleanFunction
 from nandnet.ir.network import Network
-from nandnet.jobs.compiler import CompileOptions
-from nandnet.readers.loading import Loadable
+from nandnet.jobs.compiler import CompileOptions, asks_to_compile, run_stages
+from nandnet.readers.loading import Loadable, load_with
 
-__all__ = ["Figure", "Slides", "draw", "fault_figure", "notebook_svg", "own_view"]
+__all__ = ["Figure", "Picture", "Slides", "draw", "fault_figure", "notebook_svg", "own_view"]
 
+MACHINE_VIEWS = ("states", "timing")
 ViewName = Literal["circuit", "gates", "perceptrons", "merged", "network"]
-VIEWS = (*(view.value for view in View), "all")
+VIEWS = (*(view.value for view in View), *MACHINE_VIEWS, "all")
 
 
 class DrawOptions(CompileOptions, total=False):
     at: Mapping[str, int] | None
     output: str | Sequence[str] | None
+    rows: ArrayLike | None
 
 
 @overload
@@ -37,23 +45,44 @@ def draw(source: Loadable, view: Literal["all"], **options: Unpack[DrawOptions])
 @overload
 def draw(source: Loadable, view: ViewName = ..., **options: Unpack[DrawOptions]) -> Figure: ...
 @overload
-def draw(source: Loadable, view: str, **options: Unpack[DrawOptions]) -> Figure | Slides: ...
-def draw(source: Loadable, view: str = "network", **options: Unpack[DrawOptions]) -> Figure | Slides:
+def draw(source: Loadable, view: Literal["states", "timing"], **options: Unpack[DrawOptions]) -> Picture: ...
+@overload
+def draw(source: Loadable, view: str, **options: Unpack[DrawOptions]) -> Picture | Slides: ...
+def draw(source: Loadable, view: str = "network", **options: Unpack[DrawOptions]) -> Picture | Slides:
     """Draw one step of the story: "circuit", "gates", "perceptrons", "merged" or "network", or "all".
 
     `at` gives a value for each input, and the figure then shows what fires. `output` names the outputs to
     draw. `options` are those of `compile`, but a source with blocks gets `optimize=0` unless it is given.
+
+    A machine also has "states", its state diagram, and "timing", its run on `rows`: one for each tick.
     """
     if view not in VIEWS:
         hint = did_you_mean(str(view), VIEWS) or f"the views are {', '.join(VIEWS)}"
         raise NandnetError(f"there is no view {view}", hint=hint)
     at, output = options.pop("at", None), options.pop("output", None)
+    rows = options.pop("rows", None)
+    if (view == "timing") != (rows is not None):
+        hint = 'use draw(source, "timing", rows=...), or nandnet run with -o waves.png'
+        raise NandnetError("the timing view needs rows to run, and no other view takes them", hint=hint)
+    if view in MACHINE_VIEWS:
+        if at is not None or output:
+            raise NandnetError(f"the {view} view shows the whole machine", hint="leave out --at and --output")
+        return _behaviour(source, rows, settled(CompileOptions, options))
     story = story_of(source, output, options)
     if at is not None:
         story.bits(at)  # a mistake in the row should not wait for the compiler
     if view == "all":
         return Slides(tuple(figure_of(story, each, at) for each in story.views))
     return figure_of(story, View(view), at)
+
+
+def _behaviour(source: Loadable, rows: ArrayLike | None, options: CompileOptions) -> Picture:
+    """A compile keeps the states' codes, and so their names, but it settles what the source leaves open."""
+    step = load_with(source, options)
+    names = step.state_names if isinstance(step, Circuit) else {}
+    if asks_to_compile(options):
+        step = run_stages(step, options).network
+    return state_diagram(step.to_circuit(), names) if rows is None else timing_diagram(step, rows, names)
 
 
 def own_view(function: BooleanFunction) -> View:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from nandnet.base.errors import NandnetError
@@ -29,12 +29,11 @@ SUBJECTS = {
 
 
 @dataclass(frozen=True, repr=False)
-class Figure:
-    function: Circuit | Network
-    view: View
+class Picture:
     scene: Scene
     title: str
     description: str
+    dot: str | None = field(default=None, kw_only=True)  # the graph that it shows, if it shows one
 
     def render(self, format: str) -> bytes:
         """The file's content, as "svg", "png", "pdf" or "dot"."""
@@ -46,7 +45,7 @@ class Figure:
             case "pdf":
                 return rendering.pdf(self.scene)
             case "dot":
-                return to_dot(self.function, self.view, self.scene).encode()
+                return self._dot().encode()
         raise NandnetError(f"a figure's format is svg, png, pdf or dot, not {format!r}")
 
     def paths(self, path: StrPath) -> list[Path]:
@@ -57,11 +56,29 @@ class Figure:
         """Write the format that the extension names: .svg, .png, .pdf or .dot."""
         write_file(path, self.render(format_of(path)))
 
+    def _dot(self) -> str:
+        if self.dot is None:
+            raise NandnetError(
+                "this figure is not a graph, so it has no DOT form", hint="use svg, png or pdf"
+            )
+        return self.dot
+
     def _repr_svg_(self) -> str:
         return rendering.svg(self.scene, self.title, self.description)
 
     def __repr__(self) -> str:
         return f"<Figure: {self.title}>"
+
+
+@dataclass(frozen=True, repr=False)
+class Figure(Picture):
+    """A picture of gates or neurons."""
+
+    function: Circuit | Network
+    view: View
+
+    def _dot(self) -> str:
+        return to_dot(self.function, self.view, self.scene)
 
 
 @dataclass(frozen=True, repr=False)
@@ -111,4 +128,4 @@ def figure_of(story: Story, view: View, at: Mapping[str, int] | None) -> Figure:
         sentences.append(f"With {assignments(inputs)}, it gives {assignments(outputs)}.")
     subject = f"{story.gate_name} gates" if view is View.GATES else SUBJECTS[view]
     title = f"{list_names(function.outputs, most=8)}: {subject}"
-    return Figure(function, view, scene, visible(title, 200), visible(" ".join(sentences), 2000))
+    return Figure(scene, visible(title, 200), visible(" ".join(sentences), 2000), function, view)

@@ -43,7 +43,7 @@ _one_run_at_a_time = threading.Lock()
 
 def svg(scene: Scene, title: str, description: str) -> str:
     """Graphviz cannot write a description, and would show its own names for the shapes as tooltips."""
-    root = ElementTree.fromstring(_run_graphviz(canvas(scene), "svg"))
+    root = ElementTree.fromstring(run_graphviz(canvas(scene), "svg"))
     for element in root.iter():
         element.tag = element.tag.removeprefix(f"{{{SVG}}}")
         element.attrib.pop("id", None)  # they would clash where several figures share a page
@@ -62,17 +62,17 @@ def png(scene: Scene) -> bytes:
     by_area = math.sqrt(MAX_PIXELS / scene.width / scene.height)
     largest = min(by_area, LONGEST_SIDE / max(scene.width, scene.height))
     scale = min(largest, max(filling, MIN_PIXELS_PER_POINT))
-    return _run_graphviz(canvas(scene, dpi=POINTS_PER_INCH * scale), "png")
+    return run_graphviz(canvas(scene, dpi=POINTS_PER_INCH * scale), "png")
 
 
 def pdf(scene: Scene) -> bytes:
     _warn_of_missing_letters(scene)
-    document = _run_graphviz(canvas(scene), "pdf")
+    document = run_graphviz(canvas(scene), "pdf")
     # Without its date, the same figure is the same bytes. Spaces keep the file's offsets right.
     return re.sub(rb"/CreationDate \(D:[^)]*\)", lambda date: b" " * len(date[0]), document)
 
 
-def _run_graphviz(dot: str, format: str) -> bytes:
+def run_graphviz(dot: str, format: str) -> bytes:
     with _one_run_at_a_time, _own_fonts():
         try:
             import pygraphviz

@@ -118,7 +118,7 @@ def test_a_bus_is_shown_once_as_numbers():
     assert lanes == {"clock": [1] * 6, "enable": [1, 0, 1, 1, 1, 1], "q": list("011230")}
 
 
-@pytest.mark.parametrize("name", ["<b>&amp;</b>", "\\N\\", 'a\\"];é'])
+@pytest.mark.parametrize("name", ["<b>&amp;<i>", "\\N\\", 'a\\"];é'])
 def test_names_stay_text(name, tmp_path):
     cell = '"' + name.replace('"', '""') + '"'
     (tmp_path / "table.csv").write_text(f"state,x,next,z\nA,-,{cell},0\n{cell},-,A,1\n", encoding="utf-8")
@@ -142,3 +142,10 @@ def test_names_stay_text(name, tmp_path):
 def test_refusals(source, view, options, message):
     with pytest.raises(nandnet.NandnetError, match=message):
         nandnet.draw(source, view, **options)
+
+
+def test_many_outputs_on_an_arrow_are_a_row_of_bits():
+    figure = nandnet.draw("outputs a, b, c, d; next q = q; a = x; b = ~x; c = x | q; d = x ^ q", "states")
+    *texts, caption = [label.text for label in labels(figure)]
+    assert texts[-4:] == ["x=0 /", "0100", "x=1 /", "1011"]
+    assert caption.endswith("The bits on arrows are a, b, c, d.")

@@ -36,6 +36,7 @@ CAPTION_SIZE = 15
 MIN_RADIUS = 28
 MARGIN = 16
 MAX_NAMED_REGISTERS = 8
+MAX_NAMED_OUTPUTS = 3  # on an arrow; more are written as a row of bits
 
 
 class Line(NamedTuple):
@@ -49,7 +50,8 @@ START = [Line("start")]
 
 
 def state_diagram(step: Circuit, state_names: Mapping[str, str]) -> Picture:
-    graph, wording = state_graph(step), _Wording(step)
+    graph = state_graph(step)
+    wording = _Wording(step, graph.mealy)
     names = {code: visible(state_names.get(code, code)) for code in graph.states}
     states = {code: wording.state(names[code], outputs) for code, outputs in graph.states.items()}
     edges = {edge: wording.edge(conditions) for edge, conditions in graph.edges.items()}
@@ -69,6 +71,8 @@ def state_diagram(step: Circuit, state_names: Mapping[str, str]) -> Picture:
     if not all(code in state_names for code in codes):
         registers = [wording.names[name] for name in step.state]
         captions.append(f"States are values of {list_names(registers, MAX_NAMED_REGISTERS)}.")
+    if wording.has_bit_rows:
+        captions.append(f"The bits on arrows are {', '.join(wording.names[name] for name in graph.mealy)}.")
     if not graph.is_complete:
         captions.append("Unspecified transitions are left out.")
     title = f"{list_names(step.outer_outputs, most=8)}: a state diagram"
@@ -81,12 +85,15 @@ def state_diagram(step: Circuit, state_names: Mapping[str, str]) -> Picture:
 
 
 class _Wording:
-    def __init__(self, step: Circuit) -> None:
+    def __init__(self, step: Circuit, mealy: Sequence[str]) -> None:
         self.has_inputs = bool(step.outer_inputs)
         self.input_buses, self.output_buses = (
             whole_buses(ports, step.ascending) for ports in (step.outer_inputs, step.outer_outputs)
         )
         self.names = typeset_names({*step.inputs, *step.outputs, *self.input_buses, *self.output_buses})
+        self.has_bit_rows = (
+            len(self._settings(dict.fromkeys(mealy, 0), self.output_buses)) > MAX_NAMED_OUTPUTS
+        )
 
     def state(self, name: str, outputs: Values) -> list[Line]:
         """Many outputs share lines, so as to fill a circle."""
@@ -101,7 +108,10 @@ class _Wording:
 
     def _condition(self, condition: Condition) -> Line:
         inputs = ", ".join(self._settings(condition.inputs, self.input_buses))
-        outputs = ", ".join(self._settings(condition.outputs, self.output_buses))
+        if self.has_bit_rows:
+            outputs = "".join("–" if bit is None else str(bit) for bit in condition.outputs.values())
+        else:
+            outputs = ", ".join(self._settings(condition.outputs, self.output_buses))
         text = inputs or ("always" if self.has_inputs else "")
         return Line(f"{text} / " if outputs else text, outputs)
 
@@ -139,7 +149,7 @@ def _dot(states: Mapping[str, list[Line]], edges: Mapping[Edge, list[Line]], rad
     )
     width = f"{2 * radius / POINTS_PER_INCH:.3f}"
     for code, lines in states.items():
-        graph.node(code, label(lines), shape="circle", fixedsize="true", width=width)
+        graph.node(code, label(lines), shape="circle", fixedsize="shape", width=width)
     graph.node("start", label(START), shape="plain")
     graph.edge("start", next(iter(states)), weight="10")
     for (source, target), lines in edges.items():

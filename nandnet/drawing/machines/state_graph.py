@@ -39,6 +39,7 @@ class StateGraph:
 
     states: dict[str, Values]  # the start comes first
     edges: dict[tuple[str, str], list[Condition]]
+    mealy: list[str]  # the other outputs, which the edges hold
     is_complete: bool  # else the source leaves some transitions open, and they have no edge
 
 
@@ -66,12 +67,13 @@ def state_graph(step: Circuit) -> StateGraph:
         for number, (outputs, target) in enumerate(row):
             if target is not None:
                 tables[code, target, tuple(outputs[name] for name in mealy)] |= 1 << number
-    edges, total = defaultdict(list), 0
+    edges: dict[tuple[str, str], list[Condition]] = defaultdict(list)
+    total = 0
     for (code, target, bits), table in tables.items():
         terms = _terms(table, step.outer_inputs)
         _check_size(total := total + len(terms), MAX_CONDITIONS, "conditions on its edges")
         edges[code, target] += [Condition(term, dict(zip(mealy, bits, strict=True))) for term in terms]
-    return StateGraph(states, dict(edges), all(tick.target for row in ticks.values() for tick in row))
+    return StateGraph(states, dict(edges), mealy, all(tick.target for row in ticks.values() for tick in row))
 
 
 def _explore(step: Circuit) -> Mapping[str, list[_Tick]]:

@@ -16,7 +16,7 @@ from nandnet.proof.comparison import compare
 from nandnet.proof.diagnosis import diagnose
 from nandnet.proof.miter import Miter
 from nandnet.proof.ports import pair_ports
-from tests.support import naive
+from tests.support import classes, naive
 from tests.support.generate import random_circuit, random_network
 from tests.support.judges import abc_finds_equivalent
 
@@ -258,3 +258,11 @@ def test_when_the_effort_runs_out_it_says_so():
         diagnosis = diagnose(miter, verdict, Effort(steps)).diagnosis
         assert not diagnosis.is_complete
         assert "the effort ran out" in str(diagnosis)
+
+
+def test_a_drawn_gate_without_a_label_is_known_by_its_place(tmp_path):
+    drawing = tmp_path / "adder.circ"
+    drawing.write_text(classes.circ(classes.PORTS, classes.nands(fault=3)))
+    said = str(nandnet.verify("full_adder", drawing).diagnosis)
+    assert "the NAND at (300,400)" in said
+    assert "read the NAND at (300,300) in place of the NAND at (300,200)" in said

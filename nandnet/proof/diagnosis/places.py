@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -12,6 +13,7 @@ from nandnet.ir.function import BlockPath
 from nandnet.proof.diagnosis.trial import Trial
 
 Place = tuple[int, ...]  # one gate, or its copy in each use of a block
+_DRAWN_AT = re.compile(r'<comp\b[^>]*\bloc="(\(-?\d+,-?\d+\))"')
 
 
 class Places:
@@ -48,12 +50,14 @@ class Places:
         return Suspect(name, place, repair, file, line)
 
     def name(self, signal: int, depth: int = 2) -> str:
-        """A gate without a name is known by what it reads."""
+        """A gate without a name is known by its place in a drawing, or else by what it reads."""
         if name := self.names[signal]:
             return name
-        kind, pins = self.gates[signal][:2]
+        kind, pins, position = *self.gates[signal][:2], self.gates[signal].position
         if not pins:
             return f"the constant {kind.value}"
+        if position and (drawn := _DRAWN_AT.match(position.source.text, position.offset)):
+            return f"the {kind.name} at {drawn[1]}"
         return f"{kind.name}({list_names((self.name(at, depth - 1) for at in pins), 6) if depth else '...'})"
 
     def operand_name(self, place: Place, pin: int) -> str:

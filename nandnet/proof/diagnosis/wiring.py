@@ -54,8 +54,10 @@ def rewired_blocks(trial: Trial, places: Places) -> Iterator[Suspect]:
             uses[gate.block[0]].append(signal)
     for use, inside in uses.items():
         ports = _ports(trial, places, inside)
+        mended = set()  # two ports on one signal would be told in the same words
         for (old, *_), port in ports.items():
-            if (new := _moved_port(trial, places, port, old)) is not None:
+            if old not in mended and (new := _moved_port(trial, places, port, old)) is not None:
+                mended.add(old)
                 which = "one " if sum(key[0] == old for key in ports) > 1 else ""
                 repair = f"give it {places.name(new)} in place of {which}{places.name(old)}"
                 names = [trial.gates[at].name for at in inside]

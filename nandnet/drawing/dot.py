@@ -58,6 +58,10 @@ def to_dot(function: Circuit | Network, view: View, scene: Scene) -> str:
             pen = look(role, scene.value_of(source))
             style = {"color": pen.line, "fontcolor": pen.text, "penwidth": f"{pen.width:g}"}
             graph.edge(ids[source], ids[signal], label, **style)
+    for state, following in enumerate(function.next_signals, len(function.outer_inputs)):
+        pen = look(Role.CARRIED, scene.value_of(following))
+        style = {"color": pen.line, "fontcolor": pen.text, "style": "dashed", "constraint": "false"}
+        graph.edge(ids[following], ids[state], "delay", kind="feedback", **style)
     return str(graph.source)
 
 
@@ -66,6 +70,8 @@ def _nodes(
 ) -> list[Attributes]:
     body = {} if view is View.NETWORK else {"shape": "plain", "style": "solid"}
     nodes = [{"kind": "input", "label": literal(visible(name))} | body for name in function.inputs]
+    for state, initial in enumerate(function.initial, len(function.outer_inputs)):
+        nodes[state] |= {"kind": "register", "initial": str(initial), "shape": "box", "style": "filled"}
     kind = function.gate_kind if isinstance(function, Network) and view is View.GATES else None
     nodes += [_unit_node(Gate(kind, ()) if kind else unit) for unit in units]
     for signal, centre in _centres(scene).items():
@@ -88,7 +94,7 @@ def _node_ids(names: Sequence[str | None]) -> list[str]:
 
 def _output_names(function: Circuit | Network) -> dict[int, list[str]]:
     names = defaultdict(list)
-    for name, signal in zip(function.outputs, function.output_signals, strict=True):
+    for name, signal in zip(function.outer_outputs, function.output_signals, strict=False):
         names[signal].append(name)
     return names
 

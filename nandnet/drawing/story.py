@@ -20,10 +20,12 @@ from nandnet.ir.circuit import Circuit, Kind
 from nandnet.ir.function import BlockPath, BooleanFunction
 from nandnet.ir.nand import NandGraph
 from nandnet.ir.network import PIN_WEIGHT, Network
+from nandnet.ir.ports import as_bits
 from nandnet.jobs.compiler import CompileOptions, asks_to_compile, objective_for, run_stages
 from nandnet.passes.lowering import lower
 from nandnet.passes.perceptrons import nands_to_perceptrons
 from nandnet.passes.rewrite import cone, rewrite, without_repeats, without_wires
+from nandnet.passes.unrolling import unrolled
 from nandnet.readers.loading import Loadable, load_with
 
 MAX_DRAWN_WIRES = 5 * MAX_DRAWN_NEURONS  # edges and ports
@@ -60,10 +62,8 @@ class Story:
             network = self.source
         else:
             options = self._compile_options()
-            network = run_stages(self.source, options).perceptrons
-            if options["optimize"] or _minds_depth(
-                options
-            ):  # gates move between blocks, so boxes would mislead
+            network = run_stages(self.source, options).perceptrons.annotated(initial=self.source.initial)
+            if options["optimize"] or _minds_depth(options):  # these move gates between blocks
                 network = replace(network, neurons=tuple(each._replace(block=()) for each in network.neurons))
         self._check_size(len(network.neurons), "neuron")
         self._check_wires(network, network.edge_count)
@@ -93,10 +93,16 @@ class Story:
         return self._network_page.scene(view, None if bits is None else _network_row(self.perceptrons, bits))
 
     def bits(self, at: Mapping[str, int]) -> list[int]:
-        """A bit for each drawn input. Inputs outside the drawn cone may be given or left out."""
-        spare = dict.fromkeys(set(self.whole.inputs) - set(self.source.inputs), 0)
-        given = self.whole.row_bits({**spare, **at} if isinstance(at, Mapping) else at, {})
-        return [bit for name, bit in zip(self.whole.inputs, given, strict=True) if name not in spare]
+        """A bit for each drawn input. Registers, and inputs outside the drawn cone, may be left out."""
+        whole = self.whole
+        spare = dict.fromkeys(set(whole.inputs) - set(self.source.inputs), 0)
+        if isinstance(at, Mapping):
+            on_buses = as_bits(
+                [each for each in at.items() if each[0] in whole.input_buses], whole.input_buses
+            )
+            at = {name: bit for name, bit in (spare | whole.state).items() if name not in on_buses} | {**at}
+        given = whole.row_bits(at, {})
+        return [bit for name, bit in zip(whole.inputs, given, strict=True) if name not in spare]
 
     @cached_property
     def _circuit_page(self) -> Page:
@@ -158,7 +164,20 @@ class Story:
 def story_of(source: Loadable, output: str | Sequence[str] | None, options: CompileOptions) -> Story:
     options = settled(CompileOptions, options)
     whole = load_with(nands_to_perceptrons(source) if isinstance(source, NandGraph) else source, options)
-    return Story(whole, cone(whole, output) if output else whole, options)
+    if options["unroll"] is not None:
+        whole = unrolled(whole.to_circuit(), options["unroll"], options["max_gates"])
+    return Story(whole, _needed_for(whole, output) if output else whole, {**options, "unroll": None})
+
+
+def _needed_for(whole: Circuit | Network, output: str | Sequence[str]) -> Circuit | Network:
+    """The cone of these outputs, with the registers that it reads, and the cones of their next values."""
+    next_of = dict(zip(whole.state, whole.outputs[len(whole.outer_outputs) :], strict=True))
+    part, registers = cone(whole, output), list[str]()
+    chosen = part.outputs
+    while registers != (read := [name for name in part.inputs if name in next_of]):
+        registers, following = read, [next_of[name] for name in read]
+        part = cone(whole, [*(name for name in chosen if name not in following), *following])
+    return part.annotated(initial=tuple(whole.state[name] for name in registers))
 
 
 def _minds_depth(options: CompileOptions) -> bool:

@@ -108,6 +108,8 @@ def make_panels(wiring: Wiring, groups: Sequence[Group], reaches: Sequence[float
     function = wiring.function
     if len(groups) <= 1:
         shown = typeset_names([*function.inputs, *function.outputs])
+        following = zip(function.outputs[len(function.outer_outputs) :], function.state, strict=True)
+        shown |= {port: f"next {shown[register]}" for port, register in following}
         entries = [Port(signal, shown[name], False) for signal, name in enumerate(function.inputs)]
         exits = [Port(signal, shown[name], True) for name, signal in _outputs(function)]
         return [_panel(wiring, groups[0] if groups else Group((), []), entries, exits, reaches)]

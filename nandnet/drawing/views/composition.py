@@ -6,9 +6,10 @@ import math
 from collections.abc import Mapping, Sequence
 
 from nandnet.drawing.layout.layers import PIN_PITCH, Netlist
-from nandnet.drawing.layout.panels import Panel, Wiring, band_groups, block_groups, make_panels
+from nandnet.drawing.layout.panels import Group, Panel, Wiring, band_groups, block_groups, make_panels
 from nandnet.drawing.layout.placement import Spacing, place
 from nandnet.drawing.views import symbols
+from nandnet.drawing.views.feedback import Feedback
 from nandnet.drawing.views.notation import notation_for
 from nandnet.drawing.views.page import SLIDE_SHAPE, Page
 from nandnet.drawing.views.tile import Subject, Tile, View
@@ -36,7 +37,8 @@ def circuit_page(circuit: Circuit, titles: Mapping[BlockPath, str]) -> Page:
     gates = circuit.gates
     wiring = Wiring(circuit, [*inputs, *(g.operands for g in gates)], [*inputs, *(g.block for g in gates)])
     reaches = [*[0.0] * len(inputs), *map(symbols.reach, gates)]
-    return Page(_tiles(wiring, reaches, Subject(len(inputs), gates, None, 0)), titles, {View.CIRCUIT: ""})
+    tiles = _tiles(wiring, reaches, Subject(len(inputs), gates, None, 0))
+    return Page(tiles, titles, {View.CIRCUIT: ""}, Feedback(circuit))
 
 
 def network_page(network: Network, titles: Mapping[BlockPath, str], every_weight: bool = False) -> Page:
@@ -53,10 +55,13 @@ def network_page(network: Network, titles: Mapping[BlockPath, str], every_weight
     span = BARE_SPAN if is_bare else NAND_SPAN if network.is_nand_only else WEIGHTED_SPAN
     pitch = 2 * notation.open_radius + span
     captions = {view: notation.caption(view is not View.PERCEPTRONS) for view in View} | {View.GATES: ""}
-    return Page(_tiles(wiring, reaches, Subject(len(inputs), gates, notation, pitch)), titles, captions)
+    tiles = _tiles(wiring, reaches, Subject(len(inputs), gates, notation, pitch))
+    return Page(tiles, titles, captions, Feedback(network))
 
 
 def _tiles(wiring: Wiring, reaches: Sequence[float], subject: Subject) -> list[Tile]:
+    if wiring.function.initial:
+        return _tiles_of(make_panels(wiring, [Group((), list(wiring.gates))], reaches), subject)
     tiles = _tiles_of(make_panels(wiring, block_groups(wiring), reaches), subject)
     depth = max(longest_paths(wiring.input_count, wiring.sources[wiring.input_count :]))
     if any(wiring.blocks) or tiles[0].width < RIBBON_SHAPE * tiles[0].height or depth < MIN_FOLDED_DEPTH:

@@ -11,6 +11,7 @@ from nandnet.drawing.layout.placement import GRID
 from nandnet.drawing.lettering import text_width, visible
 from nandnet.drawing.scene import Outline, Role, Scene, Shape, label_from, moved
 from nandnet.drawing.views.carries import Carries, Line, Slot
+from nandnet.drawing.views.feedback import Feedback
 from nandnet.drawing.views.tile import Row, Tile, View
 from nandnet.ir.function import BlockPath
 
@@ -29,9 +30,14 @@ LINE_COST = 1.02
 
 class Page:
     def __init__(
-        self, tiles: Sequence[Tile], titles: Mapping[BlockPath, str], captions: Mapping[View, str]
+        self,
+        tiles: Sequence[Tile],
+        titles: Mapping[BlockPath, str],
+        captions: Mapping[View, str],
+        feedback: Feedback,
     ) -> None:
-        self.tiles, self.titles, self.captions = tiles, titles, captions
+        """A machine has only one tile."""
+        self.tiles, self.titles, self.captions, self.feedback = tiles, titles, captions, feedback
         self.carries = Carries(tiles)
         self.tile_widths = [self._width_with_titles(tile) for tile in tiles]
         self.lines = min(map(self._lines, self._line_breaks()), key=self._badness)
@@ -51,6 +57,9 @@ class Page:
             for slot in line.slots:
                 shapes += moved(painted[slot.tile].shapes, slot.origin)
         shapes += self.carries.wires(self.lines, painted)
+        if self.feedback.room:
+            loops = self.feedback.shapes(painted[0], complex(self.tiles[0].width, self.tiles[0].height), view)
+            shapes += moved(loops, self.lines[0].slots[0].origin)
         if caption := self.captions[view]:
             left = (self.width - text_width(caption, self.caption_size)) / 2
             y = self.height - MARGIN - self.caption_size / 2
@@ -80,7 +89,8 @@ class Page:
 
     def _lines(self, breaks: Sequence[range]) -> list[Line]:
         lines, top = [], float(MARGIN)
-        left_margin = MARGIN + max(self.carries.gutter(indices.start) for indices in breaks)
+        left_margin = MARGIN + self.feedback.room.real
+        left_margin += max(self.carries.gutter(indices.start) for indices in breaks)
         for indices in breaks:
             depth = max(len(self.tiles[index].panel.path) for index in indices)
             height = max(self.tiles[index].height for index in indices)
@@ -104,7 +114,8 @@ class Page:
 
     def _size(self, lines: Sequence[Line]) -> tuple[float, float]:
         right = max(line.slots[-1].right + self.carries.gutter(line.slots[-1].tile + 1) for line in lines)
-        return right + MARGIN, lines[-1].bottom + self.carries.room_below(lines[-1]) + MARGIN
+        bottom = lines[-1].bottom + self.carries.room_below(lines[-1])
+        return right + self.feedback.room.real + MARGIN, bottom + self.feedback.room.imag + MARGIN
 
     def _badness(self, lines: Sequence[Line]) -> float:
         """How far the page must shrink to fit a slide. Breaking a line has to be worth it."""

@@ -36,6 +36,10 @@ class View(StrEnum):
     MERGED = auto()
     NETWORK = auto()
 
+    @property
+    def has_gates(self) -> bool:
+        return self in (View.CIRCUIT, View.GATES)
+
 
 class Row(NamedTuple):
     """One setting of the inputs: every signal's value, and every neuron's sum."""
@@ -57,6 +61,7 @@ class Painted(NamedTuple):
     shapes: list[Shape]
     entries: dict[int, Point]  # where a wire from another panel should end, by signal
     exits: dict[int, Point]
+    ends: list[Point]  # where a wire may go on from each exit, in their order
 
 
 class Tile:
@@ -89,8 +94,8 @@ class Tile:
 
     def paint(self, view: View, row: Row | None) -> Painted:
         radius = self.radius if row is None else self.open_radius
-        painted = Painted([], {}, {})
-        if view in (View.CIRCUIT, View.GATES):
+        painted = Painted([], {}, {}, [])
+        if view.has_gates:
             assert self.gate_view is not None
             heights: Sequence[float] = self.gate_view.heights
             names = [self._name(port, 0) for port in self.panel.entries]
@@ -117,6 +122,7 @@ class Tile:
         if name.role is Role.NAME and row is not None:
             value = str(row.values[port.signal])
             painted.shapes.append(Label(left - 12, value, NAME_SIZE, Role.VALUE, port.signal))
+            left -= VALUE_ROOM
         painted.shapes.append(name)
         painted.entries[port.signal] = left - NAME_GAP
 
@@ -125,7 +131,8 @@ class Tile:
         role = Role.OUTPUT if port.is_output else Role.CARRIED
         name = label_from(complex(self.xs[-1] + NAME_GAP, y), text, NAME_SIZE, role, port.signal)
         painted.shapes.append(name)
-        painted.exits.setdefault(port.signal, name.centre + name.width / 2 + NAME_GAP)
+        painted.ends.append(name.centre + name.width / 2 + NAME_GAP)
+        painted.exits.setdefault(port.signal, painted.ends[-1])
 
     def _name(self, port: Port, y: float) -> Label:
         role = Role.NAME if port.signal < self.input_count else Role.CARRIED

@@ -68,6 +68,17 @@ def without_straight_joints(points: Sequence[Point]) -> list[Point]:
     return kept
 
 
+def broken_at(points: Sequence[Point], centre: Point, half: Point) -> list[list[Point]]:
+    """The two parts of a polyline on either side of a box whose centre lies on it, or else all of it."""
+    for index, (start, end) in enumerate(pairwise(points), 1):
+        direction = unit(end - start)
+        seen = (centre - start) / direction
+        if abs(seen.imag) < 0.5 and 0 < seen.real < abs(end - start):
+            reach = direction / max(abs(direction.real) / half.real, abs(direction.imag) / half.imag)
+            return [[*points[:index], centre - reach], [centre + reach, *points[index:]]]
+    return [list(points)]
+
+
 def parallel(points: Sequence[Point], distance: float) -> Points:
     """The polyline that runs beside this one: below it where it runs rightwards, for a positive distance."""
     points = without_straight_joints(points)

@@ -33,6 +33,8 @@ MAX_DRAWN_WIRES = 5 * MAX_DRAWN_NEURONS  # edges and ports
 # A search seldom shrinks a circuit by more than this, unless it has so few inputs that it may be a table.
 MAX_SHRINKAGE, MAX_NAND_SHRINKAGE = 8, 2  # the second is for two-input NANDs
 MAX_TABLE_INPUTS = 12
+MAX_KEPT_SHAPE = 32  # gates
+MAX_FORGONE = 1 / 8  # the share of its gates that a source may waste, to keep its shape
 MAX_REPEATED = 12  # gates; a larger circuit shows any repeated term only once, not just ~a
 
 
@@ -62,8 +64,8 @@ class Story:
             network = self.source
         else:
             options = self._compile_options()
-            network = run_stages(self.source, options).perceptrons.annotated(initial=self.source.initial)
-            if options["optimize"] or _minds_depth(options):  # these move gates between blocks
+            network = self._compiled(options).annotated(initial=self.source.initial)
+            if options["optimize"] or _mixes_blocks(options):
                 network = replace(network, neurons=tuple(each._replace(block=()) for each in network.neurons))
         self._check_size(len(network.neurons), "neuron")
         self._check_wires(network, network.edge_count)
@@ -117,6 +119,19 @@ class Story:
         instances = self.source.instances if isinstance(self.source, Circuit) else ()
         return {path: f"{path[-1]}: {block}" for path, block in instances if not path[-1].startswith(block)}
 
+    def _compiled(self, options: CompileOptions) -> Network:
+        """Unless a search was asked for, a small source keeps its own shape where that costs very little."""
+        searched = run_stages(self.source, options).perceptrons
+        objective = objective_for(self.source, options)
+        if not objective or _mixes_blocks(options):
+            return searched
+        size = max(len(searched.neurons), self.source.to_circuit().gate_count)
+        if options["optimize"] is not None or size > MAX_KEPT_SHAPE:
+            return searched
+        written = run_stages(self.source, {**options, "optimize": 0}).perceptrons
+        saved = len(written.neurons) - len(searched.neurons)
+        return written if 0 < saved <= MAX_FORGONE * len(written.neurons) else searched
+
     def _compile_options(self) -> CompileOptions:
         """Blocks survive only without a search. A source that plainly cannot fit is refused before one."""
         circuit, options = self.source.to_circuit(), self.options
@@ -124,11 +139,8 @@ class Story:
         if objective_for(self.source, options) is None:
             self._check_size(circuit.gate_count, "neuron")
             return options
-        if (
-            options["optimize"] is None
-            and not _minds_depth(options)
-            and any(gate.block for gate in circuit.gates)
-        ):
+        has_boxes = not _mixes_blocks(options) and any(gate.block for gate in circuit.gates)
+        if options["optimize"] is None and has_boxes:
             options = {**options, "optimize": 0}
         if options["optimize"] == 0 and is_narrow:
             self._check_size(lower(circuit).gate_count, "neuron")
@@ -180,8 +192,11 @@ def _needed_for(whole: Circuit | Network, output: str | Sequence[str]) -> Circui
     return part.annotated(initial=tuple(whole.state[name] for name in registers))
 
 
-def _minds_depth(options: CompileOptions) -> bool:
-    return options["max_depth"] is not None or options["minimize"] == "depth"
+def _mixes_blocks(options: CompileOptions) -> bool:
+    """Whether logic moves between blocks even without a search, so that boxes would mislead."""
+    return (
+        options["basis"] == "threshold" or options["max_depth"] is not None or options["minimize"] == "depth"
+    )
 
 
 def _with_tied_pins_apart(network: Network) -> Network:

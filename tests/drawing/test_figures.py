@@ -39,7 +39,7 @@ def texts(figure, *roles):
 
 def test_the_story_of_the_half_adder():
     _, gates, apart, merged, network = nandnet.draw("half_adder_nand", "all")
-    assert sorted(svg_texts(gates.render("svg"))) == ["a", "b", "carry", "sum"]
+    assert sorted(svg_texts(gates.render("svg"))) == ["a", "b", "carry", "lower", "not_both", "sum", "upper"]
     assert texts(apart, Role.PARALLEL) == ["−2", "−2"]
     assert texts(merged, Role.PARALLEL, Role.MERGED) == ["−4"]
     assert texts(apart, Role.WIRE) == texts(merged, Role.WIRE) == ["−2"] * 8

@@ -154,3 +154,30 @@ def _joins(line, other):
 
 def _touches(line, outline):
     return any(_distance(point, outline) < 1.6 for point in line)
+
+
+def node_nearest_to(label, scene):
+    nodes = [each for each in scene.shapes if each.role in NODES and isinstance(each, Outline | Disc)]
+    return min(nodes, key=lambda node: _distance(label.centre, np.array(border(node)))).signal
+
+
+def doubtful_weights(scene):
+    """Those that neither fill a break in their own edge, nor are half as far again from any other."""
+    wires = [Drawn(each) for each in scene.shapes if isinstance(each, Stroke) and each.role in WIRES]
+
+    def is_clear(label):
+        own, others = (
+            [each.line for each in wires if (each.shape.signal == label.signal) == is_own]
+            for is_own in (True, False)
+        )
+        ends, starts = (
+            [line[at] for line in own if abs(line[at] - label.centre) < label.width + 12] for at in (-1, 0)
+        )
+        if any(_distance(label.centre, np.array([end, start])) < 0.6 for end in ends for start in starts):
+            return True
+        near, far = (
+            min(_distance(corner, line) for corner in box(label) for line in lines) for lines in (own, others)
+        )
+        return far >= 1.5 * near
+
+    return [each for each in scene.shapes if isinstance(each, Label) and each.reader and not is_clear(each)]

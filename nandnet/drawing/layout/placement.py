@@ -79,6 +79,19 @@ def place(netlist: Netlist, spacing: Spacing, share: float) -> Placement:
     return min(placements, key=lambda placement: placement.cost)
 
 
+def in_even_columns(placement: Placement, spacing: Spacing) -> Placement:
+    """The familiar picture of strict layers: the same order, but each column evenly spaced about one axis."""
+    layers, netlist = placement.layers, placement.layers.netlist
+    reach = GRID * math.ceil(max(netlist.reaches) / GRID)
+    pitch = 2 * GRID * math.ceil((2 * reach + spacing.nodes) / (2 * GRID))
+    height = pitch * (max(map(len, layers.columns)) - 1) + 2 * reach
+    heights = list(placement.heights)
+    for column in layers.columns:
+        for row, item in enumerate(sorted(column, key=heights.__getitem__)):
+            heights[item] = height / 2 + pitch * (row - (len(column) - 1) / 2)
+    return placement._replace(heights=tuple(heights), height=height)
+
+
 def _straighten(rival: _Rival, spacing: Spacing, steps: float) -> Placement:
     layers, ranks, count = rival.layers, rival.ranks, len(rival.ranks)
     stacked = {pair for column in layers.columns for pair in pairwise(sorted(column, key=ranks.__getitem__))}

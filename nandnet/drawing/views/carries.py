@@ -39,7 +39,7 @@ class Carries:
         last_read = {port.signal: index for index, tile in enumerate(tiles) for port in tile.panel.entries}
         cuts: list[list[int]] = [[] for _ in range(len(tiles) + 1)]
         for signal, last in last_read.items():
-            if signal >= tiles[0].input_count:
+            if last > 0 and signal >= tiles[0].input_count:
                 for cut in range(made_in[signal] + 1, last + 1):
                     cuts[cut].append(signal)
         self.cuts = cuts if max(map(len, cuts)) <= MAX_CARRIED else [[] for _ in cuts]

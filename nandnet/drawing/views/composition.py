@@ -3,18 +3,21 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Mapping, Sequence
 
 from nandnet.drawing.layout.layers import PIN_PITCH, Netlist
 from nandnet.drawing.layout.panels import Group, Panel, Wiring, band_groups, block_groups, make_panels
-from nandnet.drawing.layout.placement import Spacing, place
+from nandnet.drawing.layout.placement import Placement, Spacing, in_even_columns, place
 from nandnet.drawing.views import symbols
 from nandnet.drawing.views.feedback import Feedback
-from nandnet.drawing.views.notation import notation_for
+from nandnet.drawing.views.notation import is_plain, notation_for
 from nandnet.drawing.views.page import SLIDE_SHAPE, Page
+from nandnet.drawing.views.rails import RailedTile, rails_of, tapping
+from nandnet.drawing.views.tags import TAG_ROOM
 from nandnet.drawing.views.tile import Subject, Tile, View
 from nandnet.ir.circuit import Circuit, Gate
-from nandnet.ir.function import BlockPath, longest_paths
+from nandnet.ir.function import BlockPath, BooleanFunction, longest_paths
 from nandnet.ir.network import Network
 
 ROOMY = Spacing(nodes=18, node_and_wire=24, wires=30)
@@ -29,6 +32,8 @@ WEIGHTED_SPAN = 100
 
 RIBBON_SHAPE = 5  # a figure this many times wider than it is high is folded into lines
 MIN_FOLDED_DEPTH = 12
+RAILED_EFFORT = 0.15  # the taps all but settle the order
+MAX_ONE_PICTURE = 40  # gates; a figure this small is not cut into scraps for the sake of its boxes
 
 
 def circuit_page(circuit: Circuit, titles: Mapping[BlockPath, str]) -> Page:
@@ -37,7 +42,12 @@ def circuit_page(circuit: Circuit, titles: Mapping[BlockPath, str]) -> Page:
     gates = circuit.gates
     wiring = Wiring(circuit, [*inputs, *(g.operands for g in gates)], [*inputs, *(g.block for g in gates)])
     reaches = [*[0.0] * len(inputs), *map(symbols.reach, gates)]
-    tiles = _tiles(wiring, reaches, Subject(len(inputs), gates, None, 0))
+    subject = Subject(len(inputs), gates, None, 0, _inner_names(circuit))
+    tiles = (
+        _railed(wiring, reaches, subject, rails)
+        if (rails := rails_of(circuit))
+        else _tiles(wiring, reaches, subject)
+    )
     return Page(tiles, titles, {View.CIRCUIT: ""}, Feedback(circuit))
 
 
@@ -55,16 +65,44 @@ def network_page(network: Network, titles: Mapping[BlockPath, str], every_weight
     span = BARE_SPAN if is_bare else NAND_SPAN if network.is_nand_only else WEIGHTED_SPAN
     pitch = 2 * notation.open_radius + span
     captions = {view: notation.caption(view is not View.PERCEPTRONS) for view in View} | {View.GATES: ""}
-    tiles = _tiles(wiring, reaches, Subject(len(inputs), gates, notation, pitch))
+    tiles = _tiles(wiring, reaches, Subject(len(inputs), gates, notation, pitch, _inner_names(network)))
     return Page(tiles, titles, captions, Feedback(network))
 
 
+def _inner_names(function: BooleanFunction) -> dict[int, str]:
+    """Without the names n1, n2, ... that the compiler makes up, and none at all in a very large figure."""
+    if is_plain(len(function.sources), sum(map(len, function.sources))):
+        return {}
+    names = enumerate(function.names[len(function.inputs) :], len(function.inputs))
+    made_up = r"n\d+(_\d+)?" if isinstance(function, Network) else ""
+    outputs = set(function.output_signals)
+    return {at: name for at, name in names if name and at not in outputs and not re.fullmatch(made_up, name)}
+
+
+def _with_room_for_names(reaches: Sequence[float], subject: Subject) -> list[float]:
+    return [reach + TAG_ROOM * (signal in subject.names) for signal, reach in enumerate(reaches)]
+
+
+def _whole(wiring: Wiring, reaches: Sequence[float]) -> Panel:
+    return make_panels(wiring, [Group((), list(wiring.gates))], reaches)[0]
+
+
+def _railed(wiring: Wiring, reaches: Sequence[float], subject: Subject, rails: dict[int, int]) -> list[Tile]:
+    whole = _whole(wiring, _with_room_for_names(reaches, subject))
+    panel = tapping(whole, rails)
+    return [RailedTile(panel, place(panel.netlist, SCHEMATIC, RAILED_EFFORT), subject, rails, whole.entries)]
+
+
 def _tiles(wiring: Wiring, reaches: Sequence[float], subject: Subject) -> list[Tile]:
-    if wiring.function.initial:
-        return _tiles_of(make_panels(wiring, [Group((), list(wiring.gates))], reaches), subject)
-    tiles = _tiles_of(make_panels(wiring, block_groups(wiring), reaches), subject)
+    reaches, groups = _with_room_for_names(reaches, subject), block_groups(wiring)
+    is_scattered = sum(not group.path for group in groups) > 1 and len(wiring.gates) <= MAX_ONE_PICTURE
+    is_layered = subject.gates is None and _is_layered(wiring.function)
+    if is_scattered or wiring.function.initial or (is_layered and len(groups) > 1):
+        return _tiles_of([_whole(wiring, reaches)], subject)
+    tiles = _tiles_of(make_panels(wiring, groups, reaches), subject)
     depth = max(longest_paths(wiring.input_count, wiring.sources[wiring.input_count :]))
-    if any(wiring.blocks) or tiles[0].width < RIBBON_SHAPE * tiles[0].height or depth < MIN_FOLDED_DEPTH:
+    is_ribbon = tiles[0].width >= RIBBON_SHAPE * tiles[0].height and depth >= MIN_FOLDED_DEPTH
+    if any(wiring.blocks) or is_layered or not is_ribbon:
         return tiles
     lines = round(math.sqrt(tiles[0].width / (tiles[0].height + 60) / SLIDE_SHAPE))
     groups = band_groups(wiring, min(depth // 4, max(2, lines)))
@@ -77,11 +115,22 @@ def _tiles_of(panels: Sequence[Panel], subject: Subject) -> list[Tile]:
     for panel in panels:
         twins.setdefault(panel.netlist, []).append(panel)
     size = sum(len(netlist.sources) for netlist in twins)
-    placements = {each: place(each, _spacing(each, subject), len(each.sources) / size) for each in twins}
+    placements = {each: _placed(each, subject, len(each.sources) / size) for each in twins}
     return [Tile(panel, placements[panel.netlist], subject, twins[panel.netlist]) for panel in panels]
 
 
-def _spacing(netlist: Netlist, subject: Subject) -> Spacing:
+def _placed(netlist: Netlist, subject: Subject, share: float) -> Placement:
     if subject.notation is None:
-        return SCHEMATIC
-    return ROOMY if len(netlist.sources) - netlist.input_count <= MAX_ROOMY else COMPACT
+        return place(netlist, SCHEMATIC, share)
+    spacing = ROOMY if len(netlist.sources) - netlist.input_count <= MAX_ROOMY else COMPACT
+    placement = place(netlist, spacing, share)
+    has_even_columns = subject.gates is None and _is_layered(subject.notation.network)
+    return in_even_columns(placement, spacing) if has_even_columns else placement
+
+
+def _is_layered(function: BooleanFunction) -> bool:
+    """Whether every edge joins neighbouring layers, and the outputs are the last one."""
+    levels, deepest = function.levels, max(function.levels)
+    readers = enumerate(function.sources, len(function.inputs))
+    are_neighbours = all(levels[at] == levels[reader] - 1 for reader, sources in readers for at in sources)
+    return are_neighbours and all(levels[signal] == deepest for signal in function.output_signals)

@@ -1,7 +1,8 @@
 """The edges between two columns of neurons, and the places of their weights.
 
-Edges run straight, and weights stand beside them. Where that is too crowded even with the columns further
-apart, each edge climbs onto a level rung of its own before its neuron, and there every weight has room.
+Edges run straight, and weights stand beside them. Where one could then be taken for a neighbour's, they stand
+in breaks in their own edges. Where that is too crowded even with the columns further apart, each edge climbs
+onto a level rung of its own before its neuron, and there every weight has room.
 """
 
 from __future__ import annotations
@@ -11,7 +12,7 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, combinations
 from typing import NamedTuple
 
 from nandnet.base.exact import Number
@@ -20,7 +21,7 @@ from nandnet.drawing.layout.layers import PIN_PITCH, Layers, Link, pin_offsets
 from nandnet.drawing.lettering import text_width, typeset_number
 from nandnet.drawing.scene import ARROW_LENGTH
 from nandnet.drawing.views.notation import MERGED_SIZE, WEIGHT_SIZE, Notation
-from nandnet.drawing.views.weight_labels import Obstacles, Wanted, find_spots
+from nandnet.drawing.views.weight_labels import ON_EDGE, Obstacles, Wanted, find_spots
 
 STEEPEST = math.radians(56)  # any steeper, and an edge would graze the next circle in the column
 ARROW_ROOM = 10.5  # across the base of an arrowhead
@@ -29,6 +30,12 @@ PORT_STUB = 22
 WIDENINGS = (0, 30, 75)
 CROWDED_WIDTH = 24  # the width that it is worth adding to give one label more air
 MAX_ADDED_FOR_SLOPE = 140
+MAX_OPEN_FAN = 3  # edges into one neuron, with their weights still beside them
+
+# The least gap, and a good one, between a label and an edge that is not its own.
+AIR_AMONG_EQUALS = (6, 12)
+AIR_BESIDE_EDGE = (17, 19)  # three times as far as its own
+AIR_ON_EDGE = (4, 9)
 
 
 class Route(NamedTuple):
@@ -67,15 +74,30 @@ class Router:
         width = max(least_width, min(gentle, least_width + MAX_ADDED_FOR_SLOPE + 0.1 * drop))
         fitting = []
         needs_rungs = any(link.strands > 2 and self._is_labelled(link) for link in links)
+        is_tangled = self.notation.network.gate_kind is None and (
+            fanin > MAX_OPEN_FAN or self._crosses(links)
+        )
         for extra in () if needs_rungs else WIDENINGS:
             gap = Gap(width + extra, dict(self._direct_routes(column, width + extra)))
-            if labelled := self._with_labels(column, gap):
+            labelled = None if is_tangled else self._with_labels(column, gap, on_edges=False)
+            if labelled is None and self.notation.network.gate_kind is None:
+                labelled = self._with_labels(column, gap, on_edges=True)
+            if labelled:
                 fitting.append(labelled)
                 if not labelled.crowded:
                     break
         if not fitting:
             return self._ladder(column, width)
         return min(fitting, key=lambda gap: gap.width + CROWDED_WIDTH * gap.crowded)
+
+    def _crosses(self, links: Sequence[Link]) -> bool:
+        """Whether any two edges with different weights cross."""
+        edges = [
+            (self.heights[at.tail], self.heights[at.head], self.weights[at])
+            for at in links
+            if self._is_labelled(at)
+        ]
+        return any((a - c) * (b - d) < 0 and w != v for (a, b, w), (c, d, v) in combinations(edges, 2))
 
     def _direct_routes(self, column: int, width: float) -> Iterator[tuple[Link, Route]]:
         radius = self.notation.open_radius
@@ -111,12 +133,13 @@ class Router:
             return start, *approach
         return start, start + (radius + 6) * complex(1, math.copysign(1, slope)), *approach
 
-    def _with_labels(self, column: int, gap: Gap) -> Gap | None:
+    def _with_labels(self, column: int, gap: Gap, on_edges: bool) -> Gap | None:
         """One set of spots serves every view, so a label's box holds the merged weight too."""
         if not any(self._is_labelled(link) for link in gap.routes):
             return gap
         levels = [self.heights[trunk] for trunk in self.layers.passing(column)]
         lines: list[Points] = [(complex(0, y), complex(gap.width, y)) for y in levels]
+        beside = AIR_AMONG_EQUALS if self.notation.network.gate_kind else AIR_BESIDE_EDGE
         wanted, owners = [], []
         for link, route in gap.routes.items():
             centre = complex(gap.width, self.heights[link.head])
@@ -124,8 +147,10 @@ class Router:
                 if link in self.weights:
                     line = (*line[:-1], circle_exit(line[-1], line[-2], centre, self.notation.open_radius))
                 if self._is_labelled(link):
-                    sides = (2 * strand - 1,) if link.strands == 2 else self._sides(link, column)
-                    wanted.append(Wanted(len(lines), self._half_size(link), sides))
+                    sides = (ON_EDGE,) if on_edges else self._sides(link, column)
+                    sides = (2 * strand - 1,) if link.strands == 2 else sides
+                    air = AIR_ON_EDGE if ON_EDGE in sides else beside
+                    wanted.append(Wanted(len(lines), self._half_size(link), sides, *air))
                     owners.append(link)
                 lines.append(line)
         circles = [
@@ -134,9 +159,7 @@ class Router:
             for item in items
             if item in self.layers.nodes
         ]
-        # Where weights differ, a reader must be sure which edge a label belongs to.
-        air = (6, 12) if self.notation.network.is_nand_only else (9.5, 18)
-        found = find_spots(wanted, Obstacles(lines, circles, self.notation.open_radius, gap.width, *air))
+        found = find_spots(wanted, Obstacles(lines, circles, self.notation.open_radius, gap.width))
         if found is None:
             return None
         spots, crowded = found
@@ -160,7 +183,7 @@ class Router:
         radius = self.notation.open_radius
         arriving = self.layers.links_by_head(column, self.heights)
         pin_count = max(sum(link.strands for link in links) for links in arriving.values())
-        rung = 14 + 2 * max(
+        rung = 38 + 2 * max(
             self._half_size(link).real for link in self.layers.links[column] if link in self.weights
         )
         funnel = radius + max(22, 0.3 * PIN_PITCH * pin_count)
@@ -176,11 +199,11 @@ class Router:
             room = 2 * self.notation.radius / sum(link.strands for link in links)
             for link, pins in zip(links, pin_offsets(links), strict=True):
                 middle = sum(pins) / len(pins)
-                above = complex((start + stop) / 2, self.heights[head] - PIN_PITCH / 2 + 0.5)
-                spots = tuple(above + pin * 1j for pin in pins) if self._is_labelled(link) else ()
+                centre = complex((start + stop) / 2, self.heights[head])
+                spots = tuple(centre + pin * 1j for pin in pins) if self._is_labelled(link) else ()
                 strands = tuple(over_rung(link, pin) for pin in pins)
                 routes[link] = Route(
-                    over_rung(link, middle), strands, _head_length(room), spots, above + middle * 1j
+                    over_rung(link, middle), strands, _head_length(room), spots, centre + middle * 1j
                 )
         return Gap(width, routes)
 

@@ -10,6 +10,7 @@ from nandnet.base.exact import Number
 from nandnet.drawing.geometry import (
     Point,
     Points,
+    broken_at,
     circle_exit,
     curve_through,
     parallel,
@@ -22,6 +23,7 @@ from nandnet.drawing.lettering import text_width, typeset_number
 from nandnet.drawing.scene import DOT_RADIUS, Disc, Label, Role, Shape, Stroke, arrow
 from nandnet.drawing.views.neuron_routes import Route, Router
 from nandnet.drawing.views.notation import BIAS_SIZE, MERGED_SIZE, SUM_SIZE, WEIGHT_SIZE, Notation, bundles_of
+from nandnet.drawing.views.weight_labels import BREAK
 from nandnet.ir.network import Neuron
 
 ROUNDING = 14
@@ -104,7 +106,13 @@ class NeuronView:
             role, size, head = Role.MERGED, MERGED_SIZE, 1.35 * head
         elif len(weights) > 1:
             role = Role.PARALLEL
-        for line, weight in zip(lines, weights, strict=True):
+        reader = self.panel.signals[link.head] if spots else None
+        labels = {
+            strand: Label(spot, typeset_number(weights[strand]), size, role, signal, reader, strand)
+            for strand, spot in enumerate(spots)
+            if role is Role.MERGED or weights[strand] != self.notation.usual_weight
+        }
+        for strand, (line, weight) in enumerate(zip(lines, weights, strict=True)):
             shift = line[0].imag - route.line[0].imag
             lead_in = parallel([*stem, route.line[0]], shift) if stem else ()
             points = without_straight_joints([*lead_in, *line])
@@ -112,15 +120,17 @@ class NeuronView:
                 points[0] = circle_exit(points[0], points[1], centres[link.source], showing.radius)
             if link.head in self.nodes:
                 points[-1] = circle_exit(points[-1], points[-2], centres[link.head], showing.radius + 1)
+            if label := labels.get(strand):
+                *before, points = broken_at(
+                    points, label.centre, complex(label.width / 2 + BREAK, size / 2 + 1)
+                )
+                yield from (Stroke(curve_through(part, ROUNDING), role, signal) for part in before)
             if self.notation.is_plain and link.head in self.nodes:
                 is_dashed = weight < 0 and self.notation.usual_weight is None
                 yield Stroke(curve_through(points, ROUNDING), role, signal, is_dashed)
             else:
                 yield from arrow(points, role, signal, head, ROUNDING)
-        for strand, spot in enumerate(spots):
-            if role is Role.MERGED or weights[strand] != self.notation.usual_weight:
-                text = typeset_number(weights[strand])
-                yield Label(spot, text, size, role, signal, self.panel.signals[link.head], strand)
+        yield from labels.values()
 
     def _circle(self, node: int, centre: Point, showing: Showing) -> Iterator[Shape]:
         signal, radius = self.panel.signals[node], showing.radius

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import StrEnum, auto
 from itertools import accumulate
 from typing import NamedTuple
@@ -11,11 +11,12 @@ from nandnet.base.exact import Number
 from nandnet.drawing.geometry import Point, rectangle
 from nandnet.drawing.layout.panels import Panel, Port
 from nandnet.drawing.layout.placement import Placement
-from nandnet.drawing.lettering import text_width
+from nandnet.drawing.lettering import text_width, typeset_names
 from nandnet.drawing.scene import Disc, Label, Outline, Role, Shape, label_from
 from nandnet.drawing.views.gate_view import GateView
 from nandnet.drawing.views.neuron_view import NeuronView, Showing
 from nandnet.drawing.views.notation import Notation
+from nandnet.drawing.views.tags import tags
 from nandnet.ir.circuit import Gate
 
 NAME_SIZE = 17
@@ -55,6 +56,7 @@ class Subject(NamedTuple):
     gates: Sequence[Gate] | None
     notation: Notation | None
     pitch: float  # the least distance between columns
+    names: Mapping[int, str]  # the author's, by signal
 
 
 class Painted(NamedTuple):
@@ -65,14 +67,17 @@ class Painted(NamedTuple):
 
 
 class Tile:
+    may_stretch = True
+
     def __init__(self, panel: Panel, placement: Placement, subject: Subject, twins: Sequence[Panel]) -> None:
         """`twins` are the panels with the same netlist. They all leave the same room for names."""
-        input_count, gates, notation, pitch = subject
+        input_count, gates, notation, pitch, names = subject
         self.panel, self.placement, self.input_count = panel, placement, input_count
         self.radius = notation.radius if notation else BARE_INPUT_RADIUS
         self.open_radius = notation.open_radius if notation else BARE_INPUT_RADIUS
         layers = placement.layers
-        if len(panel.signals) > MAX_UNSTRETCHED:  # a tall figure may as well use the width of its slide
+        if self.may_stretch and len(panel.signals) > MAX_UNSTRETCHED:
+            # A tall figure may as well use the width of its slide.
             pitch = max(pitch, min(1.4 * placement.height / len(layers.links), LONGEST_STRETCH))
         widths = [pitch] * (len(layers.links) - 1)
         if panel.exits:
@@ -88,9 +93,14 @@ class Tile:
         overhangs = (self._overhang(port) for twin in twins for port in twin.entries)
         left = max(overhangs, default=0) + self.open_radius + VALUE_ROOM
         self.xs = list(accumulate(map(round, widths), initial=float(round(left))))
-        names = (text_width(self._exit_text(port, 0), NAME_SIZE) for twin in twins for port in twin.exits)
-        self.width = self.xs[-1] + max(names, default=self.open_radius + 20) + NAME_GAP
+        ports = (text_width(self._exit_text(port, 0), NAME_SIZE) for twin in twins for port in twin.exits)
+        self.width = self.xs[-1] + max(ports, default=self.open_radius + 20) + NAME_GAP
         self.height = placement.height
+        inner = set(panel.signals[len(panel.entries) :]) - {port.signal for port in panel.exits}
+        prefix = ".".join([*panel.path, ""])
+        short = {signal: names[signal].removeprefix(prefix) for signal in sorted(inner & names.keys())}
+        shown = typeset_names(short.values())
+        self.names = {signal: shown[name] for signal, name in short.items()}
 
     def paint(self, view: View, row: Row | None) -> Painted:
         radius = self.radius if row is None else self.open_radius
@@ -108,9 +118,15 @@ class Tile:
             painted.shapes.extend(self.neuron_view.shapes(self.xs, showing))
         for port, y in zip(self.panel.entries, heights, strict=False):
             self._paint_entry(painted, port, y, radius if view is View.NETWORK else 0, row)
+        self._finish(painted, heights, row)
+        return painted
+
+    def _finish(self, painted: Painted, heights: Sequence[float], row: Row | None) -> None:
+        """The exits, and last of all the inner names, which take what room is left."""
         for port, item in zip(self.panel.exits, self.placement.layers.ports, strict=True):
             self._paint_exit(painted, port, heights[item], row)
-        return painted
+        size = complex(self.xs[-1] + self.open_radius, self.placement.height)
+        painted.shapes.extend([*tags(self.names, painted.shapes, size)])
 
     def _paint_entry(self, painted: Painted, port: Port, y: float, radius: float, row: Row | None) -> None:
         """With a radius of 0, an input is a plain label."""

@@ -13,6 +13,8 @@ from nandnet.drawing.geometry import Point, Points, unit
 
 Complexes = NDArray[np.complex128]
 
+ON_EDGE = 0  # a label here stands in a break in its own edge
+BREAK = 6  # on each side of it, so that the edge is not taken for a minus sign
 OWN_GAP = 5.5  # from the middle of a label's own edge
 CROWDED_COST = 7.0  # each point of missing air is as bad as this much more distance from the arrowhead
 WRONG_SIDE_COST = 30.0
@@ -21,11 +23,13 @@ LONGEST_WALK = 160.0
 
 
 class Wanted(NamedTuple):
-    """A label for the line `lines[line]`. `sides` has -1 for above and 1 for below, the better one first."""
+    """A label for the line `lines[line]`. `sides`, the best first, are -1 for above, 1 for below and ON_EDGE."""
 
     line: int
     half_size: Point
     sides: tuple[int, ...]
+    least_gap: float  # from an edge that is not its own
+    good_gap: float
 
 
 class Obstacles(NamedTuple):
@@ -35,8 +39,6 @@ class Obstacles(NamedTuple):
     circles: Sequence[Point]
     radius: float
     width: float
-    least_gap: float  # between a label and an edge that is not its own
-    good_gap: float
 
 
 def find_spots(wanted: Sequence[Wanted], obstacles: Obstacles) -> tuple[list[Point], int] | None:
@@ -50,14 +52,16 @@ def find_spots(wanted: Sequence[Wanted], obstacles: Obstacles) -> tuple[list[Poi
     for label in wanted:
         centres, costs = _candidates(obstacles.lines[label.line], label)
         is_own = owners == label.line
-        gaps = _gaps(centres, label.half_size, starts, ends)
+        gaps = gaps_between(centres, label.half_size, starts, ends)
         nearest = gaps[:, ~is_own].min(axis=1, initial=np.inf)
-        is_free = (nearest >= obstacles.least_gap) & (gaps[:, is_own].min(axis=1) >= OWN_GAP - 1)
+        is_free = nearest >= label.least_gap
+        if ON_EDGE not in label.sides:
+            is_free &= gaps[:, is_own].min(axis=1) >= OWN_GAP - 1
         is_free &= _is_clear_of_columns(centres, label.half_size, obstacles)
         if not is_free.any():
             return None
-        costs = costs + CROWDED_COST * np.maximum(obstacles.good_gap - nearest, 0)
-        crowded.update(centres[nearest < obstacles.good_gap - 2].tolist())
+        costs = costs + CROWDED_COST * np.maximum(label.good_gap - nearest, 0)
+        crowded.update(centres[nearest < label.good_gap - 2].tolist())
         choices.append(centres[is_free][np.argsort(costs[is_free], kind="stable")])
     spots = [0j] * len(wanted)
     waiting = list(range(len(wanted)))
@@ -82,6 +86,9 @@ def _candidates(line: Points, label: Wanted) -> tuple[Complexes, NDArray[np.floa
         down = back * -1j
         clearance = abs(down.real) * label.half_size.real + abs(down.imag) * label.half_size.imag + OWN_GAP
         along = np.arange(0, min(length, LONGEST_WALK - walked), STRIDE)
+        if ON_EDGE in label.sides:  # it keeps clear of the arrowhead and of the bends
+            room = label.half_size.real + BREAK + 4
+            along = along[(along > room + (0 if walked else 13)) & (along < length - room)]
         for preference, side in enumerate(label.sides):
             centres.append(end + back * along + side * down * clearance)
             costs.append(abs(walked + along - 12 - label.half_size.real) + WRONG_SIDE_COST * preference)
@@ -89,7 +96,7 @@ def _candidates(line: Points, label: Wanted) -> tuple[Complexes, NDArray[np.floa
     return np.concatenate(centres), np.concatenate(costs)
 
 
-def _gaps(centres: Complexes, half: Point, starts: Complexes, ends: Complexes) -> NDArray[np.float64]:
+def gaps_between(centres: Complexes, half: Point, starts: Complexes, ends: Complexes) -> NDArray[np.float64]:
     """For each box and segment, the widest gap along any axis that could separate them."""
     halves, apart = (ends - starts) / 2, centres[:, None] - (starts + ends) / 2
     along = halves / abs(halves)

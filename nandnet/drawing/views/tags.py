@@ -1,0 +1,70 @@
+"""The author's names for inner signals, each in a clear spot beside its gate or neuron."""
+
+from __future__ import annotations
+
+import cmath
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import pairwise
+
+import numpy as np
+
+from nandnet.drawing.geometry import Point, Points
+from nandnet.drawing.lettering import text_width
+from nandnet.drawing.scene import Disc, Label, Outline, Role, Shape
+from nandnet.drawing.views.weight_labels import gaps_between
+
+TAG_SIZES = (13, 11)  # the smaller one is for a tight spot
+TAG_ROOM = 10  # what a named node adds to its reach
+MIN_GAP = 3.0
+GOOD_GAP = 4.0
+OVERHANG = 8  # how far a name may stand above or below its tile
+
+_OCTAGON = [cmath.rect(1.08, cmath.pi * (corner + 0.5) / 4) for corner in range(9)]
+
+
+def tags(names: Mapping[int, str], shapes: Sequence[Shape], size: Point) -> Iterator[Label]:
+    """A name that has no clear spot in a tile of this size is left out: it must never hide a number."""
+    if not names:
+        return
+    bodies = [each for each in shapes if isinstance(each, Disc | Outline)]
+    body_of = {each.signal: each for each in reversed(bodies) if each.role in (Role.GATE, Role.NEURON)}
+    segments = np.vstack([_segments(_frame(size / 2, size / 2 + OVERHANG * 1j)), *map(_edges, shapes)])
+    for signal, name in names.items():
+        for lettering in TAG_SIZES:
+            half = complex(text_width(name, lettering), lettering) / 2
+            spots = _spots(body_of[signal], half, size.imag / 2)
+            gaps = gaps_between(spots, half, *segments.T).min(axis=1)
+            if gaps.max() >= MIN_GAP:
+                label = Label(
+                    complex(spots[gaps.clip(max=GOOD_GAP).argmax()]), name, lettering, Role.MARK, signal
+                )
+                segments = np.vstack([segments, _edges(label)])
+                yield label
+                break
+
+
+def _spots(body: Disc | Outline, half: Point, middle: float) -> np.ndarray:
+    """Above or below the node, and then a little to either side. A neuron prefers the outside."""
+    points = _edges(body)[:, 0]
+    x, air = (points.real.min() + points.real.max()) / 2, half.imag + GOOD_GAP + 0.1
+    levels = (points.imag.min() - air, points.imag.max() + air)
+    if isinstance(body, Disc) and body.centre.imag > middle:
+        levels = levels[::-1]
+    return np.array([complex(x + side * half.real, y) for side in (0, 0.4, -0.4, 0.8, -0.8) for y in levels])
+
+
+def _edges(shape: Shape) -> np.ndarray:
+    """Segments that enclose a shape. A curve stays within its control points."""
+    if isinstance(shape, Label):
+        return _segments(_frame(shape.centre, complex(shape.width, shape.size) / 2))
+    if isinstance(shape, Disc):
+        return _segments(tuple([shape.centre + shape.radius * corner for corner in _OCTAGON]))
+    return _segments(shape.points)
+
+
+def _frame(centre: Point, half: Point) -> Points:
+    return tuple([centre + corner for corner in (half, -half.conjugate(), -half, half.conjugate(), half)])
+
+
+def _segments(points: Points) -> np.ndarray:
+    return np.array([pair for pair in pairwise(points) if pair[0] != pair[1]], complex).reshape(-1, 2)

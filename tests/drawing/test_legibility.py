@@ -1,0 +1,106 @@
+"""What a class must be able to read: names, whose weight is whose, true boxes and regular shapes."""
+
+import random
+from collections import Counter, defaultdict
+
+import pytest
+
+import nandnet
+from nandnet.drawing.scene import Disc, Label, Role
+from tests.support.figures import doubtful_weights, flaws, node_nearest_to, wires_by_contact
+from tests.support.generate import random_network
+
+TEN_MINTERMS = "f(a, b, c, d) = m(0, 1, 2, 5, 6, 7, 8, 9, 10, 14)"
+
+
+def labels(scene, role):
+    return [shape for shape in scene.shapes if isinstance(shape, Label) and shape.role is role]
+
+
+def neurons(scene):
+    return [shape for shape in scene.shapes if isinstance(shape, Disc) and shape.role is Role.NEURON]
+
+
+@pytest.mark.parametrize(
+    ("source", "options", "names"),
+    [
+        ("xor_layers", {}, ["either", "not_both"]),
+        ("half_adder_nand", {}, ["lower", "not_both", "upper"]),
+        ("comparator:2", {"optimize": 0}, ["eq₀", "lt₀", "same₁"]),
+        ("adder:2", {}, ["t"]),
+    ],
+)
+def test_each_inner_name_stands_by_its_own_node(source, options, names):
+    row = dict.fromkeys(nandnet.load(source).inputs, 1)
+    for figure in [*nandnet.draw(source, "all", **options), nandnet.draw(source, at=row, **options)]:
+        tags = [each for each in labels(figure.scene, Role.MARK) if each.signal is not None]
+        assert sorted(tag.text for tag in tags) == names, figure.view
+        assert all(node_nearest_to(tag, figure.scene) == tag.signal for tag in tags)
+        assert flaws(figure.scene) == []
+
+
+@pytest.mark.parametrize("source", ["xor_layers", "comparator:2", "multiplier:2", "counter:2"])
+def test_no_weight_could_belong_to_another_edge(source):
+    scene = nandnet.draw(source, basis=None if source == "xor_layers" else "threshold").scene
+    assert labels(scene, Role.WIRE) and doubtful_weights(scene) == flaws(scene) == []
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_no_weight_of_a_random_network_is_in_doubt(seed):
+    assert doubtful_weights(nandnet.draw(random_network(seed, neurons=8)).scene) == []
+
+
+def test_a_weight_between_two_edges_is_in_doubt():
+    scene = nandnet.draw("y = step(3*a + 5*b - 4)").scene
+    first, second = labels(scene, Role.WIRE)
+    astray = first._replace(centre=(first.centre + second.centre) / 2)
+    assert doubtful_weights(type(scene)(scene.width, scene.height, (*scene.shapes, astray))) == [astray]
+
+
+@pytest.mark.parametrize("view", ["circuit", "network"])
+def test_a_small_multiplier_is_one_picture(view):
+    roles = {shape.role for shape in nandnet.draw("multiplier:2", view).scene.shapes}
+    assert roles.isdisjoint([Role.CARRIED, Role.BLOCK])
+
+
+def test_the_threshold_basis_has_no_boxes_and_no_more_neurons_than_it_needs():
+    scene = nandnet.draw("adder:4", basis="threshold").scene
+    assert len(neurons(scene)) == len(nandnet.compile("adder:4", basis="threshold").neurons)
+    assert not labels(scene, Role.BLOCK)
+    assert not labels(nandnet.draw("adder:2", basis="threshold", optimize=0).scene, Role.BLOCK)
+
+
+def test_a_decoder_keeps_its_shape_unless_a_search_is_asked_for():
+    regular, searched = (nandnet.draw("decoder:2", optimize=effort).scene for effort in (None, 1))
+    assert list(Counter(sorted(each.centre.real for each in neurons(regular))).values()) == [2, 4, 4]
+    assert len(neurons(searched)) == 9
+
+
+def sum_of_products(seed):
+    rng = random.Random(seed)
+    terms = ["&".join(rng.choice(("", "~")) + name for name in rng.sample("abcd", 3)) for _ in range(7)]
+    return f"inputs a, b, c, d; x = {'|'.join(terms[:4])}; y = {'|'.join(terms[3:])} | d; z = a nand a"
+
+
+@pytest.mark.parametrize("source", [TEN_MINTERMS, "decoder:3", *map(sum_of_products, range(2))])
+def test_rails_join_what_the_source_joins(source):
+    figure = nandnet.draw(source, "circuit", at=dict.fromkeys(nandnet.load(source).inputs, 1))
+    assert len({name.centre.imag for name in labels(figure.scene, Role.NAME)}) == 1
+    wanted = defaultdict(set)
+    for signal, operands in enumerate(figure.function.sources, len(figure.function.inputs)):
+        for operand in operands:
+            wanted[operand].add(signal)
+    assert wires_by_contact(figure.scene) == wanted
+    assert flaws(figure.scene) == []
+
+
+@pytest.mark.parametrize("source", ["full_adder", "adder:2"])
+def test_layers_are_even_columns_about_one_axis(source):
+    figure = nandnet.draw(source, layered=True)
+    columns = defaultdict(list)
+    for neuron in neurons(figure.scene):
+        columns[neuron.centre.real].append(neuron.centre.imag)
+    assert len(columns) == figure.function.depth
+    assert len({sum(ys) / len(ys) for ys in columns.values()}) == 1
+    assert len({(max(ys) - min(ys)) / (len(ys) - 1) for ys in columns.values() if len(ys) > 1}) == 1
+    assert flaws(figure.scene) == []

@@ -44,6 +44,7 @@ class Story:
     source: Circuit | Network  # the part of it that is drawn
     options: CompileOptions
     every_weight: bool = False  # whether to label the weights that a caption could stand for
+    closes_blocks: bool = False  # whether the circuit shows each block as a closed box
 
     @cached_property
     def circuit(self) -> Circuit:
@@ -108,7 +109,7 @@ class Story:
 
     @cached_property
     def _circuit_page(self) -> Page:
-        return circuit_page(self.circuit, self._block_titles())
+        return circuit_page(self.circuit, self._block_titles(), self.closes_blocks)
 
     @cached_property
     def _network_page(self) -> Page:

@@ -2,12 +2,15 @@
 
 import random
 from collections import Counter, defaultdict
+from dataclasses import replace
 
 import pytest
 
 import nandnet
 from nandnet.drawing.scene import Disc, Label, Role
-from tests.support.figures import doubtful_weights, flaws, node_nearest_to, wires_by_contact
+from nandnet.drawing.story import story_of
+from nandnet.drawing.views.tile import View
+from tests.support.figures import doubtful_weights, flaws, node_nearest_to, signals_touching, wires_by_contact
 from tests.support.generate import random_network
 
 TEN_MINTERMS = "f(a, b, c, d) = m(0, 1, 2, 5, 6, 7, 8, 9, 10, 14)"
@@ -104,3 +107,31 @@ def test_layers_are_even_columns_about_one_axis(source):
     assert len({sum(ys) / len(ys) for ys in columns.values()}) == 1
     assert len({(max(ys) - min(ys)) / (len(ys) - 1) for ys in columns.values() if len(ys) > 1}) == 1
     assert flaws(figure.scene) == []
+
+
+def closed(source):
+    return replace(story_of(source, None, {}), closes_blocks=True).scene(View.CIRCUIT)
+
+
+def test_closed_boxes_are_wired_as_their_blocks_are(monkeypatch):
+    monkeypatch.setattr("nandnet.drawing.layout.placement.MAX_SORTING_STEPS", 1_000_000)
+    circuit, scene = story_of("multiplier:3", None, {}).circuit, closed("multiplier:3")
+    assert flaws(scene) == []
+    blocks = [()] * len(circuit.inputs) + [gate.block for gate in circuit.gates]
+    wanted = defaultdict(set)
+    for reader, operands in enumerate(circuit.sources, len(circuit.inputs)):
+        for source in (each for each in operands if blocks[each] != blocks[reader]):
+            wanted[blocks[reader]].add(source)
+            wanted[blocks[source]].add(source)
+    for signal in circuit.output_signals:
+        wanted[blocks[signal]].add(signal)
+    del wanted[()]
+    boxes = [each for each in scene.shapes if each.role is Role.GATE and each.signal is None]
+    assert sorted(sorted(signals_touching(box, scene)) for box in boxes) == sorted(
+        map(sorted, wanted.values())
+    )
+
+
+def test_a_block_that_reads_its_own_output_through_another_gate_cannot_be_closed():
+    with pytest.raises(nandnet.NandnetError, match="cannot be closed"):
+        closed("def two(a, b) -> (p, q) { p = ~a; q = ~b }\nx, y = two(a, x & b)")

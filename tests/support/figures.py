@@ -181,3 +181,8 @@ def doubtful_weights(scene):
         return far >= 1.5 * near
 
     return [each for each in scene.shapes if isinstance(each, Label) and each.reader and not is_clear(each)]
+
+
+def signals_touching(node, scene):
+    wires = [Drawn(each) for each in scene.shapes if isinstance(each, Stroke) and each.role in WIRES]
+    return {wire.shape.signal for wire in wires if _touches(wire.line, Drawn(node).line)}

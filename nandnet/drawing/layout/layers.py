@@ -20,6 +20,9 @@ class Netlist(NamedTuple):
     sources: tuple[tuple[int, ...], ...]  # for each node
     reaches: tuple[float, ...]  # how far each node extends above and below its centre
     outputs: tuple[int, ...]  # the node that each port reads
+    outlets: frozenset[int] = (
+        frozenset()
+    )  # nodes that stand for the several outputs of the one that they read
 
 
 class Link(NamedTuple):
@@ -71,6 +74,15 @@ class Layers:
             arriving.setdefault(link.head, []).append(link)
         return arriving
 
+    def outlet_offsets(self, heights: Sequence[float]) -> dict[int, float]:
+        """For each outlet, the height at which its wire leaves its box, from the box's centre."""
+        boxes: dict[int, list[int]] = {}
+        for outlet in sorted(self.netlist.outlets, key=heights.__getitem__):
+            boxes.setdefault(self.netlist.sources[outlet][0], []).append(outlet)
+        return {
+            at: PIN_PITCH * (pin - (len(own) - 1) / 2) for own in boxes.values() for pin, at in enumerate(own)
+        }
+
 
 def pin_offsets(links: Sequence[Link]) -> list[list[float]]:
     """For the links into one node, from the top down, the heights of their pins from the node's centre."""
@@ -95,6 +107,8 @@ def _columns(netlist: Netlist, slack: int) -> tuple[int, ...]:
             readers[source].append(node)
     column += [port_column] * len(netlist.outputs)
     for node in reversed(range(netlist.input_count, len(netlist.sources))):
+        if node in netlist.outlets:
+            continue
         latest = min((column[reader] for reader in readers[node]), default=column[node] + 1) - 1
         ends = [max(column[reader] for reader in readers[source]) for source in set(netlist.sources[node])]
         added = sum(max(0, latest - end) for end in ends) - (latest - column[node])

@@ -118,10 +118,15 @@ def _least_distance(layers: Layers, upper: int, lower: int, spacing: Spacing) ->
 
 
 def _pulls(layers: Layers, ranks: Sequence[int], spacing: Spacing) -> Iterator[Pull]:
+    outlets = layers.outlet_offsets(ranks)
     for column in range(len(layers.links)):
         for links in layers.links_by_head(column, ranks).values():
             for link, pins in zip(links, pin_offsets(links), strict=True):
-                drop = round(-sum(pins) / len(pins) / GRID) if spacing.aims_at_pins else 0
+                drop = (
+                    round((outlets.get(link.head, 0) - sum(pins) / len(pins)) / GRID)
+                    if spacing.aims_at_pins
+                    else 0
+                )
                 is_arrow = link.head in layers.nodes and not spacing.aims_at_pins
                 flaws = _flaws(layers, link, len(links), spacing)
                 yield Pull(
@@ -131,7 +136,7 @@ def _pulls(layers: Layers, ranks: Sequence[int], spacing: Spacing) -> Iterator[P
 
 def _flaws(layers: Layers, link: Link, fanin: int, spacing: Spacing) -> tuple[float, float, float, float]:
     is_input = link.source < layers.netlist.input_count
-    if link.head in layers.ports:
+    if link.head in layers.ports or link.head in layers.netlist.outlets:
         return TO_PORT
     if layers.is_trunk(link.head):
         return INPUT_ONTO_TRUNK if is_input else ONTO_TRUNK

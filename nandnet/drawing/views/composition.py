@@ -10,6 +10,7 @@ from nandnet.drawing.layout.layers import PIN_PITCH, Netlist
 from nandnet.drawing.layout.panels import Group, Panel, Wiring, band_groups, block_groups, make_panels
 from nandnet.drawing.layout.placement import Placement, Spacing, in_even_columns, place
 from nandnet.drawing.views import symbols
+from nandnet.drawing.views.closing import with_closed_blocks
 from nandnet.drawing.views.feedback import Feedback
 from nandnet.drawing.views.notation import is_plain, notation_for
 from nandnet.drawing.views.page import SLIDE_SHAPE, Page
@@ -33,21 +34,26 @@ WEIGHTED_SPAN = 100
 RIBBON_SHAPE = 5  # a figure this many times wider than it is high is folded into lines
 MIN_FOLDED_DEPTH = 12
 RAILED_EFFORT = 0.15  # the taps all but settle the order
-MAX_ONE_PICTURE = 40  # gates; a figure this small is not cut into scraps for the sake of its boxes
+MAX_ONE_PICTURE = 28  # gates; a figure this small is not cut into scraps for the sake of its boxes
 
 
-def circuit_page(circuit: Circuit, titles: Mapping[BlockPath, str]) -> Page:
+def circuit_page(circuit: Circuit, titles: Mapping[BlockPath, str], is_closed: bool = False) -> Page:
     """The circuit must have no WIRE gates."""
     inputs = [()] * len(circuit.inputs)
     gates = circuit.gates
     wiring = Wiring(circuit, [*inputs, *(g.operands for g in gates)], [*inputs, *(g.block for g in gates)])
     reaches = [*[0.0] * len(inputs), *map(symbols.reach, gates)]
     subject = Subject(len(inputs), gates, None, 0, _inner_names(circuit))
-    tiles = (
-        _railed(wiring, reaches, subject, rails)
-        if (rails := rails_of(circuit))
-        else _tiles(wiring, reaches, subject)
-    )
+    if is_closed and any(wiring.blocks):
+        subject = subject._replace(
+            names={at: name for at, name in subject.names.items() if not wiring.blocks[at]}
+        )
+        panel, parts = with_closed_blocks(circuit, _whole(wiring, reaches))
+        tiles = _tiles_of([panel], subject._replace(gates=parts))
+    elif rails := rails_of(circuit):
+        tiles = _railed(wiring, reaches, subject, rails)
+    else:
+        tiles = _tiles(wiring, reaches, subject)
     return Page(tiles, titles, {View.CIRCUIT: ""}, Feedback(circuit))
 
 

@@ -10,7 +10,8 @@ from nandnet.drawing.layout.channels import TRACK_PITCH, Channel, Net, Segment, 
 from nandnet.drawing.layout.layers import Link, pin_offsets
 from nandnet.drawing.layout.panels import Panel
 from nandnet.drawing.layout.placement import GRID, Placement
-from nandnet.drawing.scene import Role, Shape, moved
+from nandnet.drawing.lettering import text_width
+from nandnet.drawing.scene import Label, Role, Shape, moved
 from nandnet.drawing.views import symbols
 from nandnet.ir.circuit import Gate
 
@@ -19,7 +20,9 @@ WIRE_CLEARANCE = 18  # what a nudged wire keeps between itself and its neighbour
 
 
 class GateView:
-    def __init__(self, panel: Panel, placement: Placement, gates: Sequence[Gate], start: float) -> None:
+    def __init__(
+        self, panel: Panel, placement: Placement, gates: Sequence[symbols.Part], start: float
+    ) -> None:
         """`gates` has an entry for each node after the inputs, whose wires begin `start` right of centre."""
         self.panel, self.layers = panel, placement.layers
         self.gates = dict(enumerate(gates, len(panel.entries)))
@@ -28,6 +31,7 @@ class GateView:
             for head, links in self.layers.links_by_head(column, placement.heights).items():
                 has_pins = head in self.gates and not symbols.is_tied(self.gates[head])
                 self.pins.update(zip(links, pin_offsets(links) if has_pins else [[0.0]], strict=True))
+        self.outlets = self.layers.outlet_offsets(placement.heights)
         self.heights = list(placement.heights)
         self._nudge_wires()
         self.channels = [self._channel(column) for column in range(len(self.layers.links))]
@@ -47,20 +51,23 @@ class GateView:
         for column in range(1, len(xs)):
             left, right = xs[column - 1] + self.rights[column - 1], xs[column] + self.lefts[column]
             self.channels[column].wire(left, right, segments)
-            for tail, source in {link.tail: link.source for link in self.layers.links[column]}.items():
-                y = self.heights[tail]
+            for source, tail, y in dict.fromkeys(map(self._start, self.layers.links[column])):
                 segments[source].append((complex(reached[tail], y), complex(left, y)))
-                reached[tail] = right
             for link in self.layers.links[column]:
-                reached[link.head] = right
+                reached[link.tail] = reached[link.head] = right
                 if link.head in self.gates:
-                    segments[link.source] += self._pin_wires(link, right, xs[column])
+                    segments[self._start(link)[0]] += self._pin_wires(link, right, xs[column])
             for node in self.layers.columns[column]:
                 if node in self.gates:
                     reached[node] = xs[column] + symbols.right_edge(self.gates[node])
         for source, found in segments.items():
             yield from joined(found, Role.WIRE, self.panel.signals[source])
         yield from self._symbols(xs)
+
+    def _start(self, link: Link) -> tuple[int, int, float]:
+        """The node whose signal a link carries, the item that it leaves, and the height at which it does."""
+        carried = link.head if link.head in self.outlets else link.source
+        return carried, link.tail, self.heights[link.tail] + self.outlets.get(link.head, 0)
 
     def _pin_wires(self, link: Link, start: float, x: float) -> list[Segment]:
         gate, y = self.gates[link.head], self.heights[link.head]
@@ -73,6 +80,9 @@ class GateView:
         return wires
 
     def _symbols(self, xs: Sequence[float]) -> Iterator[Shape]:
+        def centre(node: int) -> complex:
+            return complex(xs[self.layers.spans[node].start], self.heights[node])
+
         pins: dict[int, list[tuple[int, float]]] = defaultdict(list)
         for link, offsets in self.pins.items():
             if link.head in self.gates:
@@ -80,17 +90,23 @@ class GateView:
                 operands = (at for at, source in enumerate(sources) if source == link.source)
                 pins[link.head] += zip(operands, offsets, strict=False)
         for node, gate in self.gates.items():
-            centre = complex(xs[self.layers.spans[node].start], self.heights[node])
-            yield from moved(symbols.symbol(gate, self.panel.signals[node], pins[node]), centre)
+            if node not in self.outlets:
+                yield from moved(symbols.symbol(gate, self.panel.signals[node], pins[node]), centre(node))
+            elif isinstance(gate, Gate) and gate.name:
+                [box] = self.layers.netlist.sources[node]
+                inset = symbols.right_edge(self.gates[box]) - 5 - text_width(gate.name, symbols.MARK_SIZE) / 2
+                yield Label(
+                    centre(box) + complex(inset, self.outlets[node]), gate.name, symbols.MARK_SIZE, Role.MARK
+                )
 
     def _channel(self, column: int) -> Channel:
-        exits: dict[tuple[int, int], list[float]] = defaultdict(list)
+        exits: dict[tuple[int, int, float], list[float]] = defaultdict(list)
         for link in self.layers.links[column]:
-            exits[link.source, link.tail] += [self.heights[link.head] + pin for pin in self.pins[link]]
-        for (_, tail), heights in exits.items():
+            exits[self._start(link)] += [self.heights[link.head] + pin for pin in self.pins[link]]
+        for (_, tail, _), heights in exits.items():
             if column in self.layers.spans[tail]:
                 heights.append(self.heights[tail])
-        return route(Net(source, self.heights[tail], tuple(ys)) for (source, tail), ys in exits.items())
+        return route(Net(source, y, tuple(ys)) for (source, _, y), ys in exits.items())
 
     def _nudge_wires(self) -> None:
         """Move an input or a trunk by one grid step where that takes a kink out of its way to a pin."""

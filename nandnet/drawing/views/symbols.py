@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from nandnet.drawing.geometry import Points, closed_curve, curve_through, line_to, rectangle, turn_to
 from nandnet.drawing.layout.channels import Segment
@@ -16,6 +17,7 @@ FORK = 11  # how far before a gate its tied pins part
 HOLLOW = 9  # how deep the back of an OR curves in
 XOR_GAP = 6
 MARK_SIZE = 11.5
+TITLE_SIZE = 14
 
 _BUBBLED = (Kind.NAND, Kind.NOR, Kind.XNOR, Kind.NOT)
 _HOLLOWED = (Kind.OR, Kind.NOR, Kind.XOR, Kind.XNOR)
@@ -23,44 +25,65 @@ _DOUBLE_BACKED = (Kind.XOR, Kind.XNOR)
 _CONSTANTS = (Kind.ZERO, Kind.ONE)
 
 
-def reach(gate: Gate) -> float:
+class Box(NamedTuple):
+    """A closed block. Each of its outputs is a WIRE gate, which has no symbol."""
+
+    title: str
+    operands: tuple[int, ...]
+    outputs: tuple[str, ...]
+    kind: None = None
+    perceptron: None = None
+
+
+Part = Gate | Box
+
+
+def reach(gate: Part) -> float:
     """Half the symbol's height."""
+    if isinstance(gate, Box):
+        return PIN_PITCH * (max(len(gate.operands), len(gate.outputs)) / 2 + 1)
+    if gate.kind is Kind.WIRE:
+        return 0
     if gate.kind is Kind.NOT or gate.kind in _CONSTANTS:
         return 14
     return max(20, PIN_PITCH * len(gate.operands) / 2) + (8 if gate.kind is Kind.MUX else 0)
 
 
-def is_tied(gate: Gate) -> bool:
+def is_tied(gate: Part) -> bool:
     """Whether it is a NAND or NOR with both pins on one signal, or on none, which ties them to 0."""
     pins = gate.operands
     return gate.kind in (Kind.NAND, Kind.NOR) and len(set(pins)) <= 1 and len(pins) in (0, 2)
 
 
-def left_edge(gate: Gate) -> float:
+def left_edge(gate: Part) -> float:
     if is_tied(gate):
         return -_half_width(gate) - FORK - (0 if gate.operands else 20)
     return -_half_width(gate) - (XOR_GAP if gate.kind in _DOUBLE_BACKED else 0)
 
 
-def right_edge(gate: Gate) -> float:
+def right_edge(gate: Part) -> float:
     return _half_width(gate) + (2 * BUBBLE if gate.kind in _BUBBLED else 0)
 
 
-def pin_x(gate: Gate, y: float) -> float:
+def pin_x(gate: Part, y: float) -> float:
     """Where a wire at this height meets the symbol."""
     return left_edge(gate) + (0 if is_tied(gate) else _hollow_at(gate, y))
 
 
-def fork(gate: Gate) -> list[Segment]:
+def fork(gate: Part) -> list[Segment]:
     """The wires that join tied pins."""
     back, split = _hollow_at(gate, PIN_PITCH / 2) - _half_width(gate), -_half_width(gate) - FORK
     corners = [complex(split, side * PIN_PITCH / 2) for side in (-1, 1)]
     return [(corner, end) for corner in corners for end in (complex(split), complex(back, corner.imag))]
 
 
-def symbol(gate: Gate, signal: int, pins: Sequence[tuple[int, float]]) -> Iterator[Shape]:
+def symbol(gate: Part, signal: int, pins: Sequence[tuple[int, float]]) -> Iterator[Shape]:
     """`pins` has the position of each operand among the gate's operands, and the height of its pin."""
     w, h = _half_width(gate), reach(gate)
+    if isinstance(gate, Box):
+        yield Outline(rectangle(complex(-w, -h), complex(w, h), rounding=4), Role.GATE)
+        yield Label(complex(0, 11 - h), gate.title, TITLE_SIZE, Role.MARK)
+        return
     yield Outline(_body(gate.kind, w, h), Role.GATE, signal)
     if gate.kind in _DOUBLE_BACKED:
         start = complex(-w - XOR_GAP, h)
@@ -81,21 +104,25 @@ def symbol(gate: Gate, signal: int, pins: Sequence[tuple[int, float]]) -> Iterat
         yield label_from(complex(w - 6 - text_width(test, MARK_SIZE)), test, MARK_SIZE, Role.MARK)
 
 
-def _hollow_at(gate: Gate, y: float) -> float:
+def _hollow_at(gate: Part, y: float) -> float:
     return HOLLOW * (1 - (y / reach(gate)) ** 2) if gate.kind in _HOLLOWED else 0
 
 
-def _pin_marks(gate: Gate) -> Sequence[str]:
+def _pin_marks(gate: Part) -> Sequence[str]:
     if gate.perceptron is not None:
         return [typeset_number(weight) for weight in gate.perceptron.weights]
     return ("sel", "1", "0") if gate.kind is Kind.MUX else ()
 
 
-def _threshold_mark(gate: Gate) -> str:
+def _threshold_mark(gate: Part) -> str:
     return f"Σ > {typeset_number(-gate.perceptron.bias)}" if gate.perceptron is not None else ""
 
 
-def _half_width(gate: Gate) -> float:
+def _half_width(gate: Part) -> float:
+    if isinstance(gate, Box):
+        return max(text_width(text, TITLE_SIZE) for text in (gate.title, *gate.outputs)) // 2 + 8
+    if gate.kind is Kind.WIRE:
+        return 0
     if gate.perceptron is not None:
         widest = max((text_width(mark, MARK_SIZE) for mark in _pin_marks(gate)), default=0)
         return (widest + text_width(_threshold_mark(gate), MARK_SIZE)) // 2 + 13

@@ -16,8 +16,8 @@ from nandnet.drawing.scene import Disc, Label, Outline, Role, Shape, label_from
 from nandnet.drawing.views.gate_view import GateView
 from nandnet.drawing.views.neuron_view import NeuronView, Showing
 from nandnet.drawing.views.notation import Notation
+from nandnet.drawing.views.symbols import Part
 from nandnet.drawing.views.tags import tags
-from nandnet.ir.circuit import Gate
 
 NAME_SIZE = 17
 NAME_GAP = 7
@@ -53,7 +53,7 @@ class Subject(NamedTuple):
     """What the whole figure shows: gates, neurons, or gates that are also neurons."""
 
     input_count: int
-    gates: Sequence[Gate] | None
+    gates: Sequence[Part] | None
     notation: Notation | None
     pitch: float  # the least distance between columns
     names: Mapping[int, str]  # the author's, by signal

@@ -9,6 +9,7 @@ import pytest
 import nandnet
 from nandnet.drawing.scene import Disc, Label, Role
 from nandnet.drawing.story import story_of
+from nandnet.drawing.views.tags import is_tag
 from nandnet.drawing.views.tile import View
 from tests.support.figures import doubtful_weights, flaws, node_nearest_to, signals_touching, wires_by_contact
 from tests.support.generate import random_network
@@ -36,7 +37,7 @@ def neurons(scene):
 def test_each_inner_name_stands_by_its_own_node(source, options, names):
     row = dict.fromkeys(nandnet.load(source).inputs, 1)
     for figure in [*nandnet.draw(source, "all", **options), nandnet.draw(source, at=row, **options)]:
-        tags = [each for each in labels(figure.scene, Role.MARK) if each.signal is not None]
+        tags = list(filter(is_tag, figure.scene.shapes))
         assert sorted(tag.text for tag in tags) == names, figure.view
         assert all(node_nearest_to(tag, figure.scene) == tag.signal for tag in tags)
         assert flaws(figure.scene) == []

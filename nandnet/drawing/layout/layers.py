@@ -20,6 +20,7 @@ class Netlist(NamedTuple):
     sources: tuple[tuple[int, ...], ...]  # for each node
     reaches: tuple[float, ...]  # how far each node extends above and below its centre
     outputs: tuple[int, ...]  # the node that each port reads
+    registers: int = 0  # how many of the last inputs, and of the last ports, are theirs
     outlets: frozenset[int] = (
         frozenset()
     )  # nodes that stand for the several outputs of the one that they read

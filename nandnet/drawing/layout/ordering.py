@@ -61,7 +61,10 @@ class _Sifter:
     def __init__(self, layers: Layers, steps: int, has_arrows: bool) -> None:
         self.layers, self.steps, self.count = layers, steps, len(layers.spans)
         self.rng = random.Random(0)
-        self.fixed = (range(layers.netlist.input_count), layers.ports)  # these keep their declared order
+        self.fixed: list[range] = []  # each keeps its declared order, but registers may stand among the ports
+        for ends in (range(layers.netlist.input_count), layers.ports):
+            outer = len(ends) - layers.netlist.registers
+            self.fixed += [ends[:outer], ends[outer:]]
         self.inner = [item for item in range(self.count) if not any(item in group for group in self.fixed)]
         self.inner.sort(key=lambda item: layers.spans[item].start)
         self.gaps = []  # the tails, heads and weights of everything that runs between two columns

@@ -176,5 +176,6 @@ def _panel(
         (*[()] * len(entries), *sources),
         tuple(reaches[signal] for signal in [*[0] * len(entries), *group.gates]),
         tuple(node_of[port.signal] for port in exits),
+        len(wiring.function.initial),
     )
     return Panel(group.path, netlist, signals, tuple(entries), tuple(exits))

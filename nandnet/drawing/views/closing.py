@@ -14,7 +14,7 @@ from nandnet.ir.circuit import Circuit, Gate, Kind
 
 
 def with_closed_blocks(circuit: Circuit, whole: Panel) -> tuple[Panel, list[symbols.Part]]:
-    """The panel, and a symbol for each signal after the inputs. The boxes are numbered after the last gate."""
+    """The panel, and a symbol for each signal after the inputs. Boxes are numbered after the gates."""
     first, gates = len(circuit.inputs), list[symbols.Part](circuit.gates)
     instances = dict.fromkeys(gate.block[:1] for gate in circuit.gates if gate.block)
     boxes = {path: box for box, path in enumerate(instances, len(circuit.names))}

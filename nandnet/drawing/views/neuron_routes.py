@@ -28,7 +28,7 @@ ARROW_ROOM = 10.5  # across the base of an arrowhead
 STRAND_GAP = 11
 PORT_STUB = 22
 WIDENINGS = (0, 30, 75)
-CROWDED_WIDTH = 24  # the width that it is worth adding to give one label more air
+CROWDED_WIDTH = 40  # the width that it is worth adding to give one label more air
 MAX_ADDED_FOR_SLOPE = 140
 MAX_OPEN_FAN = 3  # edges into one neuron, with their weights still beside them
 

@@ -22,6 +22,10 @@ OVERHANG = 8  # how far a name may stand above or below its tile
 _OCTAGON = [cmath.rect(1.08, cmath.pi * (corner + 0.5) / 4) for corner in range(9)]
 
 
+def is_tag(shape: Shape) -> bool:
+    return isinstance(shape, Label) and shape.role is Role.MARK and shape.signal is not None
+
+
 def tags(names: Mapping[int, str], shapes: Sequence[Shape], size: Point) -> Iterator[Label]:
     """A name that has no clear spot in a tile of this size is left out: it must never hide a number."""
     if not names:

@@ -23,7 +23,7 @@ LONGEST_WALK = 160.0
 
 
 class Wanted(NamedTuple):
-    """A label for the line `lines[line]`. `sides`, the best first, are -1 for above, 1 for below and ON_EDGE."""
+    """A label for the line `lines[line]`. Its sides, best first: -1 for above, 1 for below, or ON_EDGE."""
 
     line: int
     half_size: Point

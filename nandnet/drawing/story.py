@@ -131,7 +131,7 @@ class Story:
             return searched
         written = run_stages(self.source, {**options, "optimize": 0}).perceptrons
         saved = len(written.neurons) - len(searched.neurons)
-        return written if 0 < saved <= MAX_FORGONE * len(written.neurons) else searched
+        return written if 0 < saved <= max(1, MAX_FORGONE * len(written.neurons)) else searched
 
     def _compile_options(self) -> CompileOptions:
         """Blocks survive only without a search. A source that plainly cannot fit is refused before one."""

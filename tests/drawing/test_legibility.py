@@ -74,6 +74,10 @@ def test_the_threshold_basis_has_no_boxes_and_no_more_neurons_than_it_needs():
     assert not labels(nandnet.draw("adder:2", basis="threshold", optimize=0).scene, Role.BLOCK)
 
 
+def test_a_decoder_of_nors_keeps_its_shape():
+    assert len({each.centre.real for each in neurons(nandnet.draw("decoder:2", basis="nor").scene)}) == 2
+
+
 def test_a_decoder_keeps_its_shape_unless_a_search_is_asked_for():
     regular, searched = (nandnet.draw("decoder:2", optimize=effort).scene for effort in (None, 1))
     assert list(Counter(sorted(each.centre.real for each in neurons(regular))).values()) == [2, 4, 4]

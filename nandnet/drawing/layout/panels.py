@@ -33,6 +33,11 @@ class Panel:
     entries: tuple[Port, ...]  # here `is_output` is false for every one
     exits: tuple[Port, ...]
 
+    @property
+    def inner_signals(self) -> set[int]:
+        """Those that no port names."""
+        return set(self.signals) - {port.signal for port in (*self.entries, *self.exits)}
+
 
 @dataclass(frozen=True)
 class Wiring:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from nandnet.drawing.layout.layers import PIN_PITCH, Netlist
 from nandnet.drawing.layout.panels import Group, Panel, Wiring, band_groups, block_groups, make_panels
@@ -85,8 +86,11 @@ def _inner_names(function: BooleanFunction) -> dict[int, str]:
     return {at: name for at, name in names if name and at not in outputs and not re.fullmatch(made_up, name)}
 
 
-def _with_room_for_names(reaches: Sequence[float], subject: Subject) -> list[float]:
-    return [reach + TAG_ROOM * (signal in subject.names) for signal, reach in enumerate(reaches)]
+def _with_room_for_names(panel: Panel, subject: Subject) -> Panel:
+    named = panel.inner_signals & subject.names.keys()
+    nodes = zip(panel.signals, panel.netlist.reaches, strict=True)
+    reaches = tuple(reach + TAG_ROOM * (signal in named) for signal, reach in nodes)
+    return replace(panel, netlist=panel.netlist._replace(reaches=reaches))
 
 
 def _whole(wiring: Wiring, reaches: Sequence[float]) -> Panel:
@@ -94,13 +98,13 @@ def _whole(wiring: Wiring, reaches: Sequence[float]) -> Panel:
 
 
 def _railed(wiring: Wiring, reaches: Sequence[float], subject: Subject, rails: dict[int, int]) -> list[Tile]:
-    whole = _whole(wiring, _with_room_for_names(reaches, subject))
+    whole = _with_room_for_names(_whole(wiring, reaches), subject)
     panel = tapping(whole, rails)
     return [RailedTile(panel, place(panel.netlist, SCHEMATIC, RAILED_EFFORT), subject, rails, whole.entries)]
 
 
 def _tiles(wiring: Wiring, reaches: Sequence[float], subject: Subject) -> list[Tile]:
-    reaches, groups = _with_room_for_names(reaches, subject), block_groups(wiring)
+    groups = block_groups(wiring)
     is_scattered = sum(not group.path for group in groups) > 1 and len(wiring.gates) <= MAX_ONE_PICTURE
     is_layered = subject.gates is None and _is_layered(wiring.function)
     if is_scattered or wiring.function.initial or (is_layered and len(groups) > 1):
@@ -117,6 +121,7 @@ def _tiles(wiring: Wiring, reaches: Sequence[float], subject: Subject) -> list[T
 
 def _tiles_of(panels: Sequence[Panel], subject: Subject) -> list[Tile]:
     """Instances of one block share one placement."""
+    panels = [_with_room_for_names(panel, subject) for panel in panels]
     twins: dict[Netlist, list[Panel]] = {}
     for panel in panels:
         twins.setdefault(panel.netlist, []).append(panel)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import cmath
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
 
 import numpy as np
 
@@ -32,24 +31,25 @@ def tags(names: Mapping[int, str], shapes: Sequence[Shape], size: Point) -> Iter
         return
     bodies = [each for each in shapes if isinstance(each, Disc | Outline)]
     body_of = {each.signal: each for each in reversed(bodies) if each.role in (Role.GATE, Role.NEURON)}
-    segments = np.vstack([_segments(_frame(size / 2, size / 2 + OVERHANG * 1j)), *map(_edges, shapes)])
+    lines = [_frame(size / 2, size / 2 + OVERHANG * 1j), *map(_hull, shapes)]
+    segments = _segments(lines)
     for signal, name in names.items():
         for lettering in TAG_SIZES:
             half = complex(text_width(name, lettering), lettering) / 2
             spots = _spots(body_of[signal], half, size.imag / 2)
-            gaps = gaps_between(spots, half, *segments.T).min(axis=1)
+            apart, room = segments.real - spots[0].real, 2 * half.real + GOOD_GAP
+            is_near = (apart < room).any(axis=1) & (apart > -room).any(axis=1)
+            gaps = gaps_between(spots, half, *segments[is_near].T).min(axis=1, initial=GOOD_GAP)
             if gaps.max() >= MIN_GAP:
-                label = Label(
-                    complex(spots[gaps.clip(max=GOOD_GAP).argmax()]), name, lettering, Role.MARK, signal
-                )
-                segments = np.vstack([segments, _edges(label)])
+                label = Label(complex(spots[gaps.argmax()]), name, lettering, Role.MARK, signal)
+                segments = np.vstack([segments, _segments([_hull(label)])])
                 yield label
                 break
 
 
 def _spots(body: Disc | Outline, half: Point, middle: float) -> np.ndarray:
     """Above or below the node, and then a little to either side. A neuron prefers the outside."""
-    points = _edges(body)[:, 0]
+    points = np.array(_hull(body))
     x, air = (points.real.min() + points.real.max()) / 2, half.imag + GOOD_GAP + 0.1
     levels = (points.imag.min() - air, points.imag.max() + air)
     if isinstance(body, Disc) and body.centre.imag > middle:
@@ -57,18 +57,20 @@ def _spots(body: Disc | Outline, half: Point, middle: float) -> np.ndarray:
     return np.array([complex(x + side * half.real, y) for side in (0, 0.4, -0.4, 0.8, -0.8) for y in levels])
 
 
-def _edges(shape: Shape) -> np.ndarray:
-    """Segments that enclose a shape. A curve stays within its control points."""
+def _hull(shape: Shape) -> Points:
+    """A polyline round or along a shape. A curve stays close to its control points."""
     if isinstance(shape, Label):
-        return _segments(_frame(shape.centre, complex(shape.width, shape.size) / 2))
+        return _frame(shape.centre, complex(shape.width, shape.size) / 2)
     if isinstance(shape, Disc):
-        return _segments(tuple([shape.centre + shape.radius * corner for corner in _OCTAGON]))
-    return _segments(shape.points)
+        return tuple([shape.centre + shape.radius * corner for corner in _OCTAGON])
+    return shape.points
 
 
 def _frame(centre: Point, half: Point) -> Points:
     return tuple([centre + corner for corner in (half, -half.conjugate(), -half, half.conjugate(), half)])
 
 
-def _segments(points: Points) -> np.ndarray:
-    return np.array([pair for pair in pairwise(points) if pair[0] != pair[1]], complex).reshape(-1, 2)
+def _segments(lines: Sequence[Points]) -> np.ndarray:
+    starts = np.array([point for line in lines for point in line[:-1]])
+    ends = np.array([point for line in lines for point in line[1:]])
+    return np.column_stack([starts, ends]).compress(starts != ends, axis=0)

@@ -96,9 +96,9 @@ class Tile:
         ports = (text_width(self._exit_text(port, 0), NAME_SIZE) for twin in twins for port in twin.exits)
         self.width = self.xs[-1] + max(ports, default=self.open_radius + 20) + NAME_GAP
         self.height = placement.height
-        inner = set(panel.signals[len(panel.entries) :]) - {port.signal for port in panel.exits}
+        inner = sorted(panel.inner_signals & names.keys())
         prefix = ".".join([*panel.path, ""])
-        short = {signal: names[signal].removeprefix(prefix) for signal in sorted(inner & names.keys())}
+        short = {signal: names[signal].removeprefix(prefix) for signal in inner}
         shown = typeset_names(short.values())
         self.names = {signal: shown[name] for signal, name in short.items()}
 

@@ -8,6 +8,7 @@ what a circuit with state does.
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Literal, Unpack, overload
 
 from numpy.typing import ArrayLike
@@ -30,8 +31,8 @@ from nandnet.readers.loading import Loadable, load_with
 __all__ = ["Figure", "Picture", "Slides", "draw", "fault_figure", "notebook_svg", "own_view"]
 
 MACHINE_VIEWS = ("states", "timing")
-ViewName = Literal["circuit", "gates", "perceptrons", "merged", "network"]
-VIEWS = (*(view.value for view in View), *MACHINE_VIEWS, "all")
+ViewName = Literal["circuit", "gates", "perceptrons", "merged", "network", "blocks"]
+VIEWS = (*(view.value for view in View), "blocks", *MACHINE_VIEWS, "all")
 
 
 class DrawOptions(CompileOptions, total=False):
@@ -71,6 +72,8 @@ def draw(source: Loadable, view: str = "network", **options: Unpack[DrawOptions]
     story = story_of(source, output, options)
     if at is not None:
         story.bits(at)  # a mistake in the row should not wait for the compiler
+    if view == "blocks":
+        return figure_of(replace(story, closes_blocks=True), View.CIRCUIT, at)
     if view == "all":
         return Slides(tuple(figure_of(story, each, at) for each in story.views))
     return figure_of(story, View(view), at)

@@ -14,6 +14,7 @@ from nandnet.drawing.lettering import text_width, visible
 from nandnet.drawing.scene import Disc, Label, Outline, Role, Scene, Shape, Stroke, label_from, moved
 from nandnet.drawing.story import story_of
 from nandnet.drawing.views.page import MARGIN
+from nandnet.drawing.views.tags import is_tag
 from nandnet.drawing.views.tile import View
 from nandnet.ir.circuit import Circuit
 from nandnet.ir.model import Model
@@ -49,7 +50,9 @@ def fault_figure(candidate: Circuit | Network | Model, verdict: Verdict) -> Figu
     marks = [*_names_and_rings(figure, ringed)]
     lines = [f"Wrong {verdict.failure}", *(line.strip() for line in str(diagnosis).splitlines())]
     lines[1] = lines[1][0].upper() + lines[1][1:]
-    scene = _captioned(figure.scene, marks, [part for line in lines for part in _wrapped(line)])
+    untagged = (each for each in figure.scene.shapes if not is_tag(each))  # the marks name every gate
+    scene = replace(figure.scene, shapes=tuple(untagged))
+    scene = _captioned(scene, marks, [part for line in lines for part in _wrapped(line)])
     return replace(figure, scene=scene, description=f"{figure.description} {visible(' '.join(lines), 2000)}")
 
 

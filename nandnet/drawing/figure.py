@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -101,7 +102,10 @@ class Slides:
             figure.save(numbered)
 
     def _repr_html_(self) -> str:
-        return "".join(f"<div>{figure._repr_svg_()}</div>" for figure in self)
+        return "".join(
+            f"<figure>{each._repr_svg_()}<figcaption>{step}. {html.escape(each.title)}</figcaption></figure>"
+            for step, each in enumerate(self, 1)
+        )
 
     def __repr__(self) -> str:
         return f"<Slides: {', '.join(figure.view for figure in self)}>"

@@ -20,7 +20,7 @@ from nandnet.readers.loading import Loadable
 
 __all__ = ["Lesson", "lesson"]
 
-SCRIPTS = ("exact.js", "model.js", "figure.js", "page.js")
+SCRIPTS = ("exact.js", "model.js", "figure.js", "page.js", "machine.js", "start.js")
 
 # What the gate does, and the perceptron that does the same
 NAND = "A NAND gives 0 only when both of its inputs are 1.", "With weights −2, −2 and bias 3, it is a NAND."
@@ -58,7 +58,7 @@ def lesson(
 ) -> Lesson:
     """The lesson page for a source. `output` and `options` are those of `draw`."""
     story = replace(story_of(source, output, options), every_weight=True)
-    title = visible(title or f"From gates to neurons: {list_names(story.source.outputs, most=8)}", 200)
+    title = visible(title or f"From gates to neurons: {list_names(story.source.outer_outputs, most=8)}", 200)
     files = resources.files(__name__)
 
     def text(name: str) -> str:

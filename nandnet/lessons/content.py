@@ -27,6 +27,7 @@ def content_of(story: Story) -> Data:
         "inputs": [visible(name) for name in network.inputs],
         "outputs": [visible(name) for name in network.outputs],
         "outputSignals": network.output_signals,
+        "initial": story.source.initial,
         "neurons": [_neuron(neuron) for neuron in network.neurons],
         "gates": [_gate(gate) for gate in story.circuit.gates] if View.CIRCUIT in views else [],
         "table": _table(story),

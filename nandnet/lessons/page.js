@@ -35,6 +35,7 @@ function outputsOf(neurons, bits) {
   return content.outputSignals.map((signal) => values[signal]);
 }
 
+const shownOutputs = (bits) => outputsOf(edited, bits);
 const isWrong = (bit, wanted) => wanted !== "-" && String(bit) !== wanted;
 const outputText = (bit, wanted) => (isWrong(bit, wanted) ? `${bit} ✗ not ${wanted}` : String(bit));
 
@@ -104,16 +105,18 @@ function addRow(key, wanted) {
   rows.set(key, { bits, wanted, line, cells: addCells(line, "td", [...key], [...wanted]) });
 }
 
+// Gives whether the row is broken.
+function showOutputCells(line, cells, found, wanted) {
+  found.forEach((bit, at) => {
+    cells[at].textContent = wanted[at] === "-" ? `(${bit})` : outputText(bit, wanted[at]);
+    cells[at].classList.toggle("wrong", isWrong(bit, wanted[at]));
+  });
+  return line.classList.toggle("broken", found.some((bit, at) => isWrong(bit, wanted[at])));
+}
+
 function showTable() {
   let broken = 0;
-  for (const { bits, wanted, line, cells } of rows.values()) {
-    const found = outputsOf(edited, bits);
-    found.forEach((bit, at) => {
-      cells[at].textContent = wanted[at] === "-" ? `(${bit})` : outputText(bit, wanted[at]);
-      cells[at].classList.toggle("wrong", isWrong(bit, wanted[at]));
-    });
-    broken += line.classList.toggle("broken", found.some((bit, at) => isWrong(bit, wanted[at])));
-  }
+  for (const { bits, wanted, line, cells } of rows.values()) broken += showOutputCells(line, cells, shownOutputs(bits), wanted);
   const scope = isSample ? `${rows.size} sampled rows` : `${rows.size} rows`;
   const notes = [
     broken ? `${broken} of ${scope} ${broken === 1 ? "is" : "are"} broken.` : `All ${scope} are right.`,
@@ -230,6 +233,3 @@ byId("reset").addEventListener("click", () => {
 
 addCells(add(byId("table").tHead, "tr"), "th", content.inputs, content.outputs);
 content.table.rows.forEach((key, at) => addRow(key, content.table.wanted?.[at]));
-showStep(0);
-showRow(state.bits);
-showEdits();

@@ -163,3 +163,34 @@ def test_many_inputs_get_a_sample_that_says_so(visit):
         button.click()
     assert texts(page, "tr[aria-current] td") == [*"11", *"0" * 18, "1"]
     assert "sampled rows" in texts(page, "#verdict")[0]
+
+
+def history(page):
+    return [line.locator("td").all_text_contents() for line in page.locator("#history tbody tr").all()]
+
+
+def test_a_counter_counts_and_resets(visit):
+    page = visit("counter:2")
+    page.get_by_role("button", name="enable = 0").click()
+    for _ in range(5):
+        page.locator("#tick").click()
+    assert ["".join(line[2:4]) for line in history(page)] == ["00", "01", "10", "11", "00"]
+    page.get_by_role("button", name="Reset").click()
+    assert history(page) == []
+    assert texts(page, "#inputs button") == ["enable = 1", "q[1] = 0", "q[0] = 0"]
+
+
+def test_the_state_goes_through_the_edited_network(visit):
+    page = visit(nandnet.compile("initial q = 1; next q = ~q"))
+    page.locator("#tick").click()
+    page.get_by_label("bias of").fill("-5")
+    for _ in range(2):
+        page.locator("#tick").click()
+    page.get_by_role("button", name="q = 0").click()
+    page.locator("#tick").click()
+    assert history(page) == [
+        ["1", "1", "1", "0"],
+        ["2", "0", "0", "0 ✗ not 1"],
+        ["3", "0", "0", "0 ✗ not 1"],
+        ["4 (state set by hand)", "1", "1", "0"],
+    ]

@@ -20,7 +20,7 @@ from nandnet.readers.loading import Loadable
 
 __all__ = ["Lesson", "lesson"]
 
-SCRIPTS = ("exact.js", "model.js", "figure.js", "page.js", "machine.js", "start.js")
+SCRIPTS = ("exact.js", "model.js", "figure.js", "page.js", "editing.js", "machine.js", "start.js")
 
 # What the gate does, and the perceptron that does the same
 NAND = "A NAND gives 0 only when both of its inputs are 1.", "With weights −2, −2 and bias 3, it is a NAND."

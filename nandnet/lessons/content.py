@@ -30,6 +30,7 @@ def content_of(story: Story) -> Data:
         "initial": story.source.initial,
         "neurons": [_neuron(neuron) for neuron in network.neurons],
         "gates": [_gate(gate) for gate in story.circuit.gates] if View.CIRCUIT in views else [],
+        "gateOutputSignals": story.circuit.output_signals if View.CIRCUIT in views else [],
         "table": _table(story),
         "steps": [_step(story, view) for view in views],
         "looks": {role: [look(role, value)._asdict() for value in (0, 1)] for role in Role},

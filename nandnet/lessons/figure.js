@@ -2,6 +2,7 @@
 
 const SMALLEST_SCALE = 0.56; // any smaller and the figure scrolls instead
 const LARGEST_SCALE = 1.9;
+const TAG_SIZE = 11;
 const FLOW_SECONDS = 0.9; // the longest that a change takes to reach the outputs
 
 function svgElement(tag, attributes, parent) {
@@ -12,8 +13,8 @@ function svgElement(tag, attributes, parent) {
 }
 
 class Figure {
-  // `parts` are the gates or neurons that it shows. `onClick` gets the signal of an input or a neuron.
-  constructor(step, content, parts, onClick) {
+  // `parts` are the gates or neurons that it shows. `onInput` gets a signal, and `onNumber` a number's place and its label.
+  constructor(step, content, parts, { onInput, onNumber }) {
     Object.assign(this, { step, parts, looks: content.looks, inputCount: content.inputs.length });
     this.svg = svgElement("svg", {
       viewBox: `0 0 ${step.width} ${step.height}`,
@@ -27,10 +28,28 @@ class Figure {
     const delay = Math.min(0.12, FLOW_SECONDS / Math.max(1, ...depths));
     this.elements = step.shapes.map((shape) => this.draw(shape, delay * (depths[shape.signal] ?? 0)));
     this.targets = new Map();
+    const labels = step.shapes.filter((shape) => shape.kind === "label");
     for (const shape of step.shapes) {
-      if (shape.role === "neuron") this.addTag(shape);
-      if (shape.role === "neuron" || shape.role === "name") this.addTarget(shape, onClick);
+      if (shape.role === "name") this.addTarget(shape, () => onInput(shape.signal));
+      if (shape.role !== "neuron") continue;
+      this.addTag(shape, labels);
+      const bias = step.shapes.findIndex(({ role, signal }) => role === "bias" && signal === shape.signal);
+      if (bias >= 0) this.addTarget(shape, () => onNumber(this.placeOf(step.shapes[bias]), this.elements[bias]));
     }
+    step.shapes.forEach((shape, index) => {
+      if (shape.kind !== "label" || shape.reader === null) return;
+      const label = this.svg.appendChild(this.elements[index]); // above the neurons' targets
+      label.classList.add("weight");
+      label.addEventListener("click", () => onNumber(this.placeOf(shape), label));
+    });
+  }
+
+  // Which number of which neuron a label shows, if any.
+  placeOf({ role, signal, reader, strand }) {
+    const neuron = this.parts[(reader ?? signal) - this.inputCount];
+    if (role === "bias") return { neuron, index: neuron.sources.length };
+    if (reader === null) return null;
+    return { neuron, index: neuron.sources.indexOf(signal), strand: role === "parallel" ? strand : undefined };
   }
 
   draw(shape, delay) {
@@ -41,17 +60,23 @@ class Figure {
     return element;
   }
 
-  addTag({ x, y, radius, signal }) {
+  // A neuron's name, unless the scene has it already, or it would cover a label both above and below.
+  addTag({ x, y, radius, signal }, labels) {
+    if (labels.some((label) => label.role === "mark" && label.signal === signal)) return;
     const name = this.parts[signal - this.inputCount].name.split(".").at(-1);
-    const tag = svgElement("text", { class: "tag", x, y: y - radius - 4 }, this.svg);
-    tag.textContent = name.length > 12 ? `${name.slice(0, 11)}…` : name;
+    const text = name.length > 12 ? `${name.slice(0, 11)}…` : name;
+    const spots = [-1, 1].map((side) => ({ x, y: y + side * (radius + 0.7 * TAG_SIZE), text, size: TAG_SIZE }));
+    const spot = spots.find((each) => !labels.some((label) => overlap(each, label)));
+    if (!spot) return;
+    labels.push(spot);
+    svgElement("text", { class: "tag", ...placing({ kind: "label", ...spot }), "font-size": TAG_SIZE }, this.svg).textContent = text;
   }
 
   addTarget({ x, y, radius, text, size, signal }, onClick) {
     const ry = radius ? radius + 4 : this.step.view === "circuit" ? 10 : 28;
     const rx = Math.max(ry, 20, radius ? 0 : 0.35 * size * text.length + 10);
     const target = svgElement("ellipse", { class: "target", cx: x, cy: y, rx, ry, "data-signal": signal }, this.svg);
-    target.addEventListener("click", () => onClick(signal));
+    target.addEventListener("click", onClick);
     this.targets.set(signal, target);
   }
 
@@ -77,19 +102,23 @@ class Figure {
     for (const [signal, target] of this.targets) target.classList.toggle("chosen", signal === chosen);
   }
 
-  lettering({ role, text, signal, reader, strand }, values) {
-    const neuron = this.parts[(reader ?? signal) - this.inputCount];
-    if (reader !== null) {
-      const index = neuron.sources.indexOf(signal);
-      const weight = role === "parallel" ? neuron.strandWeight(signal, strand) : neuron.numbers[index];
-      return { text: weight.brief(), isEdited: neuron.isEdited(index) };
+  lettering(shape, values) {
+    const { role, text, signal } = shape;
+    const place = this.placeOf(shape);
+    if (place) {
+      const { neuron, index, strand } = place;
+      return { text: neuron.number(index, strand).brief(), isEdited: neuron.isEdited(index, strand) };
     }
-    if (role === "bias") return { text: neuron.numbers.at(-1).brief(), isEdited: neuron.isEdited(-1) };
-    if (role === "sum") return { text: `z=${neuron.sum(values).brief()}` };
+    if (role === "sum") return { text: `z=${this.parts[signal - this.inputCount].sum(values).brief()}` };
     if (role === "value" || role === "output") return { text: text.slice(0, -1) + values[signal] };
     if (role === "caption" && this.parts.some((part) => part.hasEdits)) return { text: "" };
     return { text };
   }
+}
+
+function overlap(a, b) {
+  const width = ({ text, size }) => 0.66 * size * text.length;
+  return 2 * Math.abs(a.x - b.x) < width(a) + width(b) && 2 * Math.abs(a.y - b.y) < 1.15 * (a.size + b.size);
 }
 
 function placing({ kind, path, x, y, radius, size }) {

@@ -6,7 +6,7 @@ let carried = content.initial; // the state that the last tick left
 
 function tick() {
   const found = shownOutputs(state.bits);
-  const { wanted } = rows.get(state.bits.join(""));
+  const { wanted } = currentRow();
   const isSetByHand = carried.some((bit, at) => bit !== state.bits[firstRegister + at]);
   const line = add(ticks, "tr");
   const number = `${ticks.rows.length}${isSetByHand ? " (state set by hand)" : ""}`;

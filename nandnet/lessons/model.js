@@ -3,19 +3,34 @@
 class Neuron {
   constructor({ name, bias, edges }) {
     this.name = name;
-    this.strands = new Map(); // the weights of the parallel edges from each source, as compiled
-    for (const [source, weight] of edges) {
-      this.strands.set(source, [...(this.strands.get(source) ?? []), Exact.parse(weight)]);
-    }
-    this.sources = [...this.strands.keys()];
-    const weights = [...this.strands.values()].map((strands) => strands.reduce((a, b) => a.plus(b)));
-    this.compiled = [...weights, Exact.parse(bias)];
-    this.setNumbers(this.compiled);
+    const strands = new Map();
+    for (const [source, weight] of edges) strands.set(source, [...(strands.get(source) ?? []), Exact.parse(weight)]);
+    this.sources = [...strands.keys()];
+    this.compiled = [...strands.values(), [Exact.parse(bias)]]; // each weight as its parallel edges, then the bias
+    this.restore();
   }
 
-  // The weights, then the bias. Sums are worked in whole multiples of one small unit.
-  setNumbers(numbers) {
-    this.numbers = numbers;
+  restore() {
+    this.strands = this.compiled.map((strands) => [...strands]);
+    this.addUp();
+  }
+
+  // A weight or the bias. With a `strand`, it is one of the parallel edges that make up that weight.
+  number(index, strand) {
+    return strand === undefined ? this.numbers[index] : this.strands[index][strand];
+  }
+
+  // The last of the parallel edges takes up a change to their sum.
+  setNumber(index, strand, number) {
+    const strands = this.strands[index];
+    const at = strand ?? strands.length - 1;
+    strands[at] = strands[at].plus(number.minus(this.number(index, strand)));
+    this.addUp();
+  }
+
+  // Sums are worked in whole multiples of one small unit.
+  addUp() {
+    const numbers = (this.numbers = this.strands.map((strands) => strands.reduce((a, b) => a.plus(b))));
     this.unit = numbers.reduce((unit, number) => unit * new Exact(unit, number.bottom).bottom, 1n);
     this.multiples = numbers.map((number) => (number.top * this.unit) / number.bottom);
   }
@@ -24,16 +39,9 @@ class Neuron {
     return this.numbers.some((_, index) => this.isEdited(index));
   }
 
-  isEdited(index) {
-    return !this.numbers.at(index).equals(this.compiled.at(index));
-  }
-
-  // One of the parallel edges from a source. The last of them takes up any edit.
-  strandWeight(source, strand) {
-    const index = this.sources.indexOf(source);
-    const strands = this.strands.get(source);
-    if (strand < strands.length - 1) return strands[strand];
-    return strands[strand].plus(this.numbers[index].minus(this.compiled[index]));
+  isEdited(index, strand) {
+    const differs = (number, at) => (strand ?? at) === at && !number.equals(this.compiled[index][at]);
+    return this.strands[index].some(differs);
   }
 
   sumInUnits(values) {

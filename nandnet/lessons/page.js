@@ -30,18 +30,19 @@ function reveal(element, frame) {
   frame.scrollTop = Math.min(Math.max(frame.scrollTop, lowest), element.offsetTop - margin);
 }
 
-function outputsOf(neurons, bits) {
-  const values = signalValues(neurons, bits);
-  return content.outputSignals.map((signal) => values[signal]);
+function outputsOf(parts, bits) {
+  const values = signalValues(parts, bits);
+  return (parts === gates ? content.gateOutputSignals : content.outputSignals).map((signal) => values[signal]);
 }
 
-const shownOutputs = (bits) => outputsOf(edited, bits);
 const isWrong = (bit, wanted) => wanted !== "-" && String(bit) !== wanted;
 const outputText = (bit, wanted) => (isWrong(bit, wanted) ? `${bit} ✗ not ${wanted}` : String(bit));
 
 // ---- Steps and the figure
 
-const partsOf = (step) => ({ circuit: gates, gates: compiled })[step.view] ?? edited;
+// Every value on the page comes from what the figure shows, so that none can contradict it.
+const shownParts = () => ({ circuit: gates, gates: compiled })[content.steps[state.step].view] ?? edited;
+const shownOutputs = (bits) => outputsOf(shownParts(), bits);
 const figures = [];
 
 const stepButtons = content.steps.map(({ view }, index) =>
@@ -57,23 +58,20 @@ byId("steps").addEventListener("keydown", (event) => {
 function showStep(index) {
   const step = content.steps[index];
   state.step = index;
-  figures[index] ??= new Figure(step, content, partsOf(step), clickSignal);
-  figures[index].show(state.bits, state.chosen);
+  figures[index] ??= new Figure(step, content, shownParts(), { onInput: flip, onNumber: editInPlace });
   byId("figure").replaceChildren(figures[index].svg);
   stepButtons.forEach((button, at) => button.setAttribute("aria-pressed", at === index));
   const isIdle = step.view === "merged" && !step.shapes.some((shape) => shape.role === "merged");
   const explained = isIdle ? "nothing-to-merge" : step.view;
   for (const text of byId("explanations").children) text.classList.toggle("shown", text.dataset.view === explained);
+  showEdits();
 }
 
-function clickSignal(signal) {
-  if (signal < inputCount) showRow(state.bits.map((bit, at) => (at === signal ? 1 - bit : bit)));
-  else neuronLines[signal - inputCount].fields[0].focus();
-}
+const flip = (signal) => showRow(state.bits.map((bit, at) => (at === signal ? 1 - bit : bit)));
 
 // ---- Ports
 
-const inputButtons = content.inputs.map((_, signal) => addButton(byId("inputs"), "", () => clickSignal(signal)));
+const inputButtons = content.inputs.map((_, signal) => addButton(byId("inputs"), "", () => flip(signal)));
 
 function showPorts(row) {
   inputButtons.forEach((button, at) => {
@@ -81,7 +79,7 @@ function showPorts(row) {
     button.setAttribute("aria-pressed", state.bits[at] === 1);
   });
   byId("outputs").replaceChildren();
-  outputsOf(edited, state.bits).forEach((bit, at) => {
+  shownOutputs(state.bits).forEach((bit, at) => {
     const look = isWrong(bit, row.wanted[at]) ? "wrong" : bit ? "on" : "";
     add(byId("outputs"), "span", look, `${content.outputs[at]} = ${outputText(bit, row.wanted[at])}`);
   });
@@ -91,6 +89,15 @@ function showPorts(row) {
 
 const isSample = content.table.wanted === null;
 const rows = new Map();
+
+function currentRow() {
+  const key = state.bits.join("");
+  if (!rows.has(key)) {
+    addRow(key);
+    showTable();
+  }
+  return rows.get(key);
+}
 
 function addCells(line, tag, inputTexts, outputTexts) {
   for (const text of inputTexts) add(line, tag, "", text);
@@ -128,94 +135,16 @@ function showTable() {
 }
 
 function showRow(bits) {
-  const key = bits.join("");
-  rows.get(state.bits.join(""))?.line.removeAttribute("aria-current");
+  currentRow().line.removeAttribute("aria-current");
   state.bits = bits;
-  if (!rows.has(key)) {
-    addRow(key);
-    showTable();
-  }
-  rows.get(key).line.setAttribute("aria-current", "true");
-  reveal(rows.get(key).line, byId("table-window"));
+  currentRow().line.setAttribute("aria-current", "true");
+  reveal(currentRow().line, byId("table-window"));
   showValues();
 }
 
-// ---- The arithmetic, with a field for each weight and bias
-
-const neuronLines = edited.map((neuron, index) => {
-  const line = add(byId("neurons"), "li");
-  add(line, "span", "name", neuron.name);
-  const fields = [];
-  const factors = neuron.sources.map((source) => {
-    const term = add(line, "span", "term");
-    fields.push(addField(term, neuron, fields.length, `weight of ${neuron.name} on ${signalNames[source]}`));
-    const factor = add(term, "span");
-    add(term, "small", "", ` (${signalNames[source]})`);
-    add(term, "span", "", " +");
-    return factor;
-  });
-  fields.push(addField(line, neuron, fields.length, `bias of ${neuron.name}`));
-  line.addEventListener("focusin", () => choose(inputCount + index));
-  return { line, fields, factors, result: add(line, "span", "result") };
-});
-
-function addField(parent, neuron, index, label) {
-  const field = Object.assign(add(parent, "input"), { type: "text", autocomplete: "off", spellcheck: false });
-  field.setAttribute("aria-label", label);
-  field.addEventListener("input", () => edit(field, neuron, index));
-  field.addEventListener("blur", showFields);
-  field.addEventListener("keydown", (event) => {
-    const change = { ArrowUp: 1n, ArrowDown: -1n }[event.key];
-    if (!change) return;
-    event.preventDefault();
-    field.value = neuron.numbers[index].plus(new Exact(change));
-    edit(field, neuron, index);
-  });
-  return field;
-}
-
-function edit(field, neuron, index) {
-  const number = Exact.parse(field.value);
-  if (number) neuron.setNumbers(neuron.numbers.map((old, at) => (at === index ? number : old)));
-  if (partsOf(content.steps[state.step]) !== edited) showStep(content.steps.length - 1);
-  showEdits();
-}
-
-function showFields() {
-  let isUnreadable = false;
-  edited.forEach((neuron, at) => {
-    neuronLines[at].fields.forEach((field, index) => {
-      if (field !== document.activeElement) field.value = neuron.numbers[index];
-      const isInvalid = Exact.parse(field.value) === null;
-      isUnreadable ||= isInvalid;
-      field.setAttribute("aria-invalid", isInvalid);
-      field.classList.toggle("edited", neuron.isEdited(index));
-      field.style.width = `${Math.min(16, Math.max(4, field.value.length + 2))}ch`;
-    });
-  });
-  byId("advice").textContent = isUnreadable
-    ? "Type a number, such as −2, 0.5 or 1/3."
-    : "Type over any weight or bias, or step it with the ↑ and ↓ keys.";
-  byId("advice").classList.toggle("wrong", isUnreadable);
-  byId("reset").disabled = !edited.some((neuron) => neuron.hasEdits);
-}
-
-function choose(signal) {
-  state.chosen = signal;
-  neuronLines.forEach(({ line }, at) => line.classList.toggle("chosen", inputCount + at === signal));
-  figures[state.step].show(state.bits, signal);
-}
-
 function showValues() {
-  const values = signalValues(edited, state.bits);
-  edited.forEach((neuron, at) => {
-    const { factors, result } = neuronLines[at];
-    const fires = values[inputCount + at] === 1;
-    factors.forEach((factor, index) => (factor.textContent = ` × ${values[neuron.sources[index]]}`));
-    result.textContent = `= ${neuron.sum(values)} ${fires ? "> 0, fires" : "≤ 0, silent"}`;
-    result.classList.toggle("on", fires);
-  });
-  showPorts(rows.get(state.bits.join("")));
+  showArithmetic();
+  showPorts(currentRow());
   figures[state.step].show(state.bits, state.chosen);
 }
 
@@ -224,12 +153,6 @@ function showEdits() {
   showTable();
   showValues();
 }
-
-byId("reset").addEventListener("click", () => {
-  for (const neuron of edited) neuron.setNumbers(neuron.compiled);
-  neuronLines.forEach(({ fields }, at) => fields.forEach((field, index) => (field.value = edited[at].numbers[index])));
-  showEdits();
-});
 
 addCells(add(byId("table").tHead, "tr"), "th", content.inputs, content.outputs);
 content.table.rows.forEach((key, at) => addRow(key, content.table.wanted?.[at]));

@@ -54,6 +54,7 @@ def visit(tab, tmp_path):
     def open_lesson(source, width=1280, **options):
         lesson(source, **options).save(tmp_path / "page.html")
         tab.set_viewport_size({"width": width, "height": 800})
+        tab.set_default_timeout(10_000)
         tab.goto((tmp_path / "page.html").as_uri())
         return tab
 
@@ -100,6 +101,7 @@ def test_an_edit_breaks_exactly_the_rows_that_it_changes(visit):
     ]
     page = visit(network)
     page.get_by_label("bias of not_both").fill("1.5")
+    page.keyboard.press("Enter")
     assert ["✗" in row for row in texts(page, "tbody tr")] == broken
     assert texts(page, "#verdict") == ["2 of 4 rows are broken."]
     assert texts(page, "#figure .edited") == ["1.5"]
@@ -194,3 +196,55 @@ def test_the_state_goes_through_the_edited_network(visit):
         ["3", "0", "0", "0 ✗ not 1"],
         ["4 (state set by hand)", "1", "1", "0"],
     ]
+
+
+@pytest.mark.parametrize("text", ["0,5", "1/0", "2x"])
+@pytest.mark.parametrize("place", ["#neurons input >> nth=0", "#figure .weight >> nth=0"])
+def test_refused_text_changes_nothing(visit, place, text):
+    page = visit("y = step(3*a + 4*b - 5)")
+    page.get_by_role("button", name="Network").click()
+    before = texts(page, "#figure text")
+    page.locator(place).click()
+    page.keyboard.type(text)
+    assert texts(page, "#figure text") == before
+    page.keyboard.press("Tab")
+    assert texts(page, "#figure text") == before
+    assert "Type a number" in texts(page, "#advice")[0]
+    assert page.locator("#reset").is_disabled()
+
+
+def test_a_click_edits_that_very_number_and_escape_cancels(visit):
+    page = visit("y = step(3*a + 4*b - 5)")
+    page.get_by_role("button", name="Network").click()
+    for place, text, key, numbers in [
+        ("[data-signal='2']", "7", "Enter", ["3", "4", "7"]),
+        (".weight:text-is('4')", "1/3", "Enter", ["3", "1/3", "7"]),
+        (".weight:text-is('3')", "99", "Escape", ["3", "1/3", "7"]),
+    ]:
+        page.locator(f"#figure {place}").click()
+        page.keyboard.type(text)
+        page.keyboard.press(key)
+        assert [field.input_value() for field in page.locator("input").all()] == numbers
+
+
+def test_each_parallel_edge_is_edited_by_itself(visit):
+    page = visit("y = ~a")
+    page.get_by_role("button", name="Perceptrons").click()
+    page.locator("#figure .weight").first.click()
+    page.keyboard.type("5\n")
+    assert texts(page, "#figure .weight") == ["5", "−2"]
+    assert page.get_by_label("weight of y on a").input_value() == "3"
+
+
+@pytest.mark.parametrize("bias", [None, "-100"])
+def test_no_step_contradicts_its_figure(visit, bias):
+    page = visit("outputs y; y = a ^ b; dontcare y = a & b")
+    if bias:
+        page.locator("#neurons input").last.fill(bias)
+    for step in page.locator("#steps button").all():
+        step.click()
+        for line in page.locator("#table tbody tr").all()[2:]:
+            line.click()
+            [drawn] = texts(page, "#figure [data-role=output]")
+            assert texts(page, "#outputs span")[0].startswith(drawn)
+            assert texts(page, "tr[aria-current] td")[-1].lstrip("(")[0] == drawn[-1]

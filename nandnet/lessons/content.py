@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import random
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from nandnet.base.exact import format_number
@@ -14,6 +15,8 @@ from nandnet.drawing.story import Story
 from nandnet.drawing.views.tile import View
 from nandnet.ir.circuit import Gate
 from nandnet.ir.network import Neuron
+from nandnet.ir.ports import Bus
+from nandnet.lessons.narration import explanation
 
 MAX_TABULATED_INPUTS = 10
 SAMPLED_ROWS = 256
@@ -26,6 +29,8 @@ def content_of(story: Story) -> Data:
     return {
         "inputs": [visible(name) for name in network.inputs],
         "outputs": [visible(name) for name in network.outputs],
+        "inputBuses": _buses(story.whole.input_buses, network.inputs),
+        "outputBuses": _buses(story.whole.output_buses, network.outputs),
         "outputSignals": network.output_signals,
         "initial": story.source.initial,
         "neurons": [_neuron(neuron) for neuron in network.neurons],
@@ -36,6 +41,15 @@ def content_of(story: Story) -> Data:
         "looks": {role: [look(role, value)._asdict() for value in (0, 1)] for role in Role},
         "font": FONT_FAMILIES,
     }
+
+
+def _buses(buses: Mapping[str, Bus], ports: Sequence[str]) -> list[Data]:
+    """A bus of which only some bits are drawn would spell the wrong number."""
+    return [
+        {"name": visible(name), "bits": [ports.index(port) for port in bus.high_bit_first]}
+        for name, bus in buses.items()
+        if bus.places.keys() <= set(ports)
+    ]
 
 
 def _neuron(neuron: Neuron) -> Data:
@@ -67,7 +81,8 @@ def _table(story: Story) -> Data:
 def _step(story: Story, view: View) -> Data:
     scene = story.scene(view, dict.fromkeys(story.source.inputs, 0))
     shapes = [{"role": shape.role, "signal": shape.signal, **_shape(shape)} for shape in scene.shapes]
-    return {"view": view, "width": round(scene.width), "height": round(scene.height), "shapes": shapes}
+    size = {"width": round(scene.width), "height": round(scene.height)}
+    return {"view": view, "explanation": explanation(story, view), **size, "shapes": shapes}
 
 
 def _shape(shape: Shape) -> Data:

@@ -1,6 +1,6 @@
 // Typing over a weight or a bias, in the figure or in the arithmetic.
 
-const ADVICE = "Type over any weight or bias, or step it with ↑ and ↓. Escape cancels.";
+const ADVICE = "Type over a number, or press ↑ or ↓. Escape cancels.";
 
 function advise(complaint = "") {
   byId("advice").textContent = complaint || ADVICE;
@@ -35,11 +35,7 @@ function addField(parent, { neuron, index, strand }) {
     field.setAttribute("aria-invalid", false);
     showFields();
   });
-  field.addEventListener("mousedown", (event) => {
-    if (field === document.activeElement) return;
-    event.preventDefault(); // the first click selects the whole number
-    field.focus();
-  });
+  selectOnFirstClick(field);
   field.addEventListener("keydown", (event) => {
     const change = { ArrowUp: 1n, ArrowDown: -1n }[event.key];
     if (change || event.key === "Escape") {

@@ -1,8 +1,7 @@
 // One step's picture. The shapes come ready placed; this colours them and keeps their numbers current.
 
-const SMALLEST_SCALE = 0.56; // any smaller and the figure scrolls instead
-const LARGEST_SCALE = 1.9;
-const TAG_SIZE = 11;
+const MAX_FITTED_SCALE = 3.5;
+const TAG_SIZE = 12;
 const FLOW_SECONDS = 0.9; // the longest that a change takes to reach the outputs
 
 function svgElement(tag, attributes, parent) {
@@ -19,11 +18,11 @@ class Figure {
     this.svg = svgElement("svg", {
       viewBox: `0 0 ${step.width} ${step.height}`,
       role: "img",
-      "aria-label": `The ${step.view} step. The truth table and the arithmetic below give its values.`,
+      "aria-label": `The ${step.view} step. The truth table and the arithmetic give its values.`,
       "font-family": content.font,
     });
-    this.svg.style.minWidth = `${step.width * SMALLEST_SCALE}px`;
-    this.svg.style.maxWidth = `min(${step.width * LARGEST_SCALE}px, ${(50 * step.width) / step.height}vh)`;
+    this.svg.style.setProperty("--aspect", step.width / step.height);
+    this.svg.style.setProperty("--largest", `${step.width * MAX_FITTED_SCALE}px`);
     const depths = signalDepths(parts, this.inputCount);
     const delay = Math.min(0.12, FLOW_SECONDS / Math.max(1, ...depths));
     this.elements = step.shapes.map((shape) => this.draw(shape, delay * (depths[shape.signal] ?? 0)));
@@ -117,7 +116,7 @@ class Figure {
 }
 
 function overlap(a, b) {
-  const width = ({ text, size }) => 0.66 * size * text.length;
+  const width = ({ text, size }) => size * (0.66 * text.length + 0.4);
   return 2 * Math.abs(a.x - b.x) < width(a) + width(b) && 2 * Math.abs(a.y - b.y) < 1.15 * (a.size + b.size);
 }
 

@@ -29,5 +29,5 @@ if (content.initial.length) {
     enter(content.initial);
   });
 } else {
-  for (const id of ["clock", "run"]) byId(id).remove();
+  for (const id of ["clock", "run", "tick-key"]) byId(id).remove();
 }

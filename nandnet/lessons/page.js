@@ -24,6 +24,14 @@ function addButton(parent, text, onClick) {
   return button;
 }
 
+function selectOnFirstClick(field) {
+  field.addEventListener("mousedown", (event) => {
+    if (field === document.activeElement) return;
+    event.preventDefault(); // or the click would place a caret in what the focus has just selected
+    field.focus();
+  });
+}
+
 function reveal(element, frame) {
   const margin = 2 * element.offsetHeight;
   const lowest = element.offsetTop + margin - frame.clientHeight;
@@ -44,10 +52,14 @@ const outputText = (bit, wanted) => (isWrong(bit, wanted) ? `${bit} ✗ not ${wa
 const shownParts = () => ({ circuit: gates, gates: compiled })[content.steps[state.step].view] ?? edited;
 const shownOutputs = (bits) => outputsOf(shownParts(), bits);
 const figures = [];
+const explanations = content.steps.map((step) => add(byId("explanations"), "p", "", step.explanation));
 
-const stepButtons = content.steps.map(({ view }, index) =>
-  addButton(byId("steps"), `${index + 1}. ${view[0].toUpperCase()}${view.slice(1)}`, () => showStep(index)),
-);
+const stepButtons = content.steps.map(({ view }, index) => {
+  const button = addButton(byId("steps"), `${index + 1}. `, () => showStep(index));
+  add(button, "span", "", view[0].toUpperCase() + view.slice(1));
+  button.setAttribute("aria-label", button.textContent);
+  return button;
+});
 
 byId("steps").addEventListener("keydown", (event) => {
   const next = state.step + ({ ArrowLeft: -1, ArrowRight: 1 }[event.key] ?? NaN);
@@ -61,29 +73,11 @@ function showStep(index) {
   figures[index] ??= new Figure(step, content, shownParts(), { onInput: flip, onNumber: editInPlace });
   byId("figure").replaceChildren(figures[index].svg);
   stepButtons.forEach((button, at) => button.setAttribute("aria-pressed", at === index));
-  const isIdle = step.view === "merged" && !step.shapes.some((shape) => shape.role === "merged");
-  const explained = isIdle ? "nothing-to-merge" : step.view;
-  for (const text of byId("explanations").children) text.classList.toggle("shown", text.dataset.view === explained);
+  explanations.forEach((text, at) => text.classList.toggle("shown", at === index));
   showEdits();
 }
 
 const flip = (signal) => showRow(state.bits.map((bit, at) => (at === signal ? 1 - bit : bit)));
-
-// ---- Ports
-
-const inputButtons = content.inputs.map((_, signal) => addButton(byId("inputs"), "", () => flip(signal)));
-
-function showPorts(row) {
-  inputButtons.forEach((button, at) => {
-    button.textContent = `${content.inputs[at]} = ${state.bits[at]}`;
-    button.setAttribute("aria-pressed", state.bits[at] === 1);
-  });
-  byId("outputs").replaceChildren();
-  shownOutputs(state.bits).forEach((bit, at) => {
-    const look = isWrong(bit, row.wanted[at]) ? "wrong" : bit ? "on" : "";
-    add(byId("outputs"), "span", look, `${content.outputs[at]} = ${outputText(bit, row.wanted[at])}`);
-  });
-}
 
 // ---- The truth table. Where it is only a sample, each row that the reader visits joins it.
 
@@ -132,6 +126,7 @@ function showTable() {
   ];
   byId("verdict").textContent = notes.filter(Boolean).join(" ");
   byId("verdict").classList.toggle("wrong", broken > 0);
+  byId("next-broken").disabled = broken === 0;
 }
 
 function showRow(bits) {
@@ -142,9 +137,29 @@ function showRow(bits) {
   showValues();
 }
 
+function showNextBroken() {
+  const all = [...rows.values()];
+  const after = all.indexOf(currentRow()) + 1;
+  const row = [...all.slice(after), ...all.slice(0, after)].find(({ line }) => line.classList.contains("broken"));
+  showRow(row.bits);
+  const [cell, frame] = [row.line.querySelector(".wrong"), byId("table-window")];
+  frame.scrollLeft = cell.offsetLeft + cell.offsetWidth - frame.clientWidth;
+}
+
+byId("next-broken").addEventListener("click", showNextBroken);
+byId("table-window").addEventListener("keydown", (event) => {
+  const all = [...rows.values()];
+  const at = all.indexOf(currentRow());
+  const row = all[{ ArrowUp: at - 1, ArrowDown: at + 1, Home: 0, End: all.length - 1 }[event.key]];
+  if (!row) return;
+  event.preventDefault();
+  showRow(row.bits);
+});
+
 function showValues() {
   showArithmetic();
-  showPorts(currentRow());
+  showInputs();
+  showOutputs();
   figures[state.step].show(state.bits, state.chosen);
 }
 

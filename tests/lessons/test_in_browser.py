@@ -51,9 +51,9 @@ def visit(tab, tmp_path):
     def note(problem):
         problems.append(str(problem))
 
-    def open_lesson(source, width=1280, **options):
+    def open_lesson(source, width=1280, height=720, **options):
         lesson(source, **options).save(tmp_path / "page.html")
-        tab.set_viewport_size({"width": width, "height": 800})
+        tab.set_viewport_size({"width": width, "height": height})
         tab.set_default_timeout(10_000)
         tab.goto((tmp_path / "page.html").as_uri())
         return tab
@@ -135,11 +135,17 @@ def test_the_keyboard_alone_is_enough(visit):
     assert texts(page, "#verdict") == ["1 of 4 rows is broken."]
 
 
-def test_a_phone_needs_no_sideways_scrolling(visit):
-    page = visit("adder4", width=360)
-    for step in page.locator("#steps button").all():
-        step.click()
-        assert page.evaluate("document.documentElement.scrollWidth") == 360
+@pytest.mark.parametrize(("width", "height"), [(1280, 720), (1920, 1080), (360, 640)])
+def test_the_figure_and_the_outputs_stay_on_the_screen(visit, width, height):
+    page = visit("full_adder", width, height)
+    page.locator("#neurons input").last.click()
+    page.keyboard.type("-9")
+    for selector in "#figure svg", "#outputs", "#steps", "#neurons input:focus":
+        box = page.locator(selector).bounding_box()
+        assert 0 <= box["x"] <= width - box["width"]
+        assert 0 <= box["y"] <= height - box["height"]
+    size = page.evaluate("[document.documentElement.scrollWidth, document.documentElement.scrollHeight]")
+    assert size == [width, height]
 
 
 def test_names_stay_text(visit):
@@ -179,7 +185,7 @@ def test_a_counter_counts_and_resets(visit):
     assert ["".join(line[2:4]) for line in history(page)] == ["00", "01", "10", "11", "00"]
     page.get_by_role("button", name="Reset").click()
     assert history(page) == []
-    assert texts(page, "#inputs button") == ["enable = 1", "q[1] = 0", "q[0] = 0"]
+    assert texts(page, "#inputs button") == ["enable = 1", "0", "0"]
 
 
 def test_the_state_goes_through_the_edited_network(visit):
@@ -248,3 +254,52 @@ def test_no_step_contradicts_its_figure(visit, bias):
             [drawn] = texts(page, "#figure [data-role=output]")
             assert texts(page, "#outputs span")[0].startswith(drawn)
             assert texts(page, "tr[aria-current] td")[-1].lstrip("(")[0] == drawn[-1]
+
+
+def test_a_bus_is_a_number(visit):
+    page = visit("adder:3")
+    for name, text, total in ("a", "6", 6), ("b", "3", 9), ("b", "12", 9), ("a", "1x", 9):
+        page.get_by_role("textbox", name=f"{name} =").click()
+        page.keyboard.type(text + "\t")
+        assert texts(page, "#outputs span") == [f"sum = {total}"]
+    assert texts(page, "tr[aria-current] td") == [*"110", *"011", *"1001"]
+
+
+def test_keys_reach_weights_rows_and_broken_rows(visit):
+    page = visit("y = step(3*a + 4*b - 5)")
+    page.keyboard.type("w6\n")
+    page.locator("#figure").focus()
+    page.keyboard.type("b")
+    assert texts(page, "tr[aria-current] td") == ["1", "0", "1 ✗ not 0"]
+    page.keyboard.type("r")
+    page.keyboard.press("ArrowUp")
+    assert texts(page, "tr[aria-current] td") == ["0", "1", "0"]
+
+
+def test_the_figure_zooms_and_pans(visit):
+    page = visit("full_adder")
+    figure = page.locator("#figure svg")
+    fitted = figure.bounding_box()
+    page.keyboard.type("++")
+    zoomed = figure.bounding_box()
+    assert zoomed["width"] > 1.5 * fitted["width"]
+    page.mouse.move(400, 400)
+    page.mouse.down()
+    page.mouse.move(350, 400, steps=2)
+    page.mouse.up()
+    assert figure.bounding_box()["x"] == pytest.approx(zoomed["x"] - 50, abs=1)
+    page.keyboard.type("0")
+    assert figure.bounding_box() == fitted
+
+
+def test_no_name_covers_a_number(visit):
+    page = visit("full_adder", basis="threshold")
+    page.keyboard.type("4")
+    covered = """() => [...document.querySelectorAll("#figure .tag")].flatMap((tag) => {
+      const a = tag.getBBox();
+      const meets = (b) => a.x < b.x + b.width && b.x < a.x + a.width
+        && a.y < b.y + b.height && b.y < a.y + a.height;
+      return [...document.querySelectorAll("#figure .weight")].filter((each) => meets(each.getBBox()));
+    }).length"""
+    assert page.locator("#figure .weight").count() > 0
+    assert page.evaluate(covered) == 0

@@ -260,7 +260,8 @@ def test_a_bus_is_a_number(visit):
     page = visit("adder:3")
     for name, text, total in ("a", "6", 6), ("b", "3", 9), ("b", "12", 9), ("a", "1x", 9):
         page.get_by_role("textbox", name=f"{name} =").click()
-        page.keyboard.type(text + "\t")
+        page.keyboard.type(text)
+        page.keyboard.press("Tab")
         assert texts(page, "#outputs span") == [f"sum = {total}"]
     assert texts(page, "tr[aria-current] td") == [*"110", *"011", *"1001"]
 

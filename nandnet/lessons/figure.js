@@ -32,8 +32,8 @@ class Figure {
       if (shape.role === "name") this.addTarget(shape, () => onInput(shape.signal));
       if (shape.role !== "neuron") continue;
       this.addTag(shape, labels);
-      const bias = step.shapes.findIndex(({ role, signal }) => role === "bias" && signal === shape.signal);
-      if (bias >= 0) this.addTarget(shape, () => onNumber(this.placeOf(step.shapes[bias]), this.elements[bias]));
+      const bias = this.placeOf({ role: "bias", signal: shape.signal });
+      this.addTarget(shape, () => onNumber(bias, this.targets.get(shape.signal)));
     }
     step.shapes.forEach((shape, index) => {
       if (shape.kind !== "label" || shape.reader === null) return;

@@ -90,8 +90,8 @@ def run(arguments: Sequence[str]) -> int:
     except Exception as error:
         say(f"error: {_explained(error)}")
         return Exit.BAD_INPUT
-    for warning in warnings:
-        say(warning.getMessage())
+    for message in dict.fromkeys(warning.getMessage() for warning in warnings):
+        say(message)
     return Exit.UNDECIDED if warnings and status == Exit.DONE else status
 
 

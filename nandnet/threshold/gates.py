@@ -43,7 +43,9 @@ class GateBuilder:
     def digit_base(self, width: int) -> int:
         """The base in which `by_digits` adds so many terms. Under 2 if the bounds are too tight for it."""
         carries = 2 * width.bit_length()
-        return self.bounds.weight // (width + carries) if width + 2 * carries <= self.bounds.fanin else 0
+        return (
+            self.bounds.weight // max(1, width + carries) if width + 2 * carries <= self.bounds.fanin else 0
+        )
 
     def by_digits(self, threshold: int, terms: list[tuple[int, int]]) -> int:
         """`at_least` for weights past the bound: add up their last digits, and hand the carry on."""

@@ -28,6 +28,9 @@ nandnet.lesson(circuit, title="The half adder").save("lesson.html")
 nandnet.learn("a ^ b", hidden=4, seed=1, rate=0.1).plot("xor.png")
 circuit = nandnet.from_function(lambda a, b: nandnet.where(a < b, a, nandnet.lookup([3, 1], b)), a=2, b=1)
 network = nandnet.compile([0, 1, 1, 0])
+model = nandnet.from_layers([([[1, 1]], [-1.5])], activation="step")
+verdict = nandnet.verify("a & b", model)
+terms: int = len(nandnet.simplify(model).covers["y"].terms)
 reason: str = nandnet.single_neuron(circuit, "sum").explain()
 bit: int = network(a=1, b=0)["sum"]
 """

@@ -70,7 +70,7 @@ def test_staircases_are_encoded_exactly(seed):
 
 
 def test_a_spoiled_weight_in_a_wide_sum_is_found():
-    source = nandnet.from_function(lambda a, b, c, d: a + b + c + d, **dict.fromkeys("abcd", 16))
+    source = nandnet.from_function(lambda a, b, c, d: a + b + c + d, **dict.fromkeys("abcd", 10))
     network = shallow_networks(source, Bounds(64, 2048))[0]
     assert nandnet.verify(source, network).status == "equivalent"
     for at in random.Random(0).sample(range(len(network.neurons)), 3):

@@ -67,6 +67,7 @@ def check_reads_back(function, tmp_path):
 @pytest.mark.parametrize("name", BUILT_INS)
 def test_built_ins(name, tmp_path):
     source = nandnet.example(name)
+    source = source.step if isinstance(source, nandnet.Machine) else source
     network = nandnet.compile(source, optimize=0)
     check_with_consumers(network, truth_table_pla(source, tmp_path / "table.pla"), tmp_path)
     check_reads_back(network, tmp_path)

@@ -50,8 +50,9 @@ def _shallowest(job: Job, plain: Draft) -> list[Draft]:
     circuits = [job.circuit]
     if objective.effort > 0 and plain.size >= MIN_RESTRUCTURED and job.may_restructure:
         circuits.append(job.restructured)
-    drafts = [job.drafted(build) for each in circuits for build in mappings(each, job.bounds, objective)]
-    results += _provable(job, [job.finished(draft) for draft in drafts], results)
+    for circuit in circuits:  # in turn, so that -O1 has whatever -O0 can prove
+        drafts = [job.finished(job.drafted(build)) for build in mappings(circuit, job.bounds, objective)]
+        results += _provable(job, drafts, results)
     for effort in range(1, objective.effort + 1):
         results += _provable(job, _lowered(job, job.best(results)), results)
         if (start := job.best(results)).depth() > limit:

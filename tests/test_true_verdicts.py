@@ -17,7 +17,18 @@ def run(cli):
     shutil.copytree(CASES, ".", dirs_exist_ok=True)
 
     def run_line(line):
-        behavioural = ("readmem", "sens", "order", "funcglob", "uniq2", "div-zero", "x-line", "asc", "desc")
+        behavioural = (
+            "readmem",
+            "sens",
+            "order",
+            "funcglob",
+            "uniq2",
+            "div-zero",
+            "x-line",
+            "asc",
+            "desc",
+            "two",
+        )
         if any(f"{name}.v" in line for name in behavioural):
             pytest.importorskip("pyosys")
         return cli(*shlex.split(line))

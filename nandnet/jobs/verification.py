@@ -19,11 +19,9 @@ from nandnet.ir.function import BooleanFunction
 from nandnet.ir.model import Model
 from nandnet.ir.network import Network
 from nandnet.ir.verdict import Verdict
-from nandnet.jobs.listed_rows import verify_rows
 from nandnet.proof.comparison import compare
 from nandnet.proof.miter import Miter
 from nandnet.proof.ports import pair_ports
-from nandnet.readers.hdl.compare_file import compare_file
 from nandnet.readers.loading import Loadable, load_as_given, load_with
 from nandnet.readers.options import EXTENSIONS, ReadOptions
 from nandnet.readers.weights import holds_weights
@@ -53,6 +51,9 @@ def verify_and_load(
     reference: Loadable | Callable[..., Any], candidate: Loadable, options: VerifyOptions
 ) -> tuple[Verdict, Circuit | Network | Model]:
     """The verdict, and the candidate as it was read for it."""
+    from nandnet.jobs.listed_rows import verify_rows  # a compile has no need of the chips' library
+    from nandnet.readers.hdl.compare_file import compare_file
+
     options = settled(VerifyOptions, options)
     by_position, timeout = options["by_position"], options["timeout"]
     deadline = deadline_after(timeout)

@@ -3,26 +3,19 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 import nandnet
-from benchmarks.common import print_header, print_row, print_target
+from benchmarks.common import best_seconds, print_header, print_row, print_target
 
 ROWS = 1 << 18
 
-
-def cpu_seconds(work: Callable[[], object], repeats: int = 5) -> float:
-    times = []
-    for _ in range(repeats):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
-    return min(times)
+cpu_seconds = partial(best_seconds, repeats=5, clock=time.process_time)
 
 
 def evaluation(widths: list[int]) -> float:

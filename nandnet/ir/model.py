@@ -14,15 +14,13 @@ from nandnet.base.errors import NandnetError
 from nandnet.base.exact import Number
 from nandnet.base.features import feature
 from nandnet.base.files import StrPath
-from nandnet.base.source import Note
 from nandnet.base.text import assignments, count
 from nandnet.bits.effort import Effort
 from nandnet.bits.evaluation.evaluator import Evaluator
 from nandnet.bits.evaluation.matrices import Curve, Matrices
 from nandnet.bits.evaluation.rows import checked_rows
 from nandnet.ir.circuit import Circuit
-from nandnet.ir.function import BooleanFunction
-from nandnet.ir.network import Network, Neuron
+from nandnet.ir.network import Network, NeuronGraph
 
 # Stands in a result type where a Model may come instead, for callers that pass it on to a comparison.
 OrModel = Any
@@ -42,28 +40,18 @@ class Conventions(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Model(BooleanFunction):
+class Model(NeuronGraph):
     """Like a network, but neuron k applies `curves[k]` to its sum. Every output is a step.
 
     Three curves are enough, since `ModelBuilder` writes the other activations in them.
     """
 
-    neurons: tuple[Neuron, ...]
     curves: tuple[Curve, ...]
     has_port_names: bool
     reading: str  # how the outputs were read, in words
     conventions: Conventions
     reread: Callable[[Conventions], Model] | None = field(default=None, compare=False)
     is_nand_only: ClassVar[bool] = False
-    notes: ClassVar[tuple[Note, ...]] = ()
-
-    @cached_property
-    def names(self) -> tuple[str, ...]:
-        return self.inputs + tuple([neuron.name for neuron in self.neurons])
-
-    @property
-    def sources(self) -> list[list[int]]:
-        return [[source for source, _ in neuron.edges] for neuron in self.neurons]
 
     @cached_property
     def matrices(self) -> Matrices:

@@ -64,21 +64,11 @@ class Neuron(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Network(BooleanFunction):
-    """Neuron k drives signal `len(inputs) + k`. Names are unique across inputs and neurons.
-
-    Weights may be given as any kind of number, and are held as ints and Fractions. `check` is the verdict
-    against the source, on a network that comes straight from the compiler. No changed copy has it.
-    """
+class NeuronGraph(BooleanFunction):
+    """Neurons and their edges, whatever each makes of its sum."""
 
     neurons: tuple[Neuron, ...]
-    check: Verdict | None = field(default=None, init=False, compare=False)
-    notes: ClassVar[tuple[Note, ...]] = ()  # as a Circuit has; a saved network leaves nothing in doubt
-
-    def __post_init__(self) -> None:
-        signals = itertools.count(len(self.inputs))
-        self._settle(neurons=tuple(map(_exact_neuron, self.neurons, signals)))
-        refuse_repeats(self.names, "signals")
+    notes: ClassVar[tuple[Note, ...]] = ()  # as a Circuit has; weights leave nothing in doubt
 
     @cached_property
     def names(self) -> tuple[str, ...]:
@@ -87,6 +77,22 @@ class Network(BooleanFunction):
     @property
     def sources(self) -> list[list[int]]:
         return [[source for source, _ in neuron.edges] for neuron in self.neurons]
+
+
+@dataclass(frozen=True, repr=False)
+class Network(NeuronGraph):
+    """Neuron k drives signal `len(inputs) + k`. Names are unique across inputs and neurons.
+
+    Weights may be given as any kind of number, and are held as ints and Fractions. `check` is the verdict
+    against the source, on a network that comes straight from the compiler. No changed copy has it.
+    """
+
+    check: Verdict | None = field(default=None, init=False, compare=False)
+
+    def __post_init__(self) -> None:
+        signals = itertools.count(len(self.inputs))
+        self._settle(neurons=tuple(map(_exact_neuron, self.neurons, signals)))
+        refuse_repeats(self.names, "signals")
 
     @property
     def edge_count(self) -> int:

@@ -24,6 +24,14 @@ ThresholdsFlag = Annotated[
 OutputOption = Annotated[
     list[str] | None, typer.Option("--output", metavar="NAME", help="Take only this output. May be repeated.")
 ]
+BlankOption = Annotated[
+    str | None,
+    typer.Option(
+        "--blank",
+        metavar="weights|values",
+        help="Make an exercise, with these left blank. With -o, its solution is written beside it.",
+    ),
+]
 ReferenceArgument = Annotated[str, typer.Argument(metavar="REFERENCE", help="The SOURCE that is right.")]
 
 

@@ -69,6 +69,11 @@ def _replace(target: Path, data: Iterable[bytes], mode: int | None) -> None:
             temporary.unlink()
 
 
+def solution_path(path: StrPath) -> Path:
+    """Where the solution goes, beside an exercise."""
+    return Path(path).with_stem(f"{Path(path).stem}-solution")
+
+
 def extension_of(path: StrPath, known: Collection[str], what: str) -> str:
     """The extension in lower case, with its dot. `what` is the thing to write, such as "a figure"."""
     extension = Path(path).suffix.lower()

@@ -7,11 +7,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping
 from functools import cache
+from types import NoneType
 from typing import Any, Literal, NamedTuple, TypeVar, cast, get_args, get_origin, get_type_hints
 
 from nandnet.base.errors import NandnetError, did_you_mean
 
 Options = TypeVar("Options", bound=Mapping[str, object])
+Value = TypeVar("Value")
 
 
 class Option(NamedTuple):
@@ -39,10 +41,18 @@ def settled(kind: type[Options], given: Mapping[str, Any]) -> Options:
         if name not in known:
             hint = did_you_mean(name, known) or f"the options include {', '.join(known)}"
             raise NandnetError(f"there is no option {name}", hint=hint)
-        if (allowed := [*choices(known[name][0])]) and value not in (*allowed, known[name][1].default):
-            *others, last = map(str, allowed)
-            raise NandnetError(f"{flag(name)} is {', '.join(others)} or {last}, not {value!r}")
+        if value != known[name][1].default:
+            chosen(name, value, known[name][0])
     return cast(Options, {name: given.get(name, option.default) for name, (_, option) in known.items()})
+
+
+def chosen(name: str, value: Value, hint: Any) -> Value:
+    """The value, if it is among those of a Literal."""
+    allowed = [*choices(hint)]
+    if allowed and value not in allowed and not (value is None and NoneType in get_args(hint)):
+        *others, last = map(str, allowed)
+        raise NandnetError(f"{flag(name)} is {', '.join(others)} or {last}, not {value!r}")
+    return value
 
 
 def choices(hint: Any) -> Iterator[Any]:

@@ -1,11 +1,11 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from nandnet.cli.options import OutputOption, SourceArgument
+from nandnet.cli.options import BlankOption, OutputOption, SourceArgument, ThemeOption
 from nandnet.cli.output import refuse_to_overwrite, report_written
 from nandnet.cli.row import parse_row
 from nandnet.jobs.compiler import CompileOptions
@@ -15,7 +15,9 @@ from nandnet.readers.loading import load_with
 def command(
     source: SourceArgument,
     *,
-    file: Annotated[Path, typer.Option("-o", metavar="FILE", help="An .svg, .png, .pdf or .dot file.")],
+    file: Annotated[
+        Path, typer.Option("-o", metavar="FILE", help="An .svg, .png, .pdf, .tex (TikZ) or .dot file.")
+    ],
     view: Annotated[
         str,
         typer.Option(
@@ -30,6 +32,8 @@ def command(
         typer.Option("--at", metavar="a=1,b=0", help="Show each neuron's sum on this row, and what fires."),
     ] = None,
     output: OutputOption = None,
+    theme: ThemeOption = "light",
+    blank: BlankOption = None,
     options: CompileOptions,
 ) -> None:
     """Draw a circuit, its network, or each step between them.
@@ -42,7 +46,8 @@ def command(
     format_of(file)
     function = load_with(source, options)
     row = None if at is None else parse_row(at, function)[0]
-    figure = draw(function, view, at=row, output=output, **options)
+    look: dict[str, Any] = {"theme": theme, "blank": blank}  # `draw` checks them
+    figure = draw(function, view, at=row, output=output, **look, **options)
     for path in figure.paths(file):
         refuse_to_overwrite(path, source)
     figure.save(file)

@@ -32,6 +32,9 @@ BlankOption = Annotated[
         help="Make an exercise, with these left blank. With -o, its solution is written beside it.",
     ),
 ]
+ThemeOption = Annotated[
+    str, typer.Option("--theme", metavar="THEME", help="light, dark, transparent or dark-transparent.")
+]
 ReferenceArgument = Annotated[str, typer.Argument(metavar="REFERENCE", help="The SOURCE that is right.")]
 
 

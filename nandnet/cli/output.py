@@ -9,7 +9,6 @@ from collections.abc import Iterable
 from contextlib import suppress
 from enum import IntEnum
 from itertools import islice
-from pathlib import Path
 from typing import Any
 
 from nandnet.base.errors import NandnetError
@@ -54,11 +53,6 @@ def say(message: str) -> None:
 def report_written(path: StrPath) -> None:
     sys.stdout.flush()
     say(f"wrote {printable(os.fspath(path))}")
-
-
-def solution_path(path: Path) -> Path:
-    """Where the solution goes, beside an exercise."""
-    return path.with_stem(f"{path.stem}-solution")
 
 
 def check_network_file(path: StrPath, source: StrPath) -> str:

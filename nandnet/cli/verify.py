@@ -20,7 +20,7 @@ def command(
     file: Annotated[
         Path | None,
         typer.Option(
-            "-o", metavar="FILE", help="Draw a wrong candidate with its suspects: .svg, .png or .pdf."
+            "-o", metavar="FILE", help="Draw a wrong candidate with its suspects: .svg, .png, .pdf or .tex."
         ),
     ] = None,
     as_json: JsonFlag = False,
@@ -28,7 +28,7 @@ def command(
 ) -> None:
     """Prove two sources equal, or show a row where they differ."""
     if file is not None:
-        extension_of(file, (".svg", ".png", ".pdf"), "a figure")
+        extension_of(file, (".svg", ".png", ".pdf", ".tex"), "a figure")
         refuse_to_overwrite(file, reference, candidate)
     verdict, circuit = verify_and_load(reference, candidate, options)
     if as_json:

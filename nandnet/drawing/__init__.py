@@ -14,11 +14,13 @@ from typing import Literal, Unpack, overload
 from numpy.typing import ArrayLike
 
 from nandnet.base.errors import LimitError, NandnetError, did_you_mean
-from nandnet.base.options import settled
+from nandnet.base.options import chosen, settled
+from nandnet.drawing.exercise import Blank
 from nandnet.drawing.fault import fault_figure
 from nandnet.drawing.figure import Figure, Picture, Slides, figure_of
 from nandnet.drawing.machines.state_diagram import state_diagram
 from nandnet.drawing.machines.timing_diagram import timing_diagram
+from nandnet.drawing.painters.themes import Theme
 from nandnet.drawing.story import story_of
 from nandnet.drawing.views.notation import is_plain
 from nandnet.drawing.views.tile import View
@@ -39,6 +41,8 @@ class DrawOptions(CompileOptions, total=False):
     at: Mapping[str, int] | None
     output: str | Sequence[str] | None
     rows: ArrayLike | None
+    theme: Theme
+    blank: Blank | None
 
 
 @overload
@@ -56,27 +60,37 @@ def draw(source: Loadable, view: str = "network", **options: Unpack[DrawOptions]
     draw. `options` are those of `compile`, but a source with blocks gets `optimize=0` unless it is given.
 
     A machine also has "states", its state diagram, and "timing", its run on `rows`: one for each tick.
+
+    `blank` makes an exercise, with its "weights" or its "values" left blank. `save` writes the solution too.
     """
     if view not in VIEWS:
         hint = did_you_mean(str(view), VIEWS) or f"the views are {', '.join(VIEWS)}"
         raise NandnetError(f"there is no view {view}", hint=hint)
-    at, output = options.pop("at", None), options.pop("output", None)
-    rows = options.pop("rows", None)
+    theme = chosen("theme", options.pop("theme", "light"), Theme)
+    blank = chosen("blank", options.pop("blank", None), Blank | None)
+    if blank and view == "all":
+        raise NandnetError("an exercise is one figure", hint="choose a view, such as --view network")
+    pictures = [each.themed(theme) for each in _pictures(source, view, blank == "weights", options)]
+    if view == "all":
+        return Slides(tuple(each for each in pictures if isinstance(each, Figure)))
+    return pictures[0].as_exercise(blank) if blank else pictures[0]
+
+
+def _pictures(source: Loadable, view: str, every_weight: bool, options: DrawOptions) -> list[Picture]:
+    at, output, rows = options.pop("at", None), options.pop("output", None), options.pop("rows", None)
     if (view == "timing") != (rows is not None):
         hint = 'use draw(source, "timing", rows=...), or nandnet run with -o waves.png'
         raise NandnetError("the timing view needs rows to run, and no other view takes them", hint=hint)
     if view in MACHINE_VIEWS:
         if at is not None or output:
             raise NandnetError(f"the {view} view shows the whole machine", hint="leave out --at and --output")
-        return _behaviour(source, rows, settled(CompileOptions, options))
-    story = story_of(source, output, options)
+        return [_behaviour(source, rows, settled(CompileOptions, options))]
+    story = replace(story_of(source, output, options), every_weight=every_weight)
     if at is not None:
         story.bits(at)  # a mistake in the row should not wait for the compiler
     if view == "blocks":
-        return figure_of(replace(story, closes_blocks=True), View.CIRCUIT, at)
-    if view == "all":
-        return Slides(tuple(figure_of(story, each, at) for each in story.views))
-    return figure_of(story, View(view), at)
+        return [figure_of(replace(story, closes_blocks=True), View.CIRCUIT, at)]
+    return [figure_of(story, each, at) for each in (story.views if view == "all" else [View(view)])]
 
 
 def _behaviour(source: Loadable, rows: ArrayLike | None, options: CompileOptions) -> Picture:

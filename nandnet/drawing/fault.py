@@ -26,7 +26,6 @@ RING_GAP = 6 + 6j
 CAPTION_SIZE = 16
 LINE_HEIGHT = 24
 MAX_CAPTION = 100  # characters in a line
-SUSPECT = Role.MERGED  # thick and orange, as long as it carries no signal
 
 Box = tuple[Point, Point]
 
@@ -82,12 +81,12 @@ def _names_and_rings(figure: Figure, ringed: set[int]) -> Iterator[Shape]:
         top_left, bottom_right = top_left - RING_GAP, bottom_right + RING_GAP
         if signal in ringed:
             rounding = (bottom_right - top_left).real / 2 if figure.view is View.NETWORK else 10
-            yield Stroke(rectangle(top_left, bottom_right, rounding), SUSPECT, None)  # type: ignore[arg-type]
+            yield Stroke(rectangle(top_left, bottom_right, rounding), Role.SUSPECT, None)
         if (name := function.names[signal]) and name not in function.outputs and signal not in named:
             above = complex(
                 (top_left + bottom_right).real / 2, top_left.imag - (9 if signal in ringed else 2)
             )
-            role = SUSPECT if signal in ringed else Role.NAME
+            role = Role.SUSPECT if signal in ringed else Role.NAME
             yield Label(above, visible(name.rpartition(".")[2] or name, 12), NAME_SIZE, role)
 
 

@@ -4,22 +4,26 @@ from __future__ import annotations
 
 import html
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Self
 
 from nandnet.base.errors import NandnetError
-from nandnet.base.files import StrPath, extension_of, write_file
+from nandnet.base.files import StrPath, extension_of, solution_path, write_file
 from nandnet.base.text import assignments, count, list_names
 from nandnet.drawing.dot import to_dot
+from nandnet.drawing.exercise import Blank, blanked
 from nandnet.drawing.lettering import visible
 from nandnet.drawing.painters import rendering
+from nandnet.drawing.painters.themes import Theme, themed_dot
+from nandnet.drawing.painters.tikz import tikz
 from nandnet.drawing.scene import Scene
 from nandnet.drawing.story import Story
 from nandnet.drawing.views.tile import View
 from nandnet.ir.circuit import Circuit
 from nandnet.ir.network import Network
 
-EXTENSIONS = (".svg", ".png", ".pdf", ".dot")
+EXTENSIONS = (".svg", ".png", ".pdf", ".tex", ".dot")
 
 SUBJECTS = {
     View.CIRCUIT: "the circuit as written",
@@ -35,9 +39,17 @@ class Picture:
     title: str
     description: str
     dot: str | None = field(default=None, kw_only=True)  # the graph that it shows, if it shows one
+    solution: Picture | None = field(default=None, kw_only=True)  # if this is an exercise
+
+    def themed(self, theme: Theme) -> Self:
+        return replace(self, scene=replace(self.scene, theme=theme))
+
+    def as_exercise(self, blank: Blank) -> Self:
+        description = f"An exercise, with its {blank} left blank."
+        return replace(self, scene=blanked(self.scene, blank), description=description, solution=self)
 
     def render(self, format: str) -> bytes:
-        """The file's content, as "svg", "png", "pdf" or "dot"."""
+        """The file's content, as "svg", "png", "pdf", "tex" or "dot"."""
         match format:
             case "svg":
                 return self._repr_svg_().encode()
@@ -45,22 +57,28 @@ class Picture:
                 return rendering.png(self.scene)
             case "pdf":
                 return rendering.pdf(self.scene)
+            case "tex":
+                return tikz(self.scene).encode()
+            case "dot" if self.solution:
+                raise NandnetError("a DOT graph cannot be an exercise", hint="use svg, png, pdf or tex")
             case "dot":
-                return self._dot().encode()
-        raise NandnetError(f"a figure's format is svg, png, pdf or dot, not {format!r}")
+                return themed_dot(self._dot(), self.scene.theme).encode()
+        raise NandnetError(f"a figure's format is svg, png, pdf, tex or dot, not {format!r}")
 
     def paths(self, path: StrPath) -> list[Path]:
         """The files that `save` writes."""
-        return [Path(path)]
+        return [Path(path), solution_path(path)] if self.solution else [Path(path)]
 
     def save(self, path: StrPath) -> None:
-        """Write the format that the extension names: .svg, .png, .pdf or .dot."""
+        """Write the format that the extension names: .svg, .png, .pdf, .tex (TikZ) or .dot."""
         write_file(path, self.render(format_of(path)))
+        if self.solution:
+            self.solution.save(solution_path(path))
 
     def _dot(self) -> str:
         if self.dot is None:
             raise NandnetError(
-                "this figure is not a graph, so it has no DOT form", hint="use svg, png or pdf"
+                "this figure is not a graph, so it has no DOT form", hint="use svg, png, pdf or tex"
             )
         return self.dot
 

@@ -30,6 +30,8 @@ class Role(StrEnum):
     SUM = auto()
     MARK = auto()  # small print in a gate symbol
     CAPTION = auto()
+    SUSPECT = auto()  # the ring round a gate that may be at fault
+    BLANK = auto()  # a box to write an answer in
 
 
 class Stroke(NamedTuple):
@@ -37,7 +39,7 @@ class Stroke(NamedTuple):
 
     points: Points
     role: Role
-    signal: int
+    signal: int | None
     is_dashed: bool = False
 
 
@@ -85,6 +87,7 @@ class Scene:
     height: float
     shapes: tuple[Shape, ...]
     values: Sequence[int] | None = None
+    theme: str = "light"
 
     def value_of(self, signal: int | None) -> int | None:
         return None if self.values is None or signal is None else self.values[signal]

@@ -35,6 +35,7 @@ _LATEX = str.maketrans(
         **{character: character + "{}" for character in "-,!?"},  # or they would form ligatures
         **{_greek_letter(name): f"$\\{name}${{}}" for name in _GREEK.split()},
         **{chr(ord("₀") + digit): f"\\textsubscript{{{digit}}}" for digit in range(10)},
+        "−": "$-${}",
         "\\": r"\textbackslash{}",
         "~": r"\textasciitilde{}",
         "^": r"\textasciicircum{}",

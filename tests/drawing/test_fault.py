@@ -1,7 +1,7 @@
 import json
 
 import nandnet
-from nandnet.drawing.fault import SUSPECT, fault_figure
+from nandnet.drawing.fault import fault_figure
 from nandnet.drawing.scene import Label, Outline, Role, Stroke
 
 WRONG = "Q = A\nn1 = Q nand B\nn2 = Q nand n1\nn3 = B nand B\nS = n2 nand n3\nC = ~n1"
@@ -12,7 +12,7 @@ def test_the_ring_is_round_the_suspect_though_wires_are_left_out():
     verdict = nandnet.verify("half_adder", circuit, by_position=True)
     figure = fault_figure(circuit, verdict)
     shapes = figure.scene.shapes
-    [ring] = [shape.points for shape in shapes if isinstance(shape, Stroke) and shape.role is SUSPECT]
+    [ring] = [shape.points for shape in shapes if isinstance(shape, Stroke) and shape.role is Role.SUSPECT]
     xs, ys = [at.real for at in ring], [at.imag for at in ring]
     inside = [
         figure.function.names[gate.signal]

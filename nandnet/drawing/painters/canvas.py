@@ -8,7 +8,8 @@ import graphviz
 
 from nandnet.drawing.geometry import Point
 from nandnet.drawing.lettering import FONT_FAMILIES
-from nandnet.drawing.painters.style import PAPER, Look, look
+from nandnet.drawing.painters.style import Look
+from nandnet.drawing.painters.themes import paper, pen_for
 from nandnet.drawing.scene import Disc, Label, Outline, Role, Scene, Stroke
 
 POINTS_PER_INCH = 72
@@ -31,7 +32,7 @@ def canvas(scene: Scene, dpi: float | None = None) -> str:
         graph.node(name, pos=positions([corner]), shape="point", width="0", style="invis")
     background = []
     for number, shape in enumerate(scene.shapes):
-        pen = look(shape.role, scene.value_of(shape.signal))
+        pen = pen_for(shape, scene)
         line = {"color": pen.line, "penwidth": f"{pen.width:g}", "class": shape.role.value}
         match shape:
             case Stroke():
@@ -48,9 +49,8 @@ def canvas(scene: Scene, dpi: float | None = None) -> str:
                 graph.node(f"text{number}", literal(shape.text), pos=centre, **font)
             case Outline():
                 background.append(f"{_pen(shape, pen)} {len(shape.points)} {positions(shape.points, ' ')}")
-    graph.attr(
-        layout="nop2", notranslate="true", margin="0", pad="0", bgcolor=PAPER, outputorder="edgesfirst"
-    )
+    graph.attr(layout="nop2", notranslate="true", margin="0", pad="0", outputorder="edgesfirst")
+    graph.attr(bgcolor=paper(scene.theme) or "transparent")
     graph.attr(dpi=dpi and f"{dpi:.2f}", _background=_in_lines(background) or None)
     return str(graph.source)
 
@@ -68,7 +68,7 @@ def _pen(outline: Outline, pen: Look) -> str:
         ("S", "dashed" if is_box else "solid"),
         ("S", f"setlinewidth({0.6 if is_arrowhead else pen.width:g})"),
         ("c", pen.line),
-        ("C", PAPER if is_box else pen.fill),
+        ("C", pen.line if is_box else pen.fill),
     ]
     return " ".join(f"{code} {len(text)} -{text}" for code, text in settings) + (" B" if is_box else " b")
 

@@ -44,6 +44,8 @@ _LOOKS = {
     Role.NEURON: (Look(INK, 1.5, PAPER, INK), _SILENT, _FIRING),
     Role.INPUT: (Look(INK, 1.5, PALE_GREY, INK), _SILENT, _FIRING),
     Role.BLOCK: (Look(GREY, 1.1, "none", DARK_GREY),) * 3,
+    Role.SUSPECT: (_wire(ORANGE, 3.4, ORANGE),) * 3,
+    Role.BLANK: (_wire(DARK_GREY, 0.9, INK),) * 3,
     Role.OUTPUT: (_text(INK), _text(INK), _text(BLUE)),
     Role.VALUE: (_text(INK), _text(DARK_GREY), _text(BLUE)),
     Role.SUM: (_text(INK), _text(DARK_GREY), _text(BLUE)),

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from nandnet.base.errors import NandnetError
 from nandnet.base.files import read_file, read_standard_input
 from nandnet.cli.handout import Destination, load_source
-from nandnet.cli.options import SourceArgument, ThresholdsFlag
+from nandnet.cli.options import BlankOption, SourceArgument, ThresholdsFlag
 from nandnet.cli.output import print_json
 from nandnet.cli.row import parse_row, row_text
 from nandnet.ir.circuit import Circuit
@@ -40,6 +40,7 @@ def command(
         bool, typer.Option("--gates", help="Trace the gates as they are written, and compile nothing.")
     ] = False,
     thresholds: ThresholdsFlag = False,
+    blank: BlankOption = None,
     target: Destination,
     options: CompileOptions,
 ) -> None:
@@ -50,28 +51,28 @@ def command(
         raise NandnetError(
             "--gates shows the source as it is written", hint="leave out the options for networks"
         )
-    target.check(source, rows or source)
+    target.check(source, rows or source, blank=blank)
     function = load_source(source, options)
     row, has_numbers = parse_row(settings or [], function)
     if rows is None:
         function.row_bits(row, {})  # a mistake in the row should not wait for a long compile
     if gates:
-        target.show(trace_gates(function.to_circuit(), function.row_bits(row, {})))
+        target.show(trace_gates(function.to_circuit(), function.row_bits(row, {})), blank=blank)
         return
     if trace:
-        target.show(run_stages(function, options).network.trace(row), thresholds=thresholds)
+        target.show(run_stages(function, options).network.trace(row), blank=blank, thresholds=thresholds)
         return
     # Compiling cannot change a value, except where the source leaves it open.
     if asks_to_compile(options) or (isinstance(function, Circuit) and function.dont_cares):
         function = run_stages(function, options).network
     if rows is not None:
-        target.show(_evaluated(function, _read_rows(function, rows)), usual_form="csv")
-    elif target.form is None:
+        target.show(_evaluated(function, _read_rows(function, rows)), usual_form="csv", blank=blank)
+    elif target.form is None and blank is None:
         print(row_text(as_numbers(function(row), function.output_buses) if has_numbers else function(row)))
-    elif target.json and target.file is None:
+    elif target.json and target.file is None and blank is None:
         print_json({"inputs": row, "outputs": function(row)})
     else:
-        target.show(_evaluated(function, np.array([function.row_bits(row, {})], np.uint8)))
+        target.show(_evaluated(function, np.array([function.row_bits(row, {})], np.uint8)), blank=blank)
 
 
 def _read_rows(function: BooleanFunction, path: str) -> NDArray[np.uint8]:

@@ -10,7 +10,7 @@ from typing import Annotated, Any, NamedTuple
 import typer
 
 from nandnet.base.errors import NandnetError
-from nandnet.base.files import StrPath, write_file
+from nandnet.base.files import StrPath, solution_path
 from nandnet.cli.options import JsonFlag
 from nandnet.cli.output import refuse_to_overwrite, report_written
 from nandnet.ir.circuit import Circuit
@@ -20,6 +20,10 @@ from nandnet.readers.loading import load_with
 from nandnet.readers.options import ReadOptions
 from nandnet.reports.handout import FORMS, Handout, form_of
 
+CsvFlag = Annotated[bool, typer.Option("--csv", help="Print the result as CSV.")]
+MarkdownFlag = Annotated[bool, typer.Option("--markdown", help="Print the result as a Markdown table.")]
+LatexFlag = Annotated[bool, typer.Option("--latex", help="Print the result as a LaTeX tabular.")]
+
 
 class Destination(NamedTuple):
     """The options of every command that prints a handout."""
@@ -27,11 +31,9 @@ class Destination(NamedTuple):
     file: Annotated[
         Path | None, typer.Option("-o", metavar="FILE", help=f"Write the result as one of: {' '.join(FORMS)}")
     ] = None
-    csv: Annotated[bool, typer.Option("--csv", help="Print the result as CSV.")] = False
-    markdown: Annotated[bool, typer.Option("--markdown", help="Print the result as a Markdown table.")] = (
-        False
-    )
-    latex: Annotated[bool, typer.Option("--latex", help="Print the result as a LaTeX tabular.")] = False
+    csv: CsvFlag = False
+    markdown: MarkdownFlag = False
+    latex: LatexFlag = False
     json: JsonFlag = False
 
     @property
@@ -39,24 +41,31 @@ class Destination(NamedTuple):
         """None leaves the choice to the command."""
         return next(iter(self._flags()), None) if self.file is None else form_of(self.file)
 
-    def check(self, *sources: StrPath) -> None:
+    def check(self, *sources: StrPath, blank: str | None = None) -> None:
         """Refuse options that disagree, and a file that is one of the sources."""
         flags = self._flags()
         if len(flags) > 1:
             raise NandnetError(f"choose one of --{flags[0]} and --{flags[1]}")
         if self.file is not None:
             refuse_to_overwrite(self.file, *sources)
+            if blank is not None:
+                refuse_to_overwrite(solution_path(self.file), *sources)
             if flags not in ([], [self.form]):
                 message = f"--{flags[0]} does not suit the name {self.file}"
                 raise NandnetError(message, hint="the extension is enough")
 
-    def show(self, handout: Handout, usual_form: str = "text", **options: Any) -> None:
-        pieces = handout.render(self.form or usual_form, **options)
+    def show(
+        self, handout: Handout, usual_form: str = "text", blank: str | None = None, **options: Any
+    ) -> None:
+        """With `blank`, show an exercise. A file gets its solution beside it."""
+        shown = handout if blank is None else handout.blanked(blank)
         if self.file is None:
-            sys.stdout.writelines(pieces)
-        else:
-            write_file(self.file, pieces)
-            report_written(self.file)
+            sys.stdout.writelines(shown.render(self.form or usual_form, **options))
+            return
+        shown.save(self.file, **options)
+        report_written(self.file)
+        if blank is not None:
+            report_written(solution_path(self.file))
 
     def _flags(self) -> list[str]:
         return [name for name, value in self._asdict().items() if value is True]

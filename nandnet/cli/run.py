@@ -6,12 +6,13 @@ import numpy as np
 import typer
 
 from nandnet.base.errors import NandnetError
-from nandnet.base.files import read_file, read_standard_input, write_file
+from nandnet.base.files import extension_of, read_file, read_standard_input, write_file
 from nandnet.cli.handout import Destination, load_source
-from nandnet.cli.options import SourceArgument
+from nandnet.cli.options import BlankOption, SourceArgument
 from nandnet.cli.output import refuse_to_overwrite, report_written
 from nandnet.jobs.compiler import CompileOptions, asks_to_compile, run_stages
 from nandnet.readers.rows import read_rows
+from nandnet.reports.handout import FORMS
 from nandnet.reports.sheet import ChosenRows
 from nandnet.reports.waveform import vcd_lines
 
@@ -30,6 +31,7 @@ def command(
         int | None,
         typer.Option("--ticks", metavar="N", min=0, max=MAX_TICKS, help="For a machine with no inputs."),
     ] = None,
+    blank: BlankOption = None,
     target: Destination,
     options: CompileOptions,
 ) -> None:
@@ -38,11 +40,14 @@ def command(
     A tick works out the outputs from the present state and the row. Then every register takes its next value.
     With -o FILE.vcd, it writes a waveform, and with .png, .svg or .pdf it draws a timing diagram.
     """
-    waveform = target.file if target.file and target.file.suffix.lower() in (".vcd", *PICTURES) else None
+    extension = target.file and extension_of(target.file, [*FORMS, ".vcd", *PICTURES], "a run")
+    waveform = None if extension in FORMS else target.file
+    if waveform and blank is not None:
+        raise NandnetError("a waveform cannot be left blank", hint=f"write a table: {', '.join(FORMS)}")
     if waveform:
         refuse_to_overwrite(waveform, source, rows or source)
     else:
-        target.check(source, rows or source)
+        target.check(source, rows or source, blank=blank)
     step = load_source(source, options)
     names = step.outer_inputs
     if (rows is None) == (ticks is None) or (names and rows is None):
@@ -52,7 +57,7 @@ def command(
         inputs = np.zeros((ticks or 0, 0), np.uint8)
     else:
         inputs = read_rows(read_standard_input() if rows == "-" else read_file(rows), names)
-    if waveform and waveform.suffix.lower() in PICTURES:
+    if waveform and extension in PICTURES:
         from nandnet.drawing import draw
 
         draw(step, "timing", rows=inputs, **options).save(waveform)
@@ -64,4 +69,4 @@ def command(
         write_file(waveform, vcd_lines(names + step.outer_outputs, step.ascending, cells))
         report_written(waveform)
     else:
-        target.show(ChosenRows(names, step.outer_outputs, cells), usual_form="csv")
+        target.show(ChosenRows(names, step.outer_outputs, cells), usual_form="csv", blank=blank)

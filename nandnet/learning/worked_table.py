@@ -2,36 +2,49 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
 
-from nandnet.base.text import columns, printable, spreadsheet_text
-from nandnet.learning.result import Row, show_number
-from nandnet.reports import handout
+from nandnet.base.exact import format_number
+from nandnet.learning.by_rule import LearnedByRule
+from nandnet.learning.result import Learned
+from nandnet.reports.grid import Cell, Grid, Table
 
 
-@dataclass(frozen=True)
-class WorkedTable(handout.Handout):
-    rows: Callable[[], Iterator[Row]]  # the header comes first
+@dataclass(frozen=True, repr=False)
+class WorkedTable(Grid):
+    learned: Learned
 
-    def as_text(self) -> Iterator[str]:
-        return (line + "\n" for line in columns([*self._spelled(printable)]))
+    @property
+    def blanks(self) -> tuple[str, ...]:  # type: ignore[override]
+        """Nobody works gradient descent by hand."""
+        return ("values",) if isinstance(self.learned, LearnedByRule) else ()
 
-    def as_csv(self) -> Iterator[str]:
-        return map(handout.csv_line, self._spelled(spreadsheet_text))
+    @property
+    def caption(self) -> str:
+        if not isinstance(self.learned, LearnedByRule):
+            return ""
+        rule = self.learned.rule
+        step = f"{format_number(rule.rate)}·error"
+        return (
+            f"With z = w·x + bias, the prediction is 1 if {rule.firing}, and else {rule.low_label}. "
+            f"The error is y − prediction. Each weight changes by {step}·x, and the bias by {step}."
+        )
 
-    def as_markdown(self) -> Iterator[str]:
-        rows = self._spelled(handout.markdown_text)
-        header = next(rows)
-        return map(handout.markdown_line, chain([header, ["---:"] * len(header)], rows))
+    def tables(self) -> Iterator[Table]:
+        rows = self.learned.worked_rows()
+        header = [*map(str, next(rows))]
+        alignment = "r" * len(header)
+        if isinstance(self.learned, LearnedByRule):  # rules set off the changes and the new weights
+            alignment = alignment[2 * self._parameter_count :] + ("|" + "r" * self._parameter_count) * 2
+        yield Table(alignment, header, map(self._unworked, rows) if self.blank else rows)
 
-    def as_latex(self) -> Iterator[str]:
-        rows = self._spelled(handout.latex_text, number="${}$")
-        header = next(rows)
-        alignment = r"@{\enspace}".join("r" * len(header))  # the usual gaps would not fit a page
-        return handout.latex_tabulars(alignment, header, map(handout.latex_line, rows))
+    @property
+    def _parameter_count(self) -> int:
+        return len(self.learned.data.inputs) + 1
 
-    def _spelled(self, text: Callable[[str], str], number: str = "{}") -> Iterator[list[str]]:
-        for row in self.rows():
-            yield [text(cell) if isinstance(cell, str) else number.format(show_number(cell)) for cell in row]
+    def _unworked(self, row: Sequence[Cell]) -> Sequence[Cell]:
+        """What is given stays: the weights at the start, and each step's inputs and label."""
+        worked = 2 * self._parameter_count
+        *given, z, _prediction, y, _error = row[:-worked]
+        return row if z == "" else [*given, None, None, y, None, *[None] * worked]

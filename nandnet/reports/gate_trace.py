@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from nandnet.base.exact import format_sum
-from nandnet.base.text import UniqueNames, assignments, columns, printable, spreadsheet_text
+from nandnet.base.text import UniqueNames, assignments, columns
 from nandnet.bits.program import BitBuilder
 from nandnet.ir.circuit import Circuit, Gate
 from nandnet.passes.encoding import encode
-from nandnet.reports import handout
+from nandnet.reports.grid import Cell, Grid, Table, plain
 
 
 class Step(NamedTuple):
@@ -22,37 +22,32 @@ class Step(NamedTuple):
     value: int
 
 
-@dataclass(frozen=True)
-class GateTrace(handout.Handout):
+@dataclass(frozen=True, repr=False)
+class GateTrace(Grid):
     inputs: dict[str, int]
     steps: tuple[Step, ...]
     outputs: dict[str, int]
 
-    def as_text(self) -> Iterator[str]:
-        rows = [[name, f"= {gate}", f"= {filled}", f"-> {value}"] for name, gate, filled, value in self.steps]
-        lines = columns([[*map(printable, row)] for row in rows])
-        return (f"{line}\n" for line in [assignments(self.inputs), *lines, assignments(self.outputs)])
+    blanks = ("values",)
 
-    def as_csv(self) -> Iterator[str]:
-        return map(handout.csv_line, self._table(spreadsheet_text))
-
-    def as_markdown(self) -> Iterator[str]:
-        header, *rows = self._table(handout.markdown_text)
-        return map(handout.markdown_line, [header, ["---"] * len(header), *rows])
-
-    def as_latex(self) -> Iterator[str]:
-        header, *rows = self._table(handout.latex_text)
-        return handout.latex_tabulars("llllr", header, map(handout.latex_line, rows))
+    def as_text(self, **options: Any) -> Iterator[str]:
+        marks = ("", "= ", "= ", "-> ")
+        lines = columns([[*map(str.__add__, marks, map(plain, self._cells(step)))] for step in self.steps])
+        outputs = {name: plain(self._worked(value)) for name, value in self.outputs.items()}
+        return (f"{line}\n" for line in [assignments(self.inputs), *lines, assignments(outputs)])
 
     def as_json(self) -> Iterator[str]:
         steps = [step._asdict() for step in self.steps]
         yield json.dumps({"inputs": self.inputs, "outputs": self.outputs, "trace": steps}, indent=2) + "\n"
 
-    def _table(self, text: Callable[[str], str]) -> Iterator[list[str]]:
-        yield ["kind", "name", "gate", "with values", "value"]
-        yield from (["input", text(name), "", "", str(value)] for name, value in self.inputs.items())
-        yield from (["gate", *map(text, step[:3]), str(step.value)] for step in self.steps)
-        yield from (["output", text(name), "", "", str(value)] for name, value in self.outputs.items())
+    def tables(self) -> Iterator[Table]:
+        rows: list[Sequence[Cell]] = [["input", name, "", "", value] for name, value in self.inputs.items()]
+        rows += (["gate", *self._cells(step)] for step in self.steps)
+        rows += (["output", name, "", "", self._worked(value)] for name, value in self.outputs.items())
+        yield Table("llllr", ["kind", "name", "gate", "with values", "value"], rows)
+
+    def _cells(self, step: Step) -> list[Cell]:
+        return [step.name, step.gate, self._worked(step.with_values), self._worked(step.value)]
 
 
 def trace_gates(circuit: Circuit, bits: Sequence[int]) -> GateTrace:

@@ -3,17 +3,23 @@
 from __future__ import annotations
 
 import csv
+import html
 import io
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
-from typing import Any
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from typing import Any, ClassVar, Self
 
-from nandnet.base.files import StrPath, extension_of, write_file
+from nandnet.base.errors import NandnetError
+from nandnet.base.files import StrPath, extension_of, solution_path, write_file
 from nandnet.base.text import printable
 
 FORMS = {".csv": "csv", ".md": "markdown", ".tex": "latex", ".json": "json", ".txt": "text"}
 LATEX_ROWS = 32  # a tabular cannot break across pages, so a longer one is cut into several
+LATEX_GAP = r"\rule[-0.3ex]{1.6em}{0.3pt}"
+NOTEBOOK_ROWS = 256
 
 # An underscore inside a word is plain text already.
 _MARKDOWN_SPECIAL = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])")
@@ -35,6 +41,7 @@ _LATEX = str.maketrans(
         **{character: character + "{}" for character in "-,!?"},  # or they would form ligatures
         **{_greek_letter(name): f"$\\{name}${{}}" for name in _GREEK.split()},
         **{chr(ord("₀") + digit): f"\\textsubscript{{{digit}}}" for digit in range(10)},
+        "·": r"$\cdot${}",
         "−": "$-${}",
         "\\": r"\textbackslash{}",
         "~": r"\textasciitilde{}",
@@ -49,16 +56,42 @@ _LATEX = str.maketrans(
 )
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class Handout:
     """Each `as_...` method gives the text in pieces, since a table may be larger than memory."""
 
+    blank: str | None = field(default=None, kw_only=True)
+    blanks: ClassVar[tuple[str, ...]] = ()  # what it can leave blank
+
+    def blanked(self, what: str) -> Self:
+        """An exercise: the same handout, with its "values" or its "weights" left for the student."""
+        if what not in self.blanks:
+            hint = f"it can leave its {' or '.join(self.blanks)} blank" if self.blanks else None
+            raise NandnetError(f"this table has no {what} to leave blank", hint=hint)
+        return replace(self, blank=what)
+
     def render(self, form: str, **options: Any) -> Iterator[str]:
+        if self.blank and form == "json":
+            raise NandnetError("an exercise has no JSON form", hint="use text, CSV, Markdown or LaTeX")
+        if not hasattr(self, f"as_{form}"):
+            raise NandnetError(f"this table has no {form} form")
         pieces: Iterator[str] = getattr(self, f"as_{form}")(**options)
         return pieces
 
     def save(self, path: StrPath, **options: Any) -> None:
-        """Write `.csv`, `.md`, `.tex`, `.json` or `.txt`."""
+        """Write `.csv`, `.md`, `.tex`, `.json` or `.txt`. An exercise gets its solution beside it."""
         write_file(path, self.render(form_of(path), **options))
+        if self.blank:
+            replace(self, blank=None).save(solution_path(path), **options)
+
+    def __str__(self) -> str:
+        return "".join(self.render("text")).removesuffix("\n")
+
+    def _repr_html_(self) -> str:
+        lines = (line for piece in self.render("text") for line in piece.splitlines())
+        shown = [*islice(lines, NOTEBOOK_ROWS), *("..." for _ in islice(lines, 1))]
+        text = html.escape("\n".join(shown))
+        return f'<pre style="white-space: pre; overflow-x: auto">{text}</pre>'
 
 
 def form_of(path: StrPath) -> str:
@@ -87,12 +120,15 @@ def latex_line(cells: Iterable[str]) -> str:
     return " & ".join(cells) + " \\\\\n"
 
 
-def latex_tabulars(alignment: str, header: Iterable[str], lines: Iterable[str]) -> Iterator[str]:
+def latex_tabulars(
+    alignment: str, header: Iterable[str], lines: Iterable[str], around: tuple[str, str] = ("", "")
+) -> Iterator[str]:
     """Tables that need no package. They stand side by side where they fit, each with the header."""
-    begin = f"\\begin{{tabular}}[t]{{{alignment}}}\n{latex_line(header)}\\hline\n"
+    begin = f"{around[0]}\\begin{{tabular}}[t]{{{alignment}}}\n{latex_line(header)}\\hline\n"
+    end = "\\end{tabular}" + around[1]
     yield begin
     for number, line in enumerate(lines):
         if number and number % LATEX_ROWS == 0:
-            yield "\\end{tabular}\\hfil\\penalty0\\quad\n" + begin
+            yield end + "\\hfil\\penalty0\\quad\n" + begin
         yield line
-    yield "\\end{tabular}\n"
+    yield end + "\n"

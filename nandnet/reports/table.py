@@ -21,10 +21,10 @@ from nandnet.bits.tables import row_range
 from nandnet.ir.function import BooleanFunction
 from nandnet.ir.ports import output_places
 from nandnet.passes.encoding import dont_care_literals, encode
+from nandnet.reports.handout import NOTEBOOK_ROWS
 from nandnet.reports.sheet import DONT_CARE, Sheet
 
 MAX_TABLE_CELLS = 1 << 33
-NOTEBOOK_ROWS = 256
 CHUNK_CELLS = 1 << 22
 
 
@@ -88,7 +88,9 @@ class TruthTable(Sheet):
             return f"<tr>{''.join(marked)}</tr>"
 
         shown = next(self.chunks())[:NOTEBOOK_ROWS]
-        body = "".join(row("td", ["01-"[cell] for cell in cells]) for cells in shown)
+        if self.blank:
+            shown[:, len(self.inputs) :] = DONT_CARE + 1
+        body = "".join(row("td", ["01-_"[cell] for cell in cells]) for cells in shown)
         is_cut = len(shown) < len(self)
         caption = f"<caption>The first {len(shown)} of {len(self):,} rows</caption>" if is_cut else ""
         return f"<table>{caption}<thead>{row('th', [*self.inputs, *self.outputs])}</thead>{body}</table>"

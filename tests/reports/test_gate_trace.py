@@ -17,6 +17,6 @@ def test_every_form(cli):
     command = "eval", "y = a & ~b", "a=1", "b=0", "--trace", "--gates"
     assert 'gate,y,"and(a, g1)","and(1, 1)",1\n' in cli(*command, "--csv").out
     assert "| gate | g1 | not(b) | not(0) | 1 |" in cli(*command, "--markdown").out
-    assert "gate & g1 & not(b) & not(0) & 1" in cli(*command, "--latex").out
+    assert "gate & g1 & not(b) & not(0) & $1$" in cli(*command, "--latex").out
     assert json.loads(cli(*command, "--json").out)["outputs"] == {"y": 1}
     assert cli(*command, "-O1").status == 2

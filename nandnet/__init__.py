@@ -62,6 +62,7 @@ _features.PLACES.update(
     to_program="nandnet.passes.encoding:to_program",
     trace="nandnet.reports.trace:trace",
     truth_table="nandnet.reports.table:truth_table",
+    weight_table="nandnet.reports.weights:weight_table",
 )
 
 

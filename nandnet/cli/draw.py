@@ -24,7 +24,8 @@ def command(
             "--view",
             metavar="VIEW",
             help="circuit, gates, perceptrons, merged or network; all writes each as a numbered file. "
-            "blocks is the circuit with its blocks closed, and states a machine's state diagram.",
+            "blocks is the circuit with its blocks closed, karnaugh its Karnaugh maps, "
+            "and states a machine's state diagram.",
         ),
     ] = "network",
     at: Annotated[

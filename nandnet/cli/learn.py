@@ -7,7 +7,8 @@ from typing import Annotated
 import typer
 
 from nandnet.base.errors import NandnetError
-from nandnet.cli.options import JsonFlag, OutputOption
+from nandnet.cli.handout import CsvFlag, Destination, LatexFlag, MarkdownFlag
+from nandnet.cli.options import BlankOption, JsonFlag, OutputOption
 from nandnet.cli.output import Exit, check_network_file, print_json, refuse_to_overwrite, report_written
 from nandnet.jobs.unproved import warn_if_unproved
 from nandnet.learning.learner import learn_from, load_dataset
@@ -38,6 +39,10 @@ def command(
         Path | None,
         typer.Option("--plot", metavar="FILE", help="Plot the boundary and the errors: .png, .svg or .pdf."),
     ] = None,
+    blank: BlankOption = None,
+    csv: CsvFlag = False,
+    markdown: MarkdownFlag = False,
+    latex: LatexFlag = False,
     as_json: JsonFlag = False,
     options: LearnOptions,
 ) -> None:
@@ -49,8 +54,14 @@ def command(
     check_options(options)
     trace_file = None
     if trace and file is not None and file.suffix.lower() in TRACE_EXTENSIONS:
-        refuse_to_overwrite(file, source)
         trace_file, file = file, None
+    table = Destination(trace_file, csv, markdown, latex, as_json and trace_file is None)
+    table.check(source, blank=blank)
+    asks_for_table = csv or markdown or latex or blank is not None
+    if asks_for_table and not trace:
+        raise NandnetError(
+            "--csv, --markdown, --latex and --blank are for the table of steps", hint="add --trace"
+        )
     if file is not None:
         check_network_file(file, source)
     if plot is not None:
@@ -65,7 +76,9 @@ def command(
         check_format(file, data, ends_in_steps(options))
 
     learned = learn_from(data, options)
-    if as_json:
+    if asks_for_table and trace_file is None:
+        table.show(WorkedTable(learned), blank=blank)
+    elif as_json:
         print_json(learned.as_dict(trace))
     else:
         print(*learned.report(trace), sep="\n", flush=True)
@@ -73,8 +86,7 @@ def command(
         learned.plot(plot)
         report_written(plot)
     if trace_file is not None:
-        WorkedTable(learned.worked_rows).save(trace_file)
-        report_written(trace_file)
+        table.show(WorkedTable(learned), blank=blank)
     if learned.verdict is not None:
         warn_if_unproved(learned.verdict)
     # Measured points may well have no perfect model, but a circuit has, and a wrong one is of no use.

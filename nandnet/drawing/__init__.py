@@ -18,6 +18,7 @@ from nandnet.base.options import chosen, settled
 from nandnet.drawing.exercise import Blank
 from nandnet.drawing.fault import fault_figure
 from nandnet.drawing.figure import Figure, Picture, Slides, figure_of
+from nandnet.drawing.karnaugh import karnaugh_map
 from nandnet.drawing.machines.state_diagram import state_diagram
 from nandnet.drawing.machines.timing_diagram import timing_diagram
 from nandnet.drawing.painters.themes import Theme
@@ -34,7 +35,7 @@ __all__ = ["Figure", "Picture", "Slides", "draw", "fault_figure", "notebook_svg"
 
 MACHINE_VIEWS = ("states", "timing")
 ViewName = Literal["circuit", "gates", "perceptrons", "merged", "network", "blocks"]
-VIEWS = (*(view.value for view in View), "blocks", *MACHINE_VIEWS, "all")
+VIEWS = (*(view.value for view in View), "blocks", "karnaugh", *MACHINE_VIEWS, "all")
 
 
 class DrawOptions(CompileOptions, total=False):
@@ -50,7 +51,9 @@ def draw(source: Loadable, view: Literal["all"], **options: Unpack[DrawOptions])
 @overload
 def draw(source: Loadable, view: ViewName = ..., **options: Unpack[DrawOptions]) -> Figure: ...
 @overload
-def draw(source: Loadable, view: Literal["states", "timing"], **options: Unpack[DrawOptions]) -> Picture: ...
+def draw(
+    source: Loadable, view: Literal["karnaugh", "states", "timing"], **options: Unpack[DrawOptions]
+) -> Picture: ...
 @overload
 def draw(source: Loadable, view: str, **options: Unpack[DrawOptions]) -> Picture | Slides: ...
 def draw(source: Loadable, view: str = "network", **options: Unpack[DrawOptions]) -> Picture | Slides:
@@ -85,6 +88,10 @@ def _pictures(source: Loadable, view: str, every_weight: bool, options: DrawOpti
         if at is not None or output:
             raise NandnetError(f"the {view} view shows the whole machine", hint="leave out --at and --output")
         return [_behaviour(source, rows, settled(CompileOptions, options))]
+    if view == "karnaugh":
+        if at is not None:
+            raise NandnetError("a Karnaugh map shows every row", hint="leave out --at")
+        return [karnaugh_map(source, output, settled(CompileOptions, options))]
     story = replace(story_of(source, output, options), every_weight=every_weight)
     if at is not None:
         story.bits(at)  # a mistake in the row should not wait for the compiler

@@ -19,6 +19,10 @@ HINTS = {
 
 
 def blanked(scene: Scene, what: Blank) -> Scene:
+    if any(shape.role is Role.CELL for shape in scene.shapes):
+        # A Karnaugh map loses its loops and their neurons, which would give away the values too.
+        given = {Role.BLOCK, Role.NAME, Role.OUTPUT, *([Role.CELL] if what == "weights" else [])}
+        return replace(scene, shapes=tuple(shape for shape in scene.shapes if shape.role in given))
     is_asked = _is_weight if what == "weights" else _is_value
     if not any(isinstance(shape, Label) and is_asked(shape) for shape in scene.shapes):
         raise NandnetError(f"this figure has no {what} to leave blank", hint=HINTS[what])

@@ -32,6 +32,14 @@ class Role(StrEnum):
     CAPTION = auto()
     SUSPECT = auto()  # the ring round a gate that may be at fault
     BLANK = auto()  # a box to write an answer in
+    CELL = auto()  # a value in a Karnaugh map
+    LOOP_TEXT = auto()  # the terms and neurons that its loops become
+    LOOP_1 = auto()  # a loop and its tags, in each of six colours
+    LOOP_2 = auto()
+    LOOP_3 = auto()
+    LOOP_4 = auto()
+    LOOP_5 = auto()
+    LOOP_6 = auto()
 
 
 class Stroke(NamedTuple):
@@ -70,6 +78,7 @@ class Label(NamedTuple):
     signal: int | None = None
     reader: int | None = None
     strand: int = 0  # which of several parallel edges
+    is_flush_left: bool = False  # in a narrower font, it keeps its start rather than its centre
 
     @property
     def width(self) -> float:
@@ -103,7 +112,7 @@ def moved(shapes: Iterable[Shape], by: Point) -> Iterator[Shape]:
 
 def label_from(left: Point, text: str, size: float, role: Role, signal: int | None = None) -> Label:
     """A label that starts at this point."""
-    return Label(left + text_width(text, size) / 2, text, size, role, signal)
+    return Label(left + text_width(text, size) / 2, text, size, role, signal, is_flush_left=True)
 
 
 def arrow(

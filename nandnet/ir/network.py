@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from nandnet.ir.layers import Layers
     from nandnet.passes.neurons import Activations
     from nandnet.reports.trace import Trace
+    from nandnet.reports.weights import WeightTable
 
 PIN_WEIGHT = -2  # of each pin of a NAND or a NOR
 
@@ -120,6 +121,10 @@ class Network(NeuronGraph):
     def trace(self, row: Mapping[str, int] | None = None, /, **values: int) -> Trace:
         """Each neuron's arithmetic on one row."""
         return cast("Trace", feature("trace")(self, self.row_bits(row, values)))
+
+    def weight_table(self) -> WeightTable:
+        """One matrix for each layer, with exact numbers, as a handout."""
+        return cast("WeightTable", feature("weight_table")(self))
 
     def evaluate(self, rows: ArrayLike) -> NDArray[np.uint8]:
         """The outputs for a 0/1 array of shape (rows, inputs), with shape (rows, outputs)."""

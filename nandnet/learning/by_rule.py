@@ -18,8 +18,9 @@ from nandnet.ir.network import Network, Neuron
 from nandnet.learning.data import MAX_LEARNED_INPUTS, Dataset
 from nandnet.learning.hardening import harden
 from nandnet.learning.options import LOW_LABELS, LearnOptions, exact_rate, given_start, starts_at_random
-from nandnet.learning.result import Learned, Row, describe_classes, epoch_table, indented, show_number
+from nandnet.learning.result import Learned, Row, describe_classes, epoch_table, indented
 from nandnet.learning.rule import Rule, Run, Value, run_rule
+from nandnet.reports.grid import show_number
 
 if TYPE_CHECKING:
     from nandnet.threshold import SingleNeuron

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from nandnet.activations import Floats
 from nandnet.base.errors import NandnetError
-from nandnet.base.exact import Number, format_number
+from nandnet.base.exact import Number
 from nandnet.base.files import StrPath, write_file
 from nandnet.base.text import assignments, columns, count, printable
 from nandnet.bits.effort import Effort
@@ -27,6 +27,7 @@ from nandnet.proof.comparison import compare
 from nandnet.proof.miter import Miter
 from nandnet.proof.ports import pair_as_they_stand
 from nandnet.readers.weights.layers import from_layers
+from nandnet.reports.grid import show_number
 from nandnet.reports.listing import network_lines
 from nandnet.reports.sheet import DONT_CARE
 
@@ -175,11 +176,6 @@ def require_network(data: Dataset, is_step: bool, use: str) -> None:
         cause = "keeps its smooth activation" if data.is_binary else "reads features other than 0 and 1"
         message = f"this model {cause}, so it cannot be {use}"
         raise NandnetError(message, hint="only step neurons on 0/1 inputs make a network; save it as .npz")
-
-
-def show_number(value: Number | float) -> str:
-    """A float in full, so that its rounding errors show."""
-    return repr(value + 0.0).removesuffix(".0") if isinstance(value, float) else format_number(value)
 
 
 def indented(lines: Iterable[str]) -> list[str]:

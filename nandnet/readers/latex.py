@@ -36,7 +36,7 @@ _CELL = re.compile(r"(?s)(?:^|&)((?:[^\\&]|\\.)*+)")
 _SPAN = re.compile(rf"\s*\\multicolumn\s*\{{([0-9]{{1,2}})\}}\s*{_GROUP}")
 
 # What each piece of a cell stands for: first all that nandnet itself writes.
-_WRITTEN = [*map(chr, (*range(ord("!"), ord("~") + 1), *range(ord("Α"), ord("ω") + 1))), *"₀₁₂₃₄₅₆₇₈₉"]
+_WRITTEN = [*map(chr, (*range(ord("!"), ord("~") + 1), *range(ord("Α"), ord("ω") + 1))), *"₀₁₂₃₄₅₆₇₈₉·−"]
 _MEANINGS = {latex_text(character): character for character in _WRITTEN if latex_text(character) != character}
 _MEANINGS |= {r"\top": "⊤", r"\bot": "⊥", r"\times": "×", "~": " ", "\\ ": " "}
 _MEANINGS |= dict.fromkeys(("$", "_", r"\(", r"\)", r"\,", r"\;"), "")  # so x_{1} is x1, as in expressions

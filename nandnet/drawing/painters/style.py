@@ -12,6 +12,10 @@ BLUE = "#1d4ed8"
 ORANGE = "#d9480f"
 GREY = "#9ca3af"
 DARK_GREY = "#5b6472"
+GREEN = "#15803d"
+PURPLE = "#7e22ce"
+TEAL = "#0e7490"
+PINK = "#be185d"
 PALE_BLUE = "#c7dcfd"
 PALE_GREY = "#f1f4f8"
 
@@ -50,6 +54,11 @@ _LOOKS = {
     Role.VALUE: (_text(INK), _text(DARK_GREY), _text(BLUE)),
     Role.SUM: (_text(INK), _text(DARK_GREY), _text(BLUE)),
     **{role: (_text(INK),) * 3 for role in (Role.NAME, Role.BIAS, Role.MARK, Role.CAPTION)},
+    **{role: (_text(INK),) * 3 for role in (Role.CELL, Role.LOOP_TEXT)},
+    **{
+        Role[f"LOOP_{number}"]: (Look(colour, 2, PAPER, colour),) * 3
+        for number, colour in enumerate((BLUE, ORANGE, GREEN, PURPLE, TEAL, PINK), 1)
+    },
 }
 
 

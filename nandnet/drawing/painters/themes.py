@@ -18,6 +18,10 @@ _DARK = {
     style.ORANGE: "#ff9a57",
     style.GREY: "#6b7585",
     style.DARK_GREY: "#a9b2c0",
+    style.GREEN: "#5fd38d",
+    style.PURPLE: "#c9a0ff",
+    style.TEAL: "#5fd4e6",
+    style.PINK: "#ff8fbf",
     style.PALE_BLUE: "#1d3a66",
     style.PALE_GREY: "#272e3a",
 }

@@ -10,7 +10,7 @@ import typer
 from nandnet.activations import ACTIVATIONS, Activation, Floats, activation_named, softmax
 from nandnet.base.errors import NandnetError
 from nandnet.base.text import columns
-from nandnet.cli.options import JsonFlag
+from nandnet.cli.options import JsonFlag, ThemeOption
 from nandnet.cli.output import print_json, print_section, report_written
 
 
@@ -24,8 +24,9 @@ def command(
         typer.Option("--at", metavar="Z,Z,...", help="Where to evaluate. Softmax takes them as one vector."),
     ] = "-2,-1,0,1,2",
     plot: Annotated[
-        Path | None, typer.Option("--plot", metavar="FILE", help="Plot them as .png, .svg or .pdf.")
+        Path | None, typer.Option("--plot", metavar="FILE", help="Plot them as .png, .svg, .pdf or .tex.")
     ] = None,
+    theme: ThemeOption = "light",
     as_json: JsonFlag = False,
 ) -> None:
     """Show the activation functions and their derivatives."""
@@ -36,7 +37,7 @@ def command(
     if plot is not None:
         from nandnet.learning.plots import plot_activations
 
-        plot_activations(activations, plot)
+        plot_activations(activations, plot, theme)
     if as_json:
         print_json({"z": z.tolist(), "values": values, "derivatives": slopes})
     else:

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from nandnet.activations import Floats
 from nandnet.base.text import count, list_names
 from nandnet.ir.layers import Layers
 from nandnet.learning.data import Dataset
 from nandnet.learning.descent import BATCH_ROWS, Descent, descend
 from nandnet.learning.hardening import harden, with_steps
 from nandnet.learning.options import LearnOptions, ends_in_steps, exact_rate, hidden_activation
-from nandnet.learning.result import Learned, Row, describe_classes, epoch_table
+from nandnet.learning.result import Learned, Row, a_few, describe_classes, epoch_table
+
+if TYPE_CHECKING:
+    from nandnet.drawing.plots.regions import Units
 
 DEFAULT_STEPS = 5_000
 MIN_DEFAULT_EPOCHS = 20
@@ -30,9 +32,14 @@ class LearnedByDescent(Learned):
     def losses(self) -> Sequence[float]:
         return [epoch.loss for epoch in self.descent.epochs]
 
-    def surfaces(self, output: int, points: Floats) -> tuple[str, dict[int, Floats]]:
+    def moments(self, output: int) -> tuple[str, dict[int, Units]]:
+        from nandnet.drawing.plots.regions import units_of_layers, units_of_network
+
         snapshots = self.descent.snapshots
-        return "epoch", {when: layers(points)[:, output] - 0.5 for when, layers in snapshots.items()}
+        moments = {when: units_of_layers(snapshots[when], output) for when in a_few(sorted(snapshots))}
+        if self.network is not None:
+            moments[max(moments)] = units_of_network(self.network, output)
+        return "epoch", moments
 
     def course(self, trace: bool) -> Iterator[str]:
         epochs, data = self.descent.epochs, self.data

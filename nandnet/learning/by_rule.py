@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from nandnet.activations import Floats
 from nandnet.base.errors import NandnetError
 from nandnet.base.exact import Number, format_number, simplest
 from nandnet.base.text import UniqueNames, columns, count, list_names, printable
@@ -18,17 +17,17 @@ from nandnet.ir.network import Network, Neuron
 from nandnet.learning.data import MAX_LEARNED_INPUTS, Dataset
 from nandnet.learning.hardening import harden
 from nandnet.learning.options import LOW_LABELS, LearnOptions, exact_rate, given_start, starts_at_random
-from nandnet.learning.result import Learned, Row, describe_classes, epoch_table, indented
+from nandnet.learning.result import Learned, Row, a_few, describe_classes, epoch_table, indented
 from nandnet.learning.rule import Rule, Run, Value, run_rule
 from nandnet.reports.grid import show_number
 
 if TYPE_CHECKING:
+    from nandnet.drawing.plots.regions import Units
     from nandnet.threshold import SingleNeuron
 
 # The default epochs: where the rule must converge in the end, where it cannot, and where nobody knows.
 SEPARABLE_EPOCHS, INSEPARABLE_EPOCHS, UNKNOWN_EPOCHS = 10_000, 10, 100
 MAX_DEFAULT_ROWS = 1 << 24  # shown in all, so that a large table gets fewer epochs
-MAX_SURFACES = 12
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -45,12 +44,18 @@ class LearnedByRule(Learned):
     def curves(self) -> dict[str, Sequence[int]]:
         return {output: run.errors for output, run in self.runs.items()}
 
-    def surfaces(self, output: int, points: Floats) -> tuple[str, dict[int, Floats]]:
-        history = self.runs[self.data.outputs[output]].history.astype(float)
-        if self.rule.fire_at_zero:
-            history[:, -1] = np.nextafter(history[:, -1], np.inf)
-        moments = np.unique(np.linspace(len(history) - 1, 0, MAX_SURFACES).round().astype(int)).tolist()
-        return "update", {when: points @ history[when, :-1] + history[when, -1] for when in moments}
+    def moments(self, output: int) -> tuple[str, dict[int, Units]]:
+        from nandnet.drawing.plots.regions import unit_of
+
+        name = self.data.outputs[output]
+        history = self.runs[name].history
+        moments: dict[int, Units] = {}
+        for when in a_few(range(len(history))):
+            *weights, bias = history[when].tolist()
+            if self.rule.fire_at_zero and not any([*weights, bias]):  # z is 0 everywhere, and so it fires
+                bias = 1
+            moments[when] = [unit_of(name, "step", bias, enumerate(weights))]
+        return "update", moments
 
     def course(self, trace: bool) -> Iterator[str]:
         rule = self.rule

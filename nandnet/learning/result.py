@@ -2,21 +2,19 @@
 
 from __future__ import annotations
 
-import base64
 import html
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from nandnet.activations import Floats
 from nandnet.base.errors import NandnetError
 from nandnet.base.exact import Number
-from nandnet.base.files import StrPath, write_file
+from nandnet.base.files import StrPath
 from nandnet.base.text import assignments, columns, count, printable
 from nandnet.bits.effort import Effort
 from nandnet.ir.layers import Layers
@@ -31,6 +29,10 @@ from nandnet.reports.grid import show_number
 from nandnet.reports.listing import network_lines
 from nandnet.reports.sheet import DONT_CARE
 
+if TYPE_CHECKING:
+    from nandnet.drawing.plots.regions import Units
+
+MAX_MOMENTS = 4
 MAX_EPOCHS_SHOWN = 20
 MAX_WRONG_ROWS_SHOWN = 16
 
@@ -84,11 +86,11 @@ class Learned:
         check_format(path, self.data, is_step=self.network is not None)
         (self.network or self.layers).save(path, **options)
 
-    def plot(self, path: StrPath) -> None:
-        """Draw the boundary as it moves, for two inputs, and the errors. PNG, SVG or PDF."""
-        from nandnet.learning.plots import learning_plot, plot_format
+    def plot(self, path: StrPath, theme: str = "light") -> None:
+        """Draw the errors and, for two inputs, the boundary, as PNG, SVG, PDF or TikZ."""
+        from nandnet.learning.plots import learning_plot, save_plot
 
-        write_file(path, learning_plot(self, plot_format(path)))
+        save_plot(learning_plot(self), path, theme)
 
     def curves(self) -> dict[str, Sequence[int]]:
         """The errors in each epoch, for each part that was trained by itself."""
@@ -98,8 +100,8 @@ class Learned:
         """The loss in each epoch, if the method has one."""
         return ()
 
-    def surfaces(self, output: int, points: Floats) -> tuple[str, dict[int, Floats]]:
-        """The unit of time, and at a few moments a height for each point: above 0 where it fires."""
+    def moments(self, output: int) -> tuple[str, dict[int, Units]]:
+        """The unit of time, and the output's neurons at a few moments, of which the last is the end."""
         raise NotImplementedError
 
     def course(self, trace: bool) -> Iterator[str]:
@@ -161,9 +163,13 @@ class Learned:
     def _repr_html_(self) -> str:
         from nandnet.learning.plots import learning_plot
 
-        picture = "data:image/png;base64," + base64.b64encode(learning_plot(self, "png")).decode()
-        image = f'<img src="{picture}" alt="A plot of the training" style="max-width: min(100%, 900px)">'
-        return f"<pre>{html.escape(repr(self))}</pre>{image}"
+        return f"<pre>{html.escape(repr(self))}</pre>{learning_plot(self)._repr_svg_()}"
+
+
+def a_few(moments: Sequence[int]) -> list[int]:
+    """Evenly spread, in order, and ending with the last."""
+    places = np.linspace(0, len(moments) - 1, MAX_MOMENTS + 1)[1:]
+    return sorted({moments[round(place)] for place in places})
 
 
 def check_format(path: StrPath, data: Dataset, is_step: bool) -> None:

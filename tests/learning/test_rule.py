@@ -160,7 +160,7 @@ def test_the_convention_is_printed_and_the_saved_network_is_right(cli):
         ("--hidden 4 --activation relu -o net.json", "save it as .npz"),
         ("--hidden 4 --rate 1e308 --epochs 1", "diverged"),
         ("--hidden 4 --rate 1e300 --activation relu", "diverged"),
-        ("--plot plot.gif", ".png, .svg, .pdf"),
+        ("--plot plot.gif", ".svg, .png, .pdf, .tex"),
         ("--plot same.svg -o same.svg", "both name"),
     ],
 )

@@ -1,0 +1,1 @@
+"""Figures with axes: `chart` draws the axes, `regions` finds where a neuron fires, and `plane` shows it."""

@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -9,7 +9,7 @@ from nandnet.cli.options import BlankOption, OutputOption, SourceArgument, Theme
 from nandnet.cli.output import refuse_to_overwrite, report_written
 from nandnet.cli.row import parse_row
 from nandnet.jobs.compiler import CompileOptions
-from nandnet.readers.loading import load_with
+from nandnet.readers.loading import load_as_given, load_with
 
 
 def command(
@@ -25,6 +25,7 @@ def command(
             metavar="VIEW",
             help="circuit, gates, perceptrons, merged or network; all writes each as a numbered file. "
             "blocks is the circuit with its blocks closed, karnaugh its Karnaugh maps, "
+            "boundary the plane of two inputs, "
             "and states a machine's state diagram.",
         ),
     ] = "network",
@@ -45,10 +46,9 @@ def command(
     from nandnet.drawing.figure import format_of
 
     format_of(file)
-    function = load_with(source, options)
+    function = (load_as_given if view == "boundary" else load_with)(source, options)
     row = None if at is None else parse_row(at, function)[0]
-    look: dict[str, Any] = {"theme": theme, "blank": blank}  # `draw` checks them
-    figure = draw(function, view, at=row, output=output, **look, **options)
+    figure = draw(function, view, at=row, output=output, theme=theme, blank=blank, **options)
     for path in figure.paths(file):
         refuse_to_overwrite(path, source)
     figure.save(file)

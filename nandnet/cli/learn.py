@@ -8,7 +8,7 @@ import typer
 
 from nandnet.base.errors import NandnetError
 from nandnet.cli.handout import CsvFlag, Destination, LatexFlag, MarkdownFlag
-from nandnet.cli.options import BlankOption, JsonFlag, OutputOption
+from nandnet.cli.options import BlankOption, JsonFlag, OutputOption, ThemeOption
 from nandnet.cli.output import Exit, check_network_file, print_json, refuse_to_overwrite, report_written
 from nandnet.jobs.unproved import warn_if_unproved
 from nandnet.learning.learner import learn_from, load_dataset
@@ -37,8 +37,9 @@ def command(
     ] = None,
     plot: Annotated[
         Path | None,
-        typer.Option("--plot", metavar="FILE", help="Plot the boundary and the errors: .png, .svg or .pdf."),
+        typer.Option("--plot", metavar="FILE", help="Plot the boundary and the errors, as a figure."),
     ] = None,
+    theme: ThemeOption = "light",
     blank: BlankOption = None,
     csv: CsvFlag = False,
     markdown: MarkdownFlag = False,
@@ -83,7 +84,7 @@ def command(
     else:
         print(*learned.report(trace), sep="\n", flush=True)
     if plot is not None:
-        learned.plot(plot)
+        learned.plot(plot, theme)
         report_written(plot)
     if trace_file is not None:
         table.show(WorkedTable(learned), blank=blank)

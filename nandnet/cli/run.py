@@ -8,7 +8,7 @@ import typer
 from nandnet.base.errors import NandnetError
 from nandnet.base.files import extension_of, read_file, read_standard_input, write_file
 from nandnet.cli.handout import Destination, load_source
-from nandnet.cli.options import BlankOption, SourceArgument
+from nandnet.cli.options import BlankOption, SourceArgument, ThemeOption
 from nandnet.cli.output import refuse_to_overwrite, report_written
 from nandnet.jobs.compiler import CompileOptions, asks_to_compile, run_stages
 from nandnet.readers.rows import read_rows
@@ -31,6 +31,7 @@ def command(
         int | None,
         typer.Option("--ticks", metavar="N", min=0, max=MAX_TICKS, help="For a machine with no inputs."),
     ] = None,
+    theme: ThemeOption = "light",
     blank: BlankOption = None,
     target: Destination,
     options: CompileOptions,
@@ -60,7 +61,7 @@ def command(
     if waveform and extension in PICTURES:
         from nandnet.drawing import draw
 
-        draw(step, "timing", rows=inputs, **options).save(waveform)
+        draw(step, "timing", rows=inputs, theme=theme, **options).save(waveform)
         return report_written(waveform)
     if asks_to_compile(options):
         step = run_stages(step, options).network

@@ -1,8 +1,8 @@
 """Pictures of a circuit turning into a network.
 
 `story` compiles the source, `layout` finds its places, and `views` sets it out as a `scene` of plain shapes,
-which `painters` turn into files. `dot` writes the graph itself, for other tools. `machines` draws
-what a circuit with state does.
+which `painters` turn into files. `dot` writes the graph itself, for other tools. `machines`, `karnaugh` and
+`plots` make scenes of what a source does, rather than of how it is wired.
 """
 
 from __future__ import annotations
@@ -22,6 +22,7 @@ from nandnet.drawing.karnaugh import karnaugh_map
 from nandnet.drawing.machines.state_diagram import state_diagram
 from nandnet.drawing.machines.timing_diagram import timing_diagram
 from nandnet.drawing.painters.themes import Theme
+from nandnet.drawing.plots.boundary import boundary_picture
 from nandnet.drawing.story import story_of
 from nandnet.drawing.views.notation import is_plain
 from nandnet.drawing.views.tile import View
@@ -35,15 +36,15 @@ __all__ = ["Figure", "Picture", "Slides", "draw", "fault_figure", "notebook_svg"
 
 MACHINE_VIEWS = ("states", "timing")
 ViewName = Literal["circuit", "gates", "perceptrons", "merged", "network", "blocks"]
-VIEWS = (*(view.value for view in View), "blocks", "karnaugh", *MACHINE_VIEWS, "all")
+VIEWS = (*(view.value for view in View), "blocks", "boundary", "karnaugh", *MACHINE_VIEWS, "all")
 
 
 class DrawOptions(CompileOptions, total=False):
     at: Mapping[str, int] | None
     output: str | Sequence[str] | None
     rows: ArrayLike | None
-    theme: Theme
-    blank: Blank | None
+    theme: str
+    blank: str | None
 
 
 @overload
@@ -52,7 +53,9 @@ def draw(source: Loadable, view: Literal["all"], **options: Unpack[DrawOptions])
 def draw(source: Loadable, view: ViewName = ..., **options: Unpack[DrawOptions]) -> Figure: ...
 @overload
 def draw(
-    source: Loadable, view: Literal["karnaugh", "states", "timing"], **options: Unpack[DrawOptions]
+    source: Loadable,
+    view: Literal["boundary", "karnaugh", "states", "timing"],
+    **options: Unpack[DrawOptions],
 ) -> Picture: ...
 @overload
 def draw(source: Loadable, view: str, **options: Unpack[DrawOptions]) -> Picture | Slides: ...
@@ -62,6 +65,7 @@ def draw(source: Loadable, view: str = "network", **options: Unpack[DrawOptions]
     `at` gives a value for each input, and the figure then shows what fires. `output` names the outputs to
     draw. `options` are those of `compile`, but a source with blocks gets `optimize=0` unless it is given.
 
+    "karnaugh" is its Karnaugh maps, and "boundary" the plane of its two inputs.
     A machine also has "states", its state diagram, and "timing", its run on `rows`: one for each tick.
 
     `blank` makes an exercise, with its "weights" or its "values" left blank. `save` writes the solution too.
@@ -88,10 +92,11 @@ def _pictures(source: Loadable, view: str, every_weight: bool, options: DrawOpti
         if at is not None or output:
             raise NandnetError(f"the {view} view shows the whole machine", hint="leave out --at and --output")
         return [_behaviour(source, rows, settled(CompileOptions, options))]
-    if view == "karnaugh":
+    if view in ("karnaugh", "boundary"):
         if at is not None:
-            raise NandnetError("a Karnaugh map shows every row", hint="leave out --at")
-        return [karnaugh_map(source, output, settled(CompileOptions, options))]
+            raise NandnetError(f"the {view} view shows every row", hint="leave out --at")
+        picture_of = karnaugh_map if view == "karnaugh" else boundary_picture
+        return [picture_of(source, output, settled(CompileOptions, options))]
     story = replace(story_of(source, output, options), every_weight=every_weight)
     if at is not None:
         story.bits(at)  # a mistake in the row should not wait for the compiler

@@ -18,7 +18,7 @@ HINTS = {
 }
 
 
-def blanked(scene: Scene, what: Blank) -> Scene:
+def blanked(scene: Scene, what: str) -> Scene:
     if any(shape.role is Role.CELL for shape in scene.shapes):
         # A Karnaugh map loses its loops and their neurons, which would give away the values too.
         given = {Role.BLOCK, Role.NAME, Role.OUTPUT, *([Role.CELL] if what == "weights" else [])}

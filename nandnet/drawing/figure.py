@@ -10,9 +10,10 @@ from typing import Self
 
 from nandnet.base.errors import NandnetError
 from nandnet.base.files import StrPath, extension_of, solution_path, write_file
+from nandnet.base.options import chosen
 from nandnet.base.text import assignments, count, list_names
 from nandnet.drawing.dot import to_dot
-from nandnet.drawing.exercise import Blank, blanked
+from nandnet.drawing.exercise import blanked
 from nandnet.drawing.lettering import visible
 from nandnet.drawing.painters import rendering
 from nandnet.drawing.painters.themes import Theme, themed_dot
@@ -41,10 +42,10 @@ class Picture:
     dot: str | None = field(default=None, kw_only=True)  # the graph that it shows, if it shows one
     solution: Picture | None = field(default=None, kw_only=True)  # if this is an exercise
 
-    def themed(self, theme: Theme) -> Self:
-        return replace(self, scene=replace(self.scene, theme=theme))
+    def themed(self, theme: str) -> Self:
+        return replace(self, scene=replace(self.scene, theme=chosen("theme", theme, Theme)))
 
-    def as_exercise(self, blank: Blank) -> Self:
+    def as_exercise(self, blank: str) -> Self:
         description = f"An exercise, with its {blank} left blank."
         return replace(self, scene=blanked(self.scene, blank), description=description, solution=self)
 

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
+from itertools import chain
 from typing import NamedTuple
 
 from nandnet.drawing.geometry import Point, Points, arrowhead, closed_curve, curve_through, unit
@@ -12,6 +14,8 @@ from nandnet.drawing.lettering import text_width
 
 DOT_RADIUS = 3.0
 ARROW_LENGTH = 11.0
+SLIDE_SHAPE = 16 / 9
+PANEL_MARGIN, PANEL_GAP = 16, 44
 
 
 class Role(StrEnum):
@@ -40,6 +44,12 @@ class Role(StrEnum):
     LOOP_4 = auto()
     LOOP_5 = auto()
     LOOP_6 = auto()
+    AXIS = auto()
+    REGION = auto()  # of the plane, where an output fires
+    BOUNDARY = auto()
+    LINE = auto()  # where one neuron's sum is 0
+    FIRING = auto()  # a point of the plane
+    SILENT = auto()
 
 
 class Stroke(NamedTuple):
@@ -108,6 +118,44 @@ def moved(shapes: Iterable[Shape], by: Point) -> Iterator[Shape]:
             yield shape._replace(points=tuple([point + by for point in shape.points]))
         else:
             yield shape._replace(centre=shape.centre + by)
+
+
+def bounds(shapes: Iterable[Shape]) -> tuple[Point, Point]:
+    """The top left and bottom right corners of a box round the shapes."""
+    points: list[Point] = []
+    for shape in shapes:
+        if isinstance(shape, Stroke | Outline):
+            points += shape.points
+        else:
+            half = (
+                shape.radius * (1 + 1j) if isinstance(shape, Disc) else complex(shape.width, shape.size) / 2
+            )
+            points += [shape.centre - half, shape.centre + half]
+    xs, ys = [point.real for point in points], [point.imag for point in points]
+    return complex(min(xs), min(ys)), complex(max(xs), max(ys))
+
+
+def side_by_side(panels: Sequence[Sequence[Shape]]) -> Scene:
+    """Panels with their origins in line, in as many columns as make them largest on a slide."""
+    boxes = [*map(bounds, panels)]
+
+    def offsets(groups: Iterable[Sequence[tuple[Point, Point]]], axis: Point) -> tuple[list[float], int]:
+        """Where the origin of each row or column goes, and the length of them all."""
+        places, reached = [], PANEL_MARGIN
+        for group in groups:
+            ends = [(corner / axis).real for box in group for corner in box]
+            places.append(reached - min(ends))
+            reached += math.ceil(max(ends) - min(ends)) + PANEL_GAP
+        return places, reached - PANEL_GAP + PANEL_MARGIN
+
+    def scene(across: int) -> Scene:
+        xs, width = offsets((boxes[at::across] for at in range(across)), 1)
+        ys, height = offsets((boxes[at : at + across] for at in range(0, len(boxes), across)), 1j)
+        placed = (moved(each, complex(xs[at % across], ys[at // across])) for at, each in enumerate(panels))
+        return Scene(width, height, tuple(chain.from_iterable(placed)))
+
+    scenes = map(scene, range(1, len(panels) + 1))
+    return min(scenes, key=lambda each: max(each.width, each.height * SLIDE_SHAPE))
 
 
 def label_from(left: Point, text: str, size: float, role: Role, signal: int | None = None) -> Label:

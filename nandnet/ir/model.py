@@ -37,6 +37,7 @@ class Conventions(NamedTuple):
     fire_at_zero: bool = False
     signed_inputs: bool = False  # -1 and +1 for 0 and 1
     transposed: bool = False  # each square matrix
+    real_inputs: bool = False  # the neurons must be right between 0 and 1 too, as a plot needs
 
 
 @dataclass(frozen=True, repr=False)

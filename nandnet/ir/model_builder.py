@@ -164,7 +164,8 @@ class ModelBuilder:
         return "step" if signal < self.first else self._neurons[signal - self.first][0]
 
     def _reads_bits(self, z: Sum) -> bool:
-        return all(self._curve(signal) == "step" for signal in z.terms)
+        first_bit = self.first if self.conventions.real_inputs else 0
+        return all(signal >= first_bit and self._curve(signal) == "step" for signal in z.terms)
 
     def _output(self, value: Sum) -> int:
         cutoff = self.conventions.cutoff

@@ -4,21 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from itertools import cycle
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from nandnet.activations import Activation, softmax, step
 from nandnet.base.files import StrPath, extension_of
-from nandnet.base.options import chosen
 from nandnet.base.text import count, list_names
 from nandnet.drawing.figure import EXTENSIONS, Picture
 from nandnet.drawing.lettering import typeset_names, visible
-from nandnet.drawing.painters.themes import Theme
 from nandnet.drawing.plots.boundary import MAX_OUTPUTS
-from nandnet.drawing.plots.chart import SIDE, Axis, Chart, side_by_side
+from nandnet.drawing.plots.chart import SIDE, Axis, Chart
 from nandnet.drawing.plots.plane import Examples, Plane, planes
-from nandnet.drawing.scene import Disc, Role, Shape, moved
+from nandnet.drawing.scene import Disc, Role, Shape, moved, side_by_side
 from nandnet.reports.sheet import DONT_CARE
 
 if TYPE_CHECKING:
@@ -33,9 +31,9 @@ def plot_format(path: StrPath) -> str:
     return extension_of(path, [each for each in EXTENSIONS if each != ".dot"], "a plot")[1:]
 
 
-def save_plot(picture: Picture, path: StrPath, theme: Any) -> None:
+def save_plot(picture: Picture, path: StrPath, theme: str) -> None:
     plot_format(path)
-    picture.themed(chosen("theme", theme, Theme)).save(path)
+    picture.themed(theme).save(path)
 
 
 def learning_plot(learned: Learned) -> Picture:

@@ -13,7 +13,7 @@ from nandnet.drawing.geometry import Point
 from nandnet.drawing.karnaugh.loops import Map, maps_of
 from nandnet.drawing.karnaugh.squares import TAG_RADIUS, TEXT_SIZE, Squares, colour_of, square_side, tag
 from nandnet.drawing.lettering import text_width, visible
-from nandnet.drawing.scene import Disc, Label, Role, Scene, Shape, label_from, moved
+from nandnet.drawing.scene import Disc, Label, Role, Scene, Shape, bounds, label_from, moved, side_by_side
 from nandnet.ir.network import Network
 from nandnet.jobs.compiler import CompileOptions, asks_to_compile, objective_for, run_stages
 from nandnet.passes.rewrite import cone
@@ -25,12 +25,6 @@ MAX_MAPS = 16
 MARGIN = 20
 LINE = 30  # of the legend
 MAX_LINE_WIDTH = 520
-SLIDE_SHAPE = 16 / 9
-
-
-class Panel(NamedTuple):
-    shapes: list[Shape]  # from 0 to `size`
-    size: Point
 
 
 def karnaugh_map(source: Loadable, output: str | Sequence[str] | None, options: CompileOptions) -> Picture:
@@ -50,7 +44,9 @@ def karnaugh_map(source: Loadable, output: str | Sequence[str] | None, options: 
     description = " ".join(f"{_sum_of_products(chart)}." for chart in charts)
     side = square_side(charts)
     return Picture(
-        _scene([_panel(chart, side) for chart in charts]), visible(title, 200), visible(description, 2000)
+        side_by_side([_panel(chart, side) for chart in charts]),
+        visible(title, 200),
+        visible(description, 2000),
     )
 
 
@@ -71,14 +67,12 @@ def _sum_of_products(chart: Map) -> str:
     )
 
 
-def _panel(chart: Map, side: int) -> Panel:
+def _panel(chart: Map, side: int) -> list[Shape]:
     """The output's name is at the top left of its map, and the legend on the right."""
     squares = [*Squares(chart, side).shapes()]
-    low, high = _bounds(squares)
+    low, high = bounds(squares)
     name = label_from(low - LINE * 0.4j, chart.shown[chart.output], 1.3 * TEXT_SIZE, Role.OUTPUT)
-    shapes = [name, *squares, *moved(_legend(chart), high.real + 2 * MARGIN + TAG_RADIUS * 1j)]
-    low, high = _bounds(shapes)
-    return Panel([*moved(shapes, -low)], high - low)
+    return [name, *squares, *moved(_legend(chart), high.real + 2 * MARGIN + TAG_RADIUS * 1j)]
 
 
 def _legend(chart: Map) -> Iterator[Shape]:
@@ -105,33 +99,3 @@ def _wrapped(text: str) -> Iterator[tuple[float, str]]:
             indent, line = MARGIN, ""
         line = f"{line} + {term}".lstrip()
     yield indent, line
-
-
-def _bounds(shapes: Sequence[Shape]) -> tuple[Point, Point]:
-    points: list[Point] = []
-    for shape in shapes:
-        if isinstance(shape, Label | Disc):
-            half = (
-                complex(shape.width, shape.size) / 2 if isinstance(shape, Label) else shape.radius * (1 + 1j)
-            )
-            points += [shape.centre - half, shape.centre + half]
-        else:
-            points += shape.points
-    xs, ys = [point.real for point in points], [point.imag for point in points]
-    return complex(min(xs), min(ys)), complex(max(xs), max(ys))
-
-
-def _scene(panels: Sequence[Panel]) -> Scene:
-    """In as many columns as make the maps largest on a slide."""
-    width = max(panel.size.real for panel in panels) + 2 * MARGIN
-    height = max(panel.size.imag for panel in panels) + 2 * MARGIN
-
-    def size(columns: int) -> tuple[int, int]:
-        return math.ceil(columns * width), math.ceil(math.ceil(len(panels) / columns) * height)
-
-    columns = min(range(1, len(panels) + 1), key=lambda each: max(size(each)[0], size(each)[1] * SLIDE_SHAPE))
-    shapes: list[Shape] = []
-    for number, panel in enumerate(panels):
-        row, column = divmod(number, columns)
-        shapes += moved(panel.shapes, complex(column * width + MARGIN, row * height + MARGIN))
-    return Scene(*size(columns), tuple(shapes))

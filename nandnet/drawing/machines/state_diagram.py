@@ -24,6 +24,7 @@ from nandnet.drawing.scene import (
     Scene,
     Shape,
     Stroke,
+    bounds,
     label_from,
     moved,
 )
@@ -176,19 +177,10 @@ def _arrow(route: Route, lines: Sequence[Line]) -> Iterator[Shape]:
 
 def _framed(shapes: Sequence[Shape], caption: str) -> Scene:
     """The shapes within a margin, centred over the caption."""
-    points: list[Point] = []
-    for shape in shapes:
-        if isinstance(shape, Stroke | Outline):
-            points += shape.points
-        else:
-            half = (
-                shape.radius * (1 + 1j) if isinstance(shape, Disc) else complex(shape.width, shape.size) / 2
-            )
-            points += [shape.centre - half, shape.centre + half]
-    xs, ys = [point.real for point in points], [point.imag for point in points]
-    width = math.ceil(max(max(xs) - min(xs), text_width(caption, CAPTION_SIZE)) + 2 * MARGIN)
-    height = math.ceil(max(ys) - min(ys) + 2 * MARGIN)
-    placed = [*moved(shapes, complex((width - min(xs) - max(xs)) / 2, MARGIN - min(ys)))]
+    low, high = bounds(shapes)
+    width = math.ceil(max((high - low).real, text_width(caption, CAPTION_SIZE)) + 2 * MARGIN)
+    height = math.ceil((high - low).imag + 2 * MARGIN)
+    placed = [*moved(shapes, complex((width - low.real - high.real) / 2, MARGIN - low.imag))]
     if caption:
         placed.append(
             Label(complex(width / 2, height + CAPTION_SIZE / 2), caption, CAPTION_SIZE, Role.CAPTION)

@@ -20,7 +20,7 @@ def canvas(scene: Scene, dpi: float | None = None) -> str:
     """Wires are edges, circles and labels are nodes, and other shapes are drawn on the background."""
 
     def positions(points: Iterable[Point], separator: str = ",") -> str:
-        return " ".join([f"{point.real:.2f}{separator}{scene.height - point.imag:.2f}" for point in points])
+        return _in_lines([f"{point.real:.2f}{separator}{scene.height - point.imag:.2f}" for point in points])
 
     graph = graphviz.Digraph(
         "nandnet",

@@ -33,7 +33,8 @@ def tikz(scene: Scene) -> str:
         if isinstance(shape, Label):
             options = f"text={named(pen.text)},scale={unit * TEXT_SCALE * shape.size / FONT_SIZE:.3f}"
             anchor, shift = ("west", -shape.width / 2) if shape.is_flush_left else ("center", 0)
-            return rf"\node[{options},anchor={anchor}] at {at(shape.centre + shift)} {{{latex_text(shape.text)}}};"
+            place = f"[{options},anchor={anchor}] at {at(shape.centre + shift)}"
+            return rf"\node{place} {{{latex_text(shape.text)}}};"
         is_arrowhead = isinstance(shape, Outline) and pen.fill == pen.line
         line = f"draw={named(pen.line)},line width={unit * (0.6 if is_arrowhead else pen.width):.2f}pt"
         if shape.is_dashed if isinstance(shape, Stroke) else shape.role is Role.BLOCK:

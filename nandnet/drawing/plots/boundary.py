@@ -11,9 +11,9 @@ from nandnet.base.errors import LimitError, NandnetError
 from nandnet.base.text import count, list_names
 from nandnet.drawing.figure import Picture
 from nandnet.drawing.lettering import typeset_names, visible
-from nandnet.drawing.plots.chart import side_by_side
 from nandnet.drawing.plots.plane import Examples, planes
 from nandnet.drawing.plots.regions import units_of_network
+from nandnet.drawing.scene import side_by_side
 from nandnet.drawing.story import story_of
 from nandnet.ir.model import Model
 from nandnet.ir.network import Network

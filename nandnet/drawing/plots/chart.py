@@ -10,11 +10,11 @@ import numpy as np
 
 from nandnet.drawing.geometry import Point, curve_through, rectangle
 from nandnet.drawing.lettering import text_width
-from nandnet.drawing.scene import Label, Role, Scene, Shape, Stroke, bounds, label_from, moved
+from nandnet.drawing.scene import Label, Role, Shape, Stroke, label_from, moved
 
 SIDE = 280
 TITLE_SIZE, NAME_SIZE, TEXT_SIZE = 18, 17, 14
-TICK, MARGIN, GAP = 5, 16, 44
+TICK, MARGIN = 5, 16
 
 
 class Axis(NamedTuple):
@@ -79,19 +79,3 @@ class Chart:
 
 def _numeral(value: float) -> str:
     return f"{value:,.12g}".replace("-", "−")
-
-
-def side_by_side(panels: Sequence[Sequence[Shape]]) -> Scene:
-    """Panels in rows of up to three, with their frames in line."""
-    across = 2 if len(panels) == 4 else min(len(panels), 3)
-    columns = [bounds(shape for panel in panels[at::across] for shape in panel) for at in range(across)]
-    shapes: list[Shape] = []
-    top = MARGIN
-    for first in range(0, len(panels), across):
-        row, left = panels[first : first + across], MARGIN
-        above, below = (corner.imag for corner in bounds(shape for panel in row for shape in panel))
-        for panel, (start, end) in zip(row, columns, strict=False):
-            shapes += moved(panel, complex(left - start.real, top - above))
-            left += math.ceil(end.real - start.real) + GAP
-        top += math.ceil(below - above) + GAP
-    return Scene(math.ceil(bounds(shapes)[1].real) + MARGIN, top - GAP + MARGIN, tuple(shapes))

@@ -29,6 +29,10 @@ class NandnetError(ValueError):
             lines += f"hint: {self.hint}".split("\n")
         return "\n".join(map(printable, lines))
 
+    def _render_traceback_(self) -> list[str]:
+        """What IPython shows. The fault is in the input, so nandnet's own frames would only bury it."""
+        return f"{type(self).__name__}: {self}".split("\n")
+
 
 class LimitError(NandnetError):
     """The input is past one of the stated limits: see docs/limits.md."""

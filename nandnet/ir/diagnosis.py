@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from nandnet.base.notebook import ShownAsPrinted
 from nandnet.base.text import list_names, printable
 
 MAX_LISTED = 6
@@ -33,7 +34,7 @@ class Suspect:
 
 
 @dataclass(frozen=True)
-class Diagnosis:
+class Diagnosis(ShownAsPrinted):
     """Suspects with a repair come first. Unless `is_complete`, the effort ran out, and there may be more.
 
     `row` is the verdict's counterexample under the candidate's own names.

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import html
 from dataclasses import asdict, dataclass
 from itertools import groupby
 from typing import Any, Literal
 
+from nandnet.base.notebook import ShownAsPrinted
 from nandnet.base.text import assignments, list_names, printable
 from nandnet.ir.diagnosis import Diagnosis
 
@@ -22,7 +22,7 @@ def all_rows(input_count: int) -> str:
 
 
 @dataclass(frozen=True, repr=False)
-class Verdict:
+class Verdict(ShownAsPrinted):
     """True only when the two are proved equivalent.
 
     `explanation` says in words what `method` names. For a difference, `counterexample` is a row,
@@ -98,10 +98,6 @@ class Verdict:
 
     def __repr__(self) -> str:
         return f"<Verdict {self.status}: {self.explanation}>"
-
-    def _repr_html_(self) -> str:
-        status, _, rest = html.escape(str(self)).partition(":")
-        return f"<pre><strong>{status}</strong>:{rest}</pre>"
 
 
 def _values(outputs: dict[str, int | None]) -> str:

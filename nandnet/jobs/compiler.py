@@ -7,7 +7,9 @@ from functools import partial
 from typing import Annotated, Literal, Unpack
 
 from nandnet.base.errors import CheckError, NandnetError
+from nandnet.base.notebook import ShownAsPrinted
 from nandnet.base.options import Option, declared, settled
+from nandnet.base.text import columns
 from nandnet.ir.circuit import Circuit, Kind
 from nandnet.ir.machine import OrMachine, for_users
 from nandnet.ir.nand import NandGraph
@@ -49,7 +51,7 @@ class CompileOptions(ReadOptions, total=False):
 
 
 @dataclass(frozen=True)
-class Stages:
+class Stages(ShownAsPrinted):
     """Every value that one compile passes through. Each can be printed, evaluated and drawn."""
 
     circuit: Circuit
@@ -62,6 +64,10 @@ class Stages:
     def check(self) -> Verdict:
         assert self.network.check is not None
         return self.network.check
+
+    def __str__(self) -> str:
+        names = ("circuit", "nands", "perceptrons", "network", "effort", "check")
+        return "\n".join(columns([(name, repr(getattr(self, name))) for name in names]))
 
 
 def compile(source: Loadable, **options: Unpack[CompileOptions]) -> Network | OrMachine:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Unpack
 
 from nandnet.base.errors import CheckError, NandnetError
+from nandnet.base.notebook import ShownAsPrinted
 from nandnet.base.options import settled
 from nandnet.base.text import UniqueNames, count
 from nandnet.bits.program import literal_of
@@ -37,7 +38,7 @@ class Cover(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Simplified:
+class Simplified(ShownAsPrinted):
     """A cover for each output, and the same as a circuit. It prints as `.logic` source."""
 
     covers: dict[str, Cover]

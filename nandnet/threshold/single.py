@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any, Unpack
 
 from nandnet.base.errors import LimitError, NandnetError
+from nandnet.base.notebook import ShownAsPrinted
 from nandnet.base.options import settled
 from nandnet.base.text import UniqueNames, assignments, columns, list_names, quote_name
 from nandnet.bits.tables import row_bits
@@ -24,7 +25,7 @@ Row = dict[str, int]
 
 
 @dataclass(frozen=True, repr=False)
-class SingleNeuron:
+class SingleNeuron(ShownAsPrinted):
     """The answer for one output. It is true when one neuron can compute that output.
 
     Then `network` is that neuron. Otherwise the output is 1 on `firing_rows` and 0 on `silent_rows`,

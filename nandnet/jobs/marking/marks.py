@@ -46,6 +46,9 @@ class Mark:
             return None
         return f"fails {self.failing_rows:,} of {self.total_rows:,} rows"
 
+    def _repr_html_(self) -> str:
+        return Marks([self])._repr_html_()
+
 
 class Marks(list[Mark]):
     """A list, which a notebook shows as a table."""

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import random
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from nandnet.base.exact import format_number
 from nandnet.drawing.geometry import Points
-from nandnet.drawing.lettering import FONT_FAMILIES, visible
+from nandnet.drawing.lettering import FONT_FAMILIES, typeset_names, visible
 from nandnet.drawing.painters.style import look
-from nandnet.drawing.scene import Disc, Label, Outline, Role, Shape, Stroke
+from nandnet.drawing.scene import Disc, Label, Outline, Role, Scene, Shape, Stroke
 from nandnet.drawing.story import Story
+from nandnet.drawing.views.tags import is_tag, tags
 from nandnet.drawing.views.tile import View
 from nandnet.ir.circuit import Gate
 from nandnet.ir.network import Neuron
@@ -20,6 +22,8 @@ from nandnet.lessons.narration import explanation
 
 MAX_TABULATED_INPUTS = 10
 SAMPLED_ROWS = 256
+MAX_TAG = 12  # characters of a neuron's name in the figure
+MAX_TAGGED = 100  # neurons; the time to place their names grows with the square
 
 Data = dict[str, Any]
 
@@ -29,6 +33,9 @@ def content_of(story: Story) -> Data:
     return {
         "inputs": [visible(name) for name in network.inputs],
         "outputs": [visible(name) for name in network.outputs],
+        "headings": [
+            list(map(typeset_names(ports).get, ports)) for ports in (network.inputs, network.outputs)
+        ],
         "inputBuses": _buses(story.whole.input_buses, network.inputs),
         "outputBuses": _buses(story.whole.output_buses, network.outputs),
         "outputSignals": network.output_signals,
@@ -78,8 +85,31 @@ def _table(story: Story) -> Data:
     return {"rows": [row[:width] for row in rows], "wanted": [row[width:] for row in rows]}
 
 
+def scene_of(story: Story, view: View) -> Scene:
+    """A step's figure. It also names the neurons that the author did not, since the arithmetic cites them."""
+    scene, network = story.scene(view, dict.fromkeys(story.source.inputs, 0)), story.perceptrons
+    if view in (View.CIRCUIT, View.GATES) or len(network.neurons) > MAX_TAGGED:
+        return scene
+    named = {shape.signal for shape in scene.shapes if is_tag(shape)}
+    names = {
+        signal: visible(neuron.name.rpartition(".")[2], MAX_TAG)
+        for signal, neuron in enumerate(network.neurons, len(network.inputs))
+        if signal not in named and neuron.name not in network.outputs
+    }
+    added = tags(names, scene.shapes, complex(scene.width, scene.height))
+    circles = [shape for shape in scene.shapes if isinstance(shape, Disc) and shape.role is Role.NEURON]
+    return replace(scene, shapes=(*scene.shapes, *(tag for tag in added if _has_one_owner(tag, circles))))
+
+
+def _has_one_owner(tag: Label, circles: Sequence[Disc]) -> bool:
+    """The layout left no room for these names, so one may fall midway between two neurons."""
+    distances = {circle.signal: abs(circle.centre - tag.centre) for circle in circles}
+    doubtful = min(distances.values()) + tag.size / 3
+    return [signal for signal, distance in distances.items() if distance < doubtful] == [tag.signal]
+
+
 def _step(story: Story, view: View) -> Data:
-    scene = story.scene(view, dict.fromkeys(story.source.inputs, 0))
+    scene = scene_of(story, view)
     shapes = [{"role": shape.role, "signal": shape.signal, **_shape(shape)} for shape in scene.shapes]
     size = {"width": round(scene.width), "height": round(scene.height)}
     return {"view": view, "explanation": explanation(story, view), **size, "shapes": shapes}

@@ -19,6 +19,7 @@ function addField(parent, { neuron, index, strand }) {
     neuron.setNumber(index, strand, number ?? before);
     field.setAttribute("aria-invalid", !number);
     advise(number ? "" : `Type a number, such as −2, 0.5 or 1/3. This one stays ${before}.`);
+    if (!number && parent === byId("figure")) byId("advice").scrollIntoView({ block: "nearest" });
     if (shownParts() !== edited) showStep(content.steps.length - 1);
     showEdits();
   }

@@ -1,7 +1,6 @@
 // One step's picture. The shapes come ready placed; this colours them and keeps their numbers current.
 
 const MAX_FITTED_SCALE = 3.5;
-const TAG_SIZE = 12;
 const FLOW_SECONDS = 0.9; // the longest that a change takes to reach the outputs
 
 function svgElement(tag, attributes, parent) {
@@ -27,11 +26,9 @@ class Figure {
     const delay = Math.min(0.12, FLOW_SECONDS / Math.max(1, ...depths));
     this.elements = step.shapes.map((shape) => this.draw(shape, delay * (depths[shape.signal] ?? 0)));
     this.targets = new Map();
-    const labels = step.shapes.filter((shape) => shape.kind === "label");
     for (const shape of step.shapes) {
       if (shape.role === "name") this.addTarget(shape, () => onInput(shape.signal));
       if (shape.role !== "neuron") continue;
-      this.addTag(shape, labels);
       const bias = this.placeOf({ role: "bias", signal: shape.signal });
       this.addTarget(shape, () => onNumber(bias, this.targets.get(shape.signal)));
     }
@@ -57,18 +54,6 @@ class Figure {
     element.style.transitionDelay = `${delay}s`;
     element.dataset.role = shape.role;
     return element;
-  }
-
-  // A neuron's name, unless the scene has it already, or it would cover a label both above and below.
-  addTag({ x, y, radius, signal }, labels) {
-    if (labels.some((label) => label.role === "mark" && label.signal === signal)) return;
-    const name = this.parts[signal - this.inputCount].name.split(".").at(-1);
-    const text = name.length > 12 ? `${name.slice(0, 11)}…` : name;
-    const spots = [-1, 1].map((side) => ({ x, y: y + side * (radius + 0.7 * TAG_SIZE), text, size: TAG_SIZE }));
-    const spot = spots.find((each) => !labels.some((label) => overlap(each, label)));
-    if (!spot) return;
-    labels.push(spot);
-    svgElement("text", { class: "tag", ...placing({ kind: "label", ...spot }), "font-size": TAG_SIZE }, this.svg).textContent = text;
   }
 
   addTarget({ x, y, radius, text, size, signal }, onClick) {
@@ -113,11 +98,6 @@ class Figure {
     if (role === "caption" && this.parts.some((part) => part.hasEdits)) return { text: "" };
     return { text };
   }
-}
-
-function overlap(a, b) {
-  const width = ({ text, size }) => size * (0.66 * text.length + 0.4);
-  return 2 * Math.abs(a.x - b.x) < width(a) + width(b) && 2 * Math.abs(a.y - b.y) < 1.15 * (a.size + b.size);
 }
 
 function placing({ kind, path, x, y, radius, size }) {

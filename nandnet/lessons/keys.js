@@ -17,6 +17,7 @@ const KEYS = {
   ...Object.fromEntries(stepButtons.map((button, at) => [at + 1, () => button.click()])),
 };
 
+byId("last-step").textContent = stepButtons.length;
 document.addEventListener("keydown", (event) => {
   const action = KEYS[event.key] ?? KEYS[event.key.toLowerCase()];
   if (!action || event.target.matches("input") || event.ctrlKey || event.metaKey || event.altKey) return;

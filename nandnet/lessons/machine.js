@@ -22,7 +22,7 @@ function enter(registers) {
 }
 
 if (content.initial.length) {
-  addCells(add(byId("history").tHead, "tr"), "th", ["tick", ...content.inputs], content.outputs);
+  addCells(add(byId("history").tHead, "tr"), "th", ["tick", ...content.headings[0]], content.headings[1]);
   byId("tick").addEventListener("click", tick);
   byId("restart").addEventListener("click", () => {
     ticks.replaceChildren();

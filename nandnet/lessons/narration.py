@@ -52,9 +52,11 @@ def explanation(story: Story, view: View) -> str:
             return _merging(story)
         case View.NETWORK:
             neurons = count(len(story.perceptrons.neurons), "neuron")
+            orange = ", and orange a merged weight" if _merges(story) else ""
             return (
                 f"With the inputs as a layer of their own, this is a neural network of {neurons}. "
-                "Blue means 1. Click a weight on an edge or a bias in a circle, and see which rows break."
+                f"Blue means 1{orange}. "
+                "Click a weight on an edge or a bias in a circle, and see which rows break."
             )
 
 

@@ -109,7 +109,7 @@ function addRow(key, wanted) {
 // Gives whether the row is broken.
 function showOutputCells(line, cells, found, wanted) {
   found.forEach((bit, at) => {
-    cells[at].textContent = wanted[at] === "-" ? `(${bit})` : outputText(bit, wanted[at]);
+    cells[at].textContent = wanted[at] === "-" ? `(${bit})` : isWrong(bit, wanted[at]) ? `${bit} ✗` : bit;
     cells[at].classList.toggle("wrong", isWrong(bit, wanted[at]));
   });
   return line.classList.toggle("broken", found.some((bit, at) => isWrong(bit, wanted[at])));
@@ -142,8 +142,7 @@ function showNextBroken() {
   const after = all.indexOf(currentRow()) + 1;
   const row = [...all.slice(after), ...all.slice(0, after)].find(({ line }) => line.classList.contains("broken"));
   showRow(row.bits);
-  const [cell, frame] = [row.line.querySelector(".wrong"), byId("table-window")];
-  frame.scrollLeft = cell.offsetLeft + cell.offsetWidth - frame.clientWidth;
+  for (const part of [byId("table-window"), row.line.querySelector(".wrong")]) part.scrollIntoView({ block: "nearest" });
 }
 
 byId("next-broken").addEventListener("click", showNextBroken);
@@ -169,5 +168,5 @@ function showEdits() {
   showValues();
 }
 
-addCells(add(byId("table").tHead, "tr"), "th", content.inputs, content.outputs);
+addCells(add(byId("table").tHead, "tr"), "th", ...content.headings);
 content.table.rows.forEach((key, at) => addRow(key, content.table.wanted?.[at]));

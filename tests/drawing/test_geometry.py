@@ -154,6 +154,7 @@ CIRCLE = Disc(50 + 50j, 20, Role.NEURON, 1)
     [
         ((WEIGHT, WEIGHT._replace(centre=60 + 53j)), "touches a wire Label"),
         ((WEIGHT, CIRCLE), "touches a neuron"),
+        ((Label(50 + 30j, "carry", 13, Role.MARK, 1), CIRCLE), "touches a neuron"),
         ((WEIGHT, wire(2, 10 + 10j, 90 + 90j)), "touches a wire Stroke"),
         ((CIRCLE, wire(2, 10 + 35j, 90 + 35j)), "crosses node 1"),
         ((wire(1, 10 + 50j, 60 + 50j), wire(2, 50 + 50j, 90 + 50j)), "shares the segment"),

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import csv
-import html
 import io
 import re
 import unicodedata
@@ -14,6 +13,7 @@ from typing import Any, ClassVar, Self
 
 from nandnet.base.errors import NandnetError
 from nandnet.base.files import StrPath, extension_of, solution_path, write_file
+from nandnet.base.notebook import preformatted
 from nandnet.base.text import printable
 
 FORMS = {".csv": "csv", ".md": "markdown", ".tex": "latex", ".json": "json", ".txt": "text"}
@@ -90,8 +90,7 @@ class Handout:
     def _repr_html_(self) -> str:
         lines = (line for piece in self.render("text") for line in piece.splitlines())
         shown = [*islice(lines, NOTEBOOK_ROWS), *("..." for _ in islice(lines, 1))]
-        text = html.escape("\n".join(shown))
-        return f'<pre style="white-space: pre; overflow-x: auto">{text}</pre>'
+        return preformatted("\n".join(shown))
 
 
 def form_of(path: StrPath) -> str:

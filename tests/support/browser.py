@@ -13,7 +13,7 @@ os.environ.update(SE_OFFLINE="true", SE_AVOID_STATS="true")
 
 CHROMIUM_FLAGS = [
     "--headless",
-    "--no-sandbox",  # which cannot start as root
+    *(["--no-sandbox"] if hasattr(os, "geteuid") and os.geteuid() == 0 else []),  # or root cannot start it
     "--disable-gpu",
     "--disable-quic",
     "--no-first-run",

@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 from nandnet.base.errors import LimitError, NandnetError
 from nandnet.base.text import count, list_names
 from nandnet.drawing.figure import Picture
-from nandnet.drawing.geometry import Point
 from nandnet.drawing.karnaugh.loops import Map, maps_of
 from nandnet.drawing.karnaugh.squares import TAG_RADIUS, TEXT_SIZE, Squares, colour_of, square_side, tag
 from nandnet.drawing.lettering import text_width, visible
-from nandnet.drawing.scene import Disc, Label, Role, Scene, Shape, bounds, label_from, moved, side_by_side
+from nandnet.drawing.scene import Role, Shape, bounds, label_from, moved, side_by_side
 from nandnet.ir.network import Network
 from nandnet.jobs.compiler import CompileOptions, asks_to_compile, objective_for, run_stages
 from nandnet.passes.rewrite import cone

@@ -49,9 +49,10 @@ def packed(networks: dict[str, nandnet.Network], abc_rates: dict[str, float]) ->
     for name, network in networks.items():
         count = PACKED_BYTES // 8 // (len(network.inputs) + len(network.outputs))
         words = RANDOM.integers(0, 2**64, (len(network.inputs), count), dtype=np.uint64)
-        every = 64 * count / warm_seconds(partial(network.evaluate_packed, words))
+        out = np.empty((len(network.outputs), count), np.uint64)
+        every = 64 * count / warm_seconds(partial(network.evaluate_packed, words, out))
         threads, network.evaluator.threads = network.evaluator.threads, 1
-        one = 64 * count / best_seconds(partial(network.evaluate_packed, words), 5)
+        one = 64 * count / best_seconds(partial(network.evaluate_packed, words, out), 5)
         network.evaluator.threads = threads
         peer = abc_rates[name]
         ratios.append((one / peer, every / peer))
@@ -60,7 +61,7 @@ def packed(networks: dict[str, nandnet.Network], abc_rates: dict[str, float]) ->
     print_row("geometric mean", "", "", "", *means)
     least = min(ratio for _, ratio in ratios)
     print_target("at least 2x ABC on each", least, least >= 2)
-    print_target("8x ABC in geometric mean", means[1], means[1] >= 8)
+    print_target("15x ABC in geometric mean", means[1], means[1] >= 15)
 
 
 def sparse_layers(network: nandnet.Network) -> Callable[[np.ndarray], np.ndarray]:

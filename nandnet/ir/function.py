@@ -136,9 +136,12 @@ class BooleanFunction:
         """The outputs for a 0/1 array of shape (rows, inputs), with shape (rows, outputs)."""
         return evaluate_rows(self.evaluator, rows)
 
-    def evaluate_packed(self, words: ArrayLike) -> NDArray[np.uint64]:
-        """The outputs for uint64 words of shape (inputs, n), with shape (outputs, n): 64 rows to a word."""
-        return self.evaluator.run(words)
+    def evaluate_packed(self, words: ArrayLike, out: NDArray[np.uint64] | None = None) -> NDArray[np.uint64]:
+        """The outputs for uint64 words of shape (inputs, n), with shape (outputs, n): 64 rows to a word.
+
+        They go into `out` if it is given, which saves the time that fresh memory takes.
+        """
+        return self.evaluator.run(words, out)
 
     def run(self, rows: ArrayLike) -> NDArray[np.uint8]:
         """The outputs at each tick, for 0/1 rows of shape (ticks, inputs) or (batch, ticks, inputs)."""

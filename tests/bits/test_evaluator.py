@@ -2,6 +2,7 @@ import pickle
 import threading
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 
 import numpy as np
 import pytest
@@ -21,7 +22,10 @@ from tests.support.generate import random_circuit, random_network
 def backend(request, monkeypatch):
     monkeypatch.setattr(native_backend, "PIECE_LOOKUPS", 7)  # so that small programs have several pieces
     if "without" in request.param:
-        monkeypatch.setattr(llvm, "has_ternary_logic", lambda: False)
+        if not llvm.HAS_TERNARY_LOGIC:
+            pytest.skip("this processor has no AVX-512 to do without")
+        monkeypatch.setattr(llvm, "HAS_TERNARY_LOGIC", False)
+        monkeypatch.setattr(native_backend, "_kernel", cache(native_backend._kernel.__wrapped__))
     return request.param.split()[0]
 
 
@@ -59,6 +63,16 @@ def test_packed_words_in_any_memory_layout(backend):
     for inputs in (words[::2], words[:2, ::3], words[1::-1, 7:], np.asfortranarray(words[:2]), repeated):
         a, b = inputs
         assert np.array_equal(evaluator.run(inputs), [a ^ b, a & b])
+
+
+def test_packed_words_go_into_the_callers_array():
+    network, out = nandnet.compile("half_adder"), np.empty((2, 600), np.uint64)
+    a, b = words = random_words(2, 600)
+    assert network.evaluate_packed(words, out) is out
+    assert np.array_equal(out, [a ^ b, a & b])
+    for unfit in (words, out[:, :599], out.astype(np.int64)):
+        with pytest.raises(NandnetError, match="out must be"):
+            network.evaluate_packed(words, unfit)
 
 
 def test_constant_repeated_and_pass_through_outputs(backend):

@@ -5,7 +5,7 @@ A full adder's nine NANDs become two lookups. On other processors the gain is fe
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import cache
 from itertools import chain, permutations
 from typing import NamedTuple
@@ -41,7 +41,7 @@ def cover(program: BitProgram) -> Cover:
     flips = [0] * (program.input_count + 1 + len(cuts))  # FULL where a node holds its negation
     lookups = []
     fanins = {node: sorted(cut) for node, cut in cuts.items()}
-    for node in topological_order(sorted(map(node_of, program.outputs)), fanins):  # few are alive at once
+    for node in _with_few_alive(topological_order(sorted(map(node_of, program.outputs)), fanins), fanins):
         tables = {leaf: table ^ flips[leaf] for leaf, table in zip(cuts[node], OPERAND_TABLES, strict=False)}
         table = _table_of(node, tables, program)
         flips[node] = FULL if table & 1 else 0  # every lookup is 0 on row 0, which halves the tables
@@ -50,6 +50,24 @@ def cover(program: BitProgram) -> Cover:
         lookups.append(Lookup(node, table, (operands[a], operands[b], operands[c])))
     outputs = [literal ^ 1 if flips[node_of(literal)] else literal for literal in program.outputs]
     return Cover(program.input_count, lookups, outputs)
+
+
+def _with_few_alive(order: list[int], fanins: dict[int, list[int]]) -> list[int]:
+    """The same order, but a value's last reader runs as soon as it can. That frees the value's register."""
+    waiting: defaultdict[int, set[int]] = defaultdict(set)  # the readers of each node that have yet to run
+    for node in order:
+        for fanin in fanins[node]:
+            waiting[fanin].add(node)
+    unplaced, placed, stack = set(order), [], order[::-1]
+    while stack:
+        if (node := stack.pop()) in unplaced and unplaced.isdisjoint(fanins[node]):
+            unplaced.remove(node)
+            placed.append(node)
+            for value in (*fanins[node], node):
+                waiting[value].discard(node)
+                if len(waiting[value]) == 1:
+                    stack += waiting[value]
+    return placed
 
 
 @cache

@@ -17,13 +17,13 @@ from nandnet.bits.evaluation.slots import Slots
 from nandnet.bits.program import is_negated, node_of
 
 PIECE_LOOKUPS = 600  # LLVM's time for each lookup grows with the length of a function
-SLOT_BYTES = BLOCK_BYTES + llvm.VECTOR_BYTES  # the gap spreads one vector of every slot over the cache
+SLOT_BYTES = BLOCK_BYTES + llvm.CACHE_LINE_BYTES  # the gap spreads one vector of every slot over the cache
 
 
 @cache
-def _kernel(ternary: bool) -> tuple[Any, Any]:
+def _kernel() -> tuple[Any, Any]:
     """The kernel, which every program shares, and the engine that keeps it alive."""
-    engine = llvm.machine_code(llvm.kernel_ir(ternary))
+    engine = llvm.machine_code(llvm.kernel_ir())
     signature = ctypes.CFUNCTYPE(None, *[ctypes.c_ssize_t] * 8)
     return signature(engine.get_function_address("kernel")), engine
 
@@ -34,8 +34,7 @@ class NativeBackend:
     threaded = True
 
     def __init__(self, cover: Cover, fused: bool) -> None:
-        self._ternary = llvm.has_ternary_logic()
-        self._kernel, _ = _kernel(self._ternary)
+        self._kernel, _ = _kernel()
         self._piece_texts: list[str] = []
         size = PIECE_LOOKUPS if fused else 1
         groups = [cover.lookups[start : start + size] for start in range(0, len(cover.lookups), size)]
@@ -80,7 +79,7 @@ class NativeBackend:
             if fused:
                 results = {node: offset(node) for node in kept}
                 steps.append((CALL, 0, step, 0, 0))
-                self._piece_texts.append(llvm.piece_ir(step, group, sources, results, self._ternary))
+                self._piece_texts.append(llvm.piece_ir(step, group, sources, results))
             else:
                 steps.append((group[0].table, offset(kept[0]), *map(sources.__getitem__, reads[step])))
             for node in kept:
@@ -109,7 +108,7 @@ class NativeBackend:
     def _run_blocks(self, inputs: Words, outputs: Words, words: int) -> None:
         scratch = np.empty(self._scratch_bytes, np.uint8)
         scratch[: 2 * SLOT_BYTES] = 0
-        aligned = scratch.ctypes.data + -scratch.ctypes.data % llvm.VECTOR_BYTES
+        aligned = scratch.ctypes.data + -scratch.ctypes.data % llvm.CACHE_LINE_BYTES
         self._kernel(
             self._steps.ctypes.data,
             self._pieces.ctypes.data,

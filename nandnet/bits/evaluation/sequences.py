@@ -21,7 +21,8 @@ from nandnet.bits.program import BitProgram
 MAX_LONE_SEQUENCES = 32
 MAX_COMPILED_OPERATIONS = 20_000  # LLVM's time for each grows with the length of a function
 SECONDS_PER_TICK = 5e-6  # on a back end, whatever the program
-SHARE_WORDS, VECTOR_WORDS = 4096, 8  # a share's state stays in cache
+SHARE_WORDS = 4096  # a share's state stays in cache
+MAX_VECTOR_WORDS = 8
 SECONDS_PER_COPIED_WORD = 4e-9
 TICKS_PER_CALL = 1 << 18  # Ctrl-C is heard between calls
 
@@ -68,7 +69,7 @@ def run_packed(evaluator: Evaluator, initial: Sequence[int], words: Words, out: 
 
     def work(share: slice) -> None:
         size = share.stop - share.start
-        if is_compiled and size % VECTOR_WORDS == 0:
+        if is_compiled and size % MAX_VECTOR_WORDS == 0:
             return _run_compiled(program, initial, words, results, share)
         before = np.empty((program.input_count, size), np.uint64)
         after = np.vstack([np.empty((outputs, size), np.uint64), _state(initial, size)])
@@ -100,10 +101,11 @@ def _run_compiled(
     program: BitProgram, initial: Sequence[int], words: Words, results: Words, share: slice
 ) -> None:
     """It reads and writes the caller's arrays in place, and keeps only the state apart."""
+    from nandnet.bits.evaluation.llvm import VECTOR_WORDS
     from nandnet.bits.evaluation.tick_loop import Strides, tick_loop
 
     width = max(SHARE_WORDS, share.stop - share.start)
-    state = _state(initial, width + VECTOR_WORDS)  # the gap spreads the registers over the cache
+    state = _state(initial, width + MAX_VECTOR_WORDS)  # the gap spreads the registers over the cache
     ports, held = (Strides(8 * VECTOR_WORDS, 8 * each.shape[-1]) for each in (words, state))
     loop = tick_loop(program, len(initial), True, (ports, ports), held)
     for inputs, outputs in zip(words[:, :, share], results[:, :, share], strict=True):

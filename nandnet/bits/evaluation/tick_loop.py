@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from nandnet.bits.evaluation.llvm import VECTOR, machine_code
+from nandnet.bits.evaluation.llvm import ONES, VECTOR, machine_code
 from nandnet.bits.program import BitProgram
 
 # Takes the inputs, the state, which it updates, the room for the outputs, and the number of turns.
@@ -28,7 +28,7 @@ class _Instructions:
 
     def __init__(self, is_packed: bool) -> None:
         self.lines: list[str] = []
-        self.type, self._one = (VECTOR, f"<{', '.join(['i64 -1'] * 8)}>") if is_packed else ("i8", "1")
+        self.type, self._one = (VECTOR, ONES) if is_packed else ("i8", "1")
 
     def add(self, instruction: str) -> str:
         self.lines.append(f"%v{len(self.lines)} = {instruction}")
@@ -44,10 +44,10 @@ class _Instructions:
         return self.xor(a, self._one)
 
     def places(self, array: str, ports: int, strides: Strides) -> list[str]:
-        start = self.add(f"getelementptr [{strides.turn} x i8], ptr {array}, i64 %turn")
-        return [
-            self.add(f"getelementptr i8, ptr {start}, i64 {port * strides.port}") for port in range(ports)
-        ]
+        turn = self.add(f"mul i64 %turn, {strides.turn}")
+        start = self.add(f"getelementptr i8, i8* {array}, i64 {turn}")
+        places = [self.add(f"getelementptr i8, i8* {start}, i64 {at * strides.port}") for at in range(ports)]
+        return [f"{self.type}* " + self.add(f"bitcast i8* {place} to {self.type}*") for place in places]
 
 
 @lru_cache(maxsize=8)
@@ -59,15 +59,15 @@ def tick_loop(
     held = code.places("%state", registers, state)
     reads = code.places("%inputs", program.input_count - registers, ports[0]) + held
     values = program.replay(
-        code, "zeroinitializer", [code.add(f"load {code.type}, ptr {at}, align 1") for at in reads]
+        code, "zeroinitializer", [code.add(f"load {code.type}, {at}, align 1") for at in reads]
     )
     writes = code.places("%outputs", len(values) - registers, ports[1]) + held
     code.lines += (
-        f"store {code.type} {value}, ptr {at}, align 1" for value, at in zip(values, writes, strict=True)
+        f"store {code.type} {value}, {at}, align 1" for value, at in zip(values, writes, strict=True)
     )
     body = "\n".join(code.lines)
     engine = machine_code(f"""
-define void @loop(ptr noalias %inputs, ptr noalias %state, ptr noalias %outputs, i64 %turns) nounwind {{
+define void @loop(i8* noalias %inputs, i8* noalias %state, i8* noalias %outputs, i64 %turns) nounwind {{
 entry:
   br label %step
 step:

@@ -21,7 +21,7 @@ class Option(NamedTuple):
     metavar: str | None = None
     default: Any = None
     heading: str | None = None  # in --help
-    short: str | None = None
+    spelled: str | None = None  # its flags, where they are not just its name
 
 
 @cache

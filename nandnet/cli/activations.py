@@ -5,27 +5,22 @@ from pathlib import Path
 from typing import Annotated
 
 import numpy as np
-import typer
 
 from nandnet.activations import ACTIVATIONS, Activation, Floats, activation_named, softmax
 from nandnet.base.errors import NandnetError
+from nandnet.base.options import Option
 from nandnet.base.text import columns
-from nandnet.cli.options import JsonFlag, ThemeOption
+from nandnet.cli.options import JsonFlag, ThemeOption, showing
 from nandnet.cli.output import print_json, print_section, report_written
 
 
 def command(
-    names: Annotated[
-        list[str] | None, typer.Argument(metavar="[NAME...]", help=f"Any of {', '.join(ACTIVATIONS)}.")
-    ] = None,
+    names: Annotated[list[str] | None, Option(f"Any of {', '.join(ACTIVATIONS)}.", "[NAME...]")] = None,
     *,
     at: Annotated[
-        str,
-        typer.Option("--at", metavar="Z,Z,...", help="Where to evaluate. Softmax takes them as one vector."),
+        str, Option("Where to evaluate. Softmax takes them as one vector.", "Z,Z,...")
     ] = "-2,-1,0,1,2",
-    plot: Annotated[
-        Path | None, typer.Option("--plot", metavar="FILE", help="Plot them as .png, .svg, .pdf or .tex.")
-    ] = None,
+    plot: Annotated[Path | None, showing("Plot them as .png, .svg, .pdf or .tex.", "FILE")] = None,
     theme: ThemeOption = "light",
     as_json: JsonFlag = False,
 ) -> None:

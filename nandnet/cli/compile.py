@@ -1,13 +1,13 @@
 from __future__ import annotations
 
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
-import typer
-
 from nandnet.base.errors import NandnetError
+from nandnet.base.options import Option
 from nandnet.base.text import count
-from nandnet.cli.options import JsonFlag, SourceArgument, ThresholdsFlag
+from nandnet.cli.options import JsonFlag, SourceArgument, ThresholdsFlag, showing, writing
 from nandnet.cli.output import (
     check_network_file,
     print_json,
@@ -21,36 +21,31 @@ from nandnet.reports.listing import circuit_lines, network_lines
 from nandnet.writers import WRITERS, save
 
 MAX_LISTED_GATES = 5_000  # past this, even working out the names for a listing is a waste
+_exporting = partial(Option, heading="Exporting layers")
 EXPORT_OPTIONS = {"activation": ("npz", "onnx"), "gain": ("npz", "onnx"), "dense": ("onnx",)}
 
 
 def command(
     source: SourceArgument,
     *,
-    file: Annotated[
-        Path | None,
-        typer.Option("-o", metavar="FILE", help=f"Write the network as one of: {' '.join(WRITERS)}"),
-    ] = None,
+    file: Annotated[Path | None, writing(f"Write the network as one of: {' '.join(WRITERS)}")] = None,
     activation: Annotated[
         str | None,
-        typer.Option(
-            "--activation",
-            metavar="step|relu|sigmoid",
-            help="For .npz, where the default is step, and for .onnx, where it is relu.",
+        _exporting(
+            "For .npz, where the default is step, and for .onnx, where it is relu.", "step|relu|sigmoid"
         ),
     ] = None,
     gain: Annotated[
-        float | None,
-        typer.Option("--gain", metavar="G", help="The sigmoid's steepness. The default is proved right."),
+        float | None, _exporting("The sigmoid's steepness. The default is proved right.", "G")
     ] = None,
     dense: Annotated[
         bool | None,
-        typer.Option("--dense/--sparse", help="For .onnx: plain Gemm layers, or only the edges."),
+        _exporting("For .onnx: plain Gemm layers, or only the edges.", spelled="--dense/--sparse"),
     ] = None,
     show_stages: Annotated[
-        bool, typer.Option("--stages", help="Also show the NAND gates and the unmerged perceptrons.")
+        bool, showing("Also show the NAND gates and the unmerged perceptrons.", spelled="--stages")
     ] = False,
-    whole: Annotated[bool, typer.Option("--all", help="Do not cut long listings short.")] = False,
+    whole: Annotated[bool, showing("Do not cut long listings short.", spelled="--all")] = False,
     thresholds: ThresholdsFlag = False,
     as_json: JsonFlag = False,
     options: CompileOptions,

@@ -3,9 +3,8 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
-from nandnet.cli.options import BlankOption, OutputOption, SourceArgument, ThemeOption
+from nandnet.base.options import Option
+from nandnet.cli.options import BlankOption, OutputOption, SourceArgument, ThemeOption, writing
 from nandnet.cli.output import refuse_to_overwrite, report_written
 from nandnet.cli.row import parse_row
 from nandnet.jobs.compiler import CompileOptions
@@ -15,23 +14,19 @@ from nandnet.readers.loading import load_as_given, load_with
 def command(
     source: SourceArgument,
     *,
-    file: Annotated[
-        Path, typer.Option("-o", metavar="FILE", help="An .svg, .png, .pdf, .tex (TikZ) or .dot file.")
-    ],
+    file: Annotated[Path, writing("An .svg, .png, .pdf, .tex (TikZ) or .dot file.")],
     view: Annotated[
         str,
-        typer.Option(
-            "--view",
-            metavar="VIEW",
-            help="circuit, gates, perceptrons, merged or network; all writes each as a numbered file. "
+        Option(
+            "circuit, gates, perceptrons, merged or network; all writes each as a numbered file. "
             "blocks is the circuit with its blocks closed, karnaugh its Karnaugh maps, "
             "boundary the plane of two inputs, "
             "and states a machine's state diagram.",
+            "VIEW",
         ),
     ] = "network",
     at: Annotated[
-        list[str] | None,
-        typer.Option("--at", metavar="a=1,b=0", help="Show each neuron's sum on this row, and what fires."),
+        list[str] | None, Option("Show each neuron's sum on this row, and what fires.", "a=1,b=0")
     ] = None,
     output: OutputOption = None,
     theme: ThemeOption = "light",
@@ -47,7 +42,7 @@ def command(
 
     format_of(file)
     function = (load_as_given if view == "boundary" else load_with)(source, options)
-    row = None if at is None else parse_row(at, function)[0]
+    row = parse_row(at, function)[0] if at else None
     figure = draw(function, view, at=row, output=output, theme=theme, blank=blank, **options)
     for path in figure.paths(file):
         refuse_to_overwrite(path, source)

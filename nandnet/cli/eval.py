@@ -3,11 +3,11 @@ from __future__ import annotations
 from typing import Annotated
 
 import numpy as np
-import typer
 from numpy.typing import NDArray
 
 from nandnet.base.errors import NandnetError
 from nandnet.base.files import read_file, read_standard_input
+from nandnet.base.options import Option
 from nandnet.cli.handout import Destination, load_source
 from nandnet.cli.options import BlankOption, SourceArgument, ThresholdsFlag
 from nandnet.cli.output import print_json
@@ -24,21 +24,14 @@ def command(
     source: SourceArgument,
     settings: Annotated[
         list[str] | None,
-        typer.Argument(
-            metavar="[NAME=VALUE...]", help="A bit for each input, as a=1 b=0, or a number for a bus."
-        ),
+        Option("A bit for each input, as a=1 b=0, or a number for a bus.", "[NAME=VALUE...]"),
     ] = None,
     *,
     rows: Annotated[
-        str | None,
-        typer.Option(
-            "--rows", metavar="FILE", help="A CSV file with a column for each input, or - to pipe one."
-        ),
+        str | None, Option("A CSV file with a column for each input, or - to pipe one.", "FILE")
     ] = None,
-    trace: Annotated[bool, typer.Option("--trace", help="Show each neuron's arithmetic.")] = False,
-    gates: Annotated[
-        bool, typer.Option("--gates", help="Trace the gates as they are written, and compile nothing.")
-    ] = False,
+    trace: Annotated[bool, Option("Show each neuron's arithmetic.")] = False,
+    gates: Annotated[bool, Option("Trace the gates as they are written, and compile nothing.")] = False,
     thresholds: ThresholdsFlag = False,
     blank: BlankOption = None,
     target: Destination,

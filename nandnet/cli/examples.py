@@ -2,8 +2,7 @@ from __future__ import annotations
 
 from typing import Annotated
 
-import typer
-
+from nandnet.base.options import Option
 from nandnet.base.text import columns
 from nandnet.cli.options import JsonFlag
 from nandnet.cli.output import print_json
@@ -11,9 +10,7 @@ from nandnet.readers.examples import example_source, example_summaries
 
 
 def command(
-    name: Annotated[
-        str | None, typer.Argument(metavar="[NAME]", help="Print this built-in's source.")
-    ] = None,
+    name: Annotated[str | None, Option("Print this built-in's source.", "[NAME]")] = None,
     *,
     as_json: JsonFlag = False,
 ) -> None:

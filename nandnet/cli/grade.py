@@ -4,29 +4,22 @@ import glob
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from nandnet.base.errors import NandnetError
 from nandnet.base.files import write_file
+from nandnet.base.options import Option
 from nandnet.cli.handout import Destination
 from nandnet.cli.mark_sheet import MarkSheet, gradescope_results
-from nandnet.cli.options import ReferenceArgument
+from nandnet.cli.options import ReferenceArgument, showing
 from nandnet.cli.output import refuse_to_overwrite, report_written
 from nandnet.jobs.marking import GradeOptions, grade
 
 
 def command(
     reference: ReferenceArgument,
-    files: Annotated[
-        list[Path],
-        typer.Argument(metavar="FILE...", help="Submissions, or folders or zips of them.", readable=False),
-    ],
+    files: Annotated[list[Path], Option("Submissions, or folders or zips of them.", "FILE...")],
     *,
     gradescope: Annotated[
-        Path | None,
-        typer.Option(
-            "--gradescope", metavar="FILE", help="Mark one student, and write Gradescope's results.json."
-        ),
+        Path | None, showing("Mark one student, and write Gradescope's results.json.", "FILE")
     ] = None,
     target: Destination,
     options: GradeOptions,

@@ -7,11 +7,9 @@ import sys
 from pathlib import Path
 from typing import Annotated, Any, NamedTuple
 
-import typer
-
 from nandnet.base.errors import NandnetError
 from nandnet.base.files import StrPath, solution_path
-from nandnet.cli.options import JsonFlag
+from nandnet.cli.options import JsonFlag, showing, writing
 from nandnet.cli.output import refuse_to_overwrite, report_written
 from nandnet.ir.circuit import Circuit
 from nandnet.ir.network import Network
@@ -20,17 +18,15 @@ from nandnet.readers.loading import load_with
 from nandnet.readers.options import ReadOptions
 from nandnet.reports.handout import FORMS, Handout, form_of
 
-CsvFlag = Annotated[bool, typer.Option("--csv", help="Print the result as CSV.")]
-MarkdownFlag = Annotated[bool, typer.Option("--markdown", help="Print the result as a Markdown table.")]
-LatexFlag = Annotated[bool, typer.Option("--latex", help="Print the result as a LaTeX tabular.")]
+CsvFlag = Annotated[bool, showing("Print the result as CSV.")]
+MarkdownFlag = Annotated[bool, showing("Print the result as a Markdown table.")]
+LatexFlag = Annotated[bool, showing("Print the result as a LaTeX tabular.")]
 
 
 class Destination(NamedTuple):
     """The options of every command that prints a handout."""
 
-    file: Annotated[
-        Path | None, typer.Option("-o", metavar="FILE", help=f"Write the result as one of: {' '.join(FORMS)}")
-    ] = None
+    file: Annotated[Path | None, writing(f"Write the result as one of: {' '.join(FORMS)}")] = None
     csv: CsvFlag = False
     markdown: MarkdownFlag = False
     latex: LatexFlag = False

@@ -4,11 +4,10 @@ import logging
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from nandnet.base.errors import NandnetError
+from nandnet.base.options import Option
 from nandnet.cli.handout import CsvFlag, Destination, LatexFlag, MarkdownFlag
-from nandnet.cli.options import BlankOption, JsonFlag, OutputOption, ThemeOption
+from nandnet.cli.options import BlankOption, JsonFlag, OutputOption, ThemeOption, showing, writing
 from nandnet.cli.output import Exit, check_network_file, print_json, refuse_to_overwrite, report_written
 from nandnet.jobs.unproved import warn_if_unproved
 from nandnet.learning.learner import learn_from, load_dataset
@@ -20,25 +19,18 @@ TRACE_EXTENSIONS = (".csv", ".md", ".tex", ".txt")
 
 
 def command(
-    source: Annotated[
-        str, typer.Argument(metavar="SOURCE", help="A circuit in any form, or a CSV file of labelled points.")
-    ],
+    source: Annotated[str, Option("A circuit in any form, or a CSV file of labelled points.", "SOURCE")],
     *,
     output: OutputOption = None,
-    trace: Annotated[bool, typer.Option("--trace", help="Show every update and every epoch.")] = False,
+    trace: Annotated[bool, Option("Show every update and every epoch.")] = False,
     file: Annotated[
         Path | None,
-        typer.Option(
-            "-o",
-            metavar="FILE",
-            help="Write the network as `compile` would, or another model as .npz. "
-            f"With --trace, {' '.join(TRACE_EXTENSIONS)} get the table of every step.",
+        writing(
+            "Write the network as `compile` would, or another model as .npz. "
+            f"With --trace, {' '.join(TRACE_EXTENSIONS)} get the table of every step."
         ),
     ] = None,
-    plot: Annotated[
-        Path | None,
-        typer.Option("--plot", metavar="FILE", help="Plot the boundary and the errors, as a figure."),
-    ] = None,
+    plot: Annotated[Path | None, showing("Plot the boundary and the errors, as a figure.", "FILE")] = None,
     theme: ThemeOption = "light",
     blank: BlankOption = None,
     csv: CsvFlag = False,
@@ -46,7 +38,7 @@ def command(
     latex: LatexFlag = False,
     as_json: JsonFlag = False,
     options: LearnOptions,
-) -> None:
+) -> Exit:
     """Learn a truth table or labelled points from examples.
 
     It uses the perceptron rule, or with --hidden gradient descent. With -O or --basis, the learned network
@@ -96,4 +88,4 @@ def command(
     elif file is not None:
         learned.save(file)
         report_written(file)
-    raise typer.Exit(Exit.DIFFERENT if learned.is_wrong else Exit.DONE)
+    return Exit.DIFFERENT if learned.is_wrong else Exit.DONE

@@ -3,9 +3,7 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
-from nandnet.cli.options import OutputOption, SourceArgument
+from nandnet.cli.options import OutputOption, SourceArgument, showing, writing
 from nandnet.cli.output import refuse_to_overwrite, report_written
 from nandnet.jobs.compiler import CompileOptions
 
@@ -13,8 +11,8 @@ from nandnet.jobs.compiler import CompileOptions
 def command(
     source: SourceArgument,
     *,
-    file: Annotated[Path, typer.Option("-o", metavar="FILE", help="The .html file to write.")],
-    title: Annotated[str | None, typer.Option("--title", metavar="TEXT", help="The page's heading.")] = None,
+    file: Annotated[Path, writing("The .html file to write.")],
+    title: Annotated[str | None, showing("The page's heading.", "TEXT")] = None,
     output: OutputOption = None,
     options: CompileOptions,
 ) -> None:

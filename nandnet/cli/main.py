@@ -11,70 +11,52 @@ import signal
 import sys
 import traceback
 from collections.abc import Sequence
-from typing import Annotated, NoReturn
+from itertools import chain
+from typing import NoReturn
 
-import typer
+import click
 
-from nandnet.base.errors import NandnetError
+from nandnet.base.errors import NandnetError, did_you_mean
 from nandnet.base.text import printable
-from nandnet.cli.help import Command
-from nandnet.cli.options import with_options_spread
+from nandnet.cli.command import SETTINGS, Command
 from nandnet.cli.output import Exit, say
 from nandnet.jobs.unproved import unproved_warnings
 
 # Each is a module of this package with a function `command`.
-COMMANDS = (
-    "compile",
-    "table",
-    "eval",
-    "run",
-    "verify",
-    "grade",
-    "draw",
-    "lesson",
-    "simplify",
-    "neuron",
-    "learn",
-    "activations",
-    "examples",
-)
+GROUPS = {
+    "Build a network": ("compile", "learn", "neuron", "simplify"),
+    "Run it": ("table", "eval", "run"),
+    "Check it": ("verify", "grade"),
+    "Show it": ("draw", "lesson"),
+    "Look things up": ("examples", "activations"),
+}
+COMMANDS = tuple(chain(*GROUPS.values()))
+ABOUT = """Compile logic circuits to neural networks.
+
+\b
+  nandnet compile "sum = a ^ b; carry = a & b"
+  nandnet draw half_adder -o half_adder.png
+  nandnet COMMAND --help
+
+Exit status: 0 done or equivalent, 1 different, 2 bad input, 3 undecided or not proved."""
 
 
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        from importlib.metadata import version
+class _Root(click.Group):
+    """A command is loaded only when it is asked for, which keeps start-up short."""
 
-        print(f"nandnet {version('nandnet')}")
-        raise typer.Exit
+    def get_command(self, ctx: click.Context, cmd_name: str) -> Command:
+        if cmd_name not in COMMANDS:
+            hint = did_you_mean(cmd_name, COMMANDS) or "nandnet --help lists the commands"
+            raise NandnetError(f"there is no command {cmd_name}", hint=hint)
+        return Command(cmd_name, importlib.import_module(f"nandnet.cli.{cmd_name}").command)
 
-
-def _root(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version.")
-    ] = False,
-) -> None:
-    """Compile logic circuits to neural networks.
-
-    Try: nandnet compile "sum = a ^ b; carry = a & b"
-
-    Exit status: 0 done or equivalent, 1 different, 2 bad input, 3 undecided or not proved.
-    """
-
-
-def _application(arguments: Sequence[str]) -> typer.Typer:
-    application = typer.Typer(
-        callback=_root,
-        add_completion=False,
-        no_args_is_help=True,
-        pretty_exceptions_enable=False,
-        rich_markup_mode=None,
-        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110},
-    )
-    # Loading only the command that was asked for keeps start-up short.
-    for name in arguments[:1] if set(arguments[:1]) & set(COMMANDS) else COMMANDS:
-        module = importlib.import_module(f"nandnet.cli.{name}")
-        application.command(name, cls=Command)(with_options_spread(module.command))
-    return application
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, names in GROUPS.items():
+            with formatter.section(heading):
+                summaries = [(self.get_command(ctx, name).help or "").partition("\n")[0] for name in names]
+                formatter.write_dl(
+                    [(name.ljust(11), text) for name, text in zip(names, summaries, strict=True)]
+                )
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -96,17 +78,21 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def _status_of(arguments: Sequence[str]) -> int:
+    root = _Root("nandnet", context_settings=SETTINGS, help=ABOUT, no_args_is_help=False)
+    click.version_option(package_name="nandnet", message="nandnet %(version)s")(root)
     try:
-        _application(arguments)(args=list(arguments), prog_name="nandnet")
-    except SystemExit as stop:
-        if stop.code == Exit.DIFFERENT and not isinstance(stop.__context__, typer.Exit):
-            # No command said "different": Typer also exits with 1 on an EOFError or a broken pipe.
-            cause = stop.__context__ or RuntimeError("a library called exit")
-            raise cause.__cause__ or cause from None
-        return int(stop.code or Exit.DONE)
+        with root.make_context("nandnet", [*arguments] or ["--help"]) as context:
+            return root.invoke(context) or Exit.DONE
+    except click.exceptions.Exit:  # after --help or --version
+        return Exit.DONE if arguments else Exit.BAD_INPUT
+    except click.UsageError as error:
+        hint = f"{error.ctx.command_path if error.ctx else 'nandnet'} --help says what it takes"
+        message = error.format_message()
+        raise NandnetError(message[0].lower() + message[1:], hint=hint) from None
+    except SystemExit as stop:  # its status must not pass for a verdict
+        raise RuntimeError("a library called exit") from stop
     finally:
         sys.stdout.flush()
-    return Exit.DONE
 
 
 def _explained(error: Exception) -> str:

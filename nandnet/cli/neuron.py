@@ -2,8 +2,7 @@ from __future__ import annotations
 
 from typing import Annotated
 
-import typer
-
+from nandnet.base.options import Option
 from nandnet.cli.options import JsonFlag, SourceArgument, ThresholdsFlag
 from nandnet.cli.output import Exit, print_json
 from nandnet.readers.loading import load_with
@@ -14,13 +13,11 @@ from nandnet.threshold import single_neuron
 def command(
     source: SourceArgument,
     *,
-    output: Annotated[
-        str | None, typer.Option("--output", metavar="NAME", help="Ask about this output, not about each.")
-    ] = None,
+    output: Annotated[str | None, Option("Ask about this output, not about each.", "NAME")] = None,
     thresholds: ThresholdsFlag = False,
     as_json: JsonFlag = False,
     options: ReadOptions,
-) -> None:
+) -> Exit:
     """Can one neuron do it? Show its weights, or why not.
 
     An output may read up to 20 inputs. Exit status: 0 if one neuron can compute each output, else 1.
@@ -31,4 +28,4 @@ def command(
         print_json({"possible": all(answers), "outputs": [answer.as_dict() for answer in answers]})
     else:
         print("\n\n".join(answer.explain(thresholds) for answer in answers))
-    raise typer.Exit(Exit.DONE if all(answers) else Exit.DIFFERENT)
+    return Exit.DONE if all(answers) else Exit.DIFFERENT

@@ -3,10 +3,10 @@ from __future__ import annotations
 from typing import Annotated
 
 import numpy as np
-import typer
 
 from nandnet.base.errors import NandnetError
 from nandnet.base.files import extension_of, read_file, read_standard_input, write_file
+from nandnet.base.options import Option
 from nandnet.cli.handout import Destination, load_source
 from nandnet.cli.options import BlankOption, SourceArgument, ThemeOption
 from nandnet.cli.output import refuse_to_overwrite, report_written
@@ -17,20 +17,16 @@ from nandnet.reports.sheet import ChosenRows
 from nandnet.reports.waveform import vcd_lines
 
 MAX_TICKS = 10_000_000
-PICTURES = (".png", ".svg", ".pdf")
+PICTURES = (".png", ".svg", ".pdf")  # a .tex file gets the table
 
 
 def command(
     source: SourceArgument,
     *,
     rows: Annotated[
-        str | None,
-        typer.Option("--rows", metavar="FILE", help="A CSV file with a row for each tick, or - to pipe one."),
+        str | None, Option("A CSV file with a row for each tick, or - to pipe one.", "FILE")
     ] = None,
-    ticks: Annotated[
-        int | None,
-        typer.Option("--ticks", metavar="N", min=0, max=MAX_TICKS, help="For a machine with no inputs."),
-    ] = None,
+    ticks: Annotated[int | None, Option("For a machine with no inputs.", "N")] = None,
     theme: ThemeOption = "light",
     blank: BlankOption = None,
     target: Destination,
@@ -41,6 +37,8 @@ def command(
     A tick works out the outputs from the present state and the row. Then every register takes its next value.
     With -o FILE.vcd, it writes a waveform, and with .png, .svg or .pdf it draws a timing diagram.
     """
+    if not 0 <= (ticks or 0) <= MAX_TICKS:
+        raise NandnetError(f"--ticks is from 0 to {MAX_TICKS:,}, not {ticks:,}")
     extension = target.file and extension_of(target.file, [*FORMS, ".vcd", *PICTURES], "a run")
     waveform = None if extension in FORMS else target.file
     if waveform and blank is not None:

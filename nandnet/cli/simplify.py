@@ -2,8 +2,7 @@ from __future__ import annotations
 
 from typing import Annotated
 
-import typer
-
+from nandnet.base.options import Option
 from nandnet.cli.options import JsonFlag, OutputOption, SourceArgument
 from nandnet.cli.output import Exit, print_json
 from nandnet.jobs.simplification import simplify
@@ -13,11 +12,11 @@ from nandnet.readers.options import ReadOptions
 def command(
     source: SourceArgument,
     *,
-    pos: Annotated[bool, typer.Option("--pos", help="Give a product of sums.")] = False,
+    pos: Annotated[bool, Option("Give a product of sums.")] = False,
     output: OutputOption = None,
     as_json: JsonFlag = False,
     options: ReadOptions,
-) -> None:
+) -> Exit:
     """Print a smallest sum of products for each output.
 
     It is exact where an output depends on up to 8 inputs, and irredundant beyond. Don't-cares are used.
@@ -27,4 +26,4 @@ def command(
         print_json(result.as_dict())
     else:
         print(result)
-    raise typer.Exit(Exit.DONE if result.check else Exit.UNDECIDED)
+    return Exit.DONE if result.check else Exit.UNDECIDED

@@ -2,8 +2,7 @@ from __future__ import annotations
 
 from typing import Annotated
 
-import typer
-
+from nandnet.base.options import Option
 from nandnet.cli.handout import Destination, load_source
 from nandnet.cli.options import BlankOption, SourceArgument
 from nandnet.jobs.compiler import CompileOptions, asks_to_compile, run_stages
@@ -14,16 +13,16 @@ def command(
     source: SourceArgument,
     *,
     weights: Annotated[
-        bool,
-        typer.Option("--weights", help="Print the network's weight matrices instead, one for each layer."),
+        bool, Option("Print the network's weight matrices instead, one for each layer.")
     ] = False,
     blank: BlankOption = None,
     target: Destination,
     options: CompileOptions,
 ) -> None:
-    """Print the truth table. The first input is the high bit.
+    """Print the truth table, or the weight matrices.
 
-    This is the source's table, with - for a don't-care. With -O or --basis it is the compiled network's.
+    The first input is the high bit. This is the source's table, with - for a don't-care.
+    With -O or --basis it is the compiled network's.
     """
     target.check(source, blank=blank)
     function = load_source(source, options)

@@ -3,10 +3,9 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
 from nandnet.base.files import extension_of
-from nandnet.cli.options import JsonFlag, ReferenceArgument
+from nandnet.base.options import Option
+from nandnet.cli.options import JsonFlag, ReferenceArgument, writing
 from nandnet.cli.output import Exit, print_json, refuse_to_overwrite, report_written, say
 from nandnet.jobs.verification import VerifyOptions, verify_and_load
 
@@ -15,17 +14,14 @@ EXIT_OF = {"equivalent": Exit.DONE, "different": Exit.DIFFERENT, "undecided": Ex
 
 def command(
     reference: ReferenceArgument,
-    candidate: Annotated[str, typer.Argument(metavar="CANDIDATE", help="The SOURCE to check against it.")],
+    candidate: Annotated[str, Option("The SOURCE to check against it.", "CANDIDATE")],
     *,
     file: Annotated[
-        Path | None,
-        typer.Option(
-            "-o", metavar="FILE", help="Draw a wrong candidate with its suspects: .svg, .png, .pdf or .tex."
-        ),
+        Path | None, writing("Draw a wrong candidate with its suspects: .svg, .png, .pdf or .tex.")
     ] = None,
     as_json: JsonFlag = False,
     options: VerifyOptions,
-) -> None:
+) -> Exit:
     """Prove two sources equal, or show a row where they differ."""
     if file is not None:
         extension_of(file, (".svg", ".png", ".pdf", ".tex"), "a figure")
@@ -44,4 +40,4 @@ def command(
         else:
             reason = "the candidate is too large" if verdict.diagnosis else "there is no diagnosis to draw"
             say(f"note: no figure was written: {reason}")
-    raise typer.Exit(EXIT_OF[verdict.status])
+    return EXIT_OF[verdict.status]

@@ -36,7 +36,7 @@ class CompileOptions(ReadOptions, total=False):
         _compiling(
             "0 translates gate by gate, 1 searches briefly for fewer neurons, 2 searches hard. "
             "The default is 1, but a network or a source of NANDs alone is kept as written.",
-            short="-O",
+            spelled="-O --optimize",
         ),
     ]
     basis: Annotated[Basis | None, _compiling("NAND neurons only, NOR neurons only, or any integer weights.")]

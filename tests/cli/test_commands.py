@@ -85,7 +85,7 @@ def test_examples(cli):
         (["eval", "mux", "a=1", "b=yes", "s=0"], "b must be 0 or 1"),
         (["eval", "mux", "a=1", "a=0"], "a is given twice"),
         (["verify", "mux", "mux", "--timeout", "nan"], "time limit"),
-        (["compile", "--no-such-option"], "No such option"),
+        (["compile", "--no-such-option"], "no such option"),
     ],
 )
 def test_bad_input_exits_with_2_and_a_message(cli, arguments, message):

@@ -122,8 +122,8 @@ def _port_row(ports: str, for_writing: bool) -> Iterator[str]:
     yield f"{ports}.offset = add i64 {ports}.skip, %done"
     yield f"{ports}.row = getelementptr i8, i8* {ports}, i64 {ports}.offset"
     for offset in range(BLOCK_BYTES, 2 * BLOCK_BYTES, CACHE_LINE_BYTES):
-        yield f"{ports}.ahead{offset} = getelementptr i8, i8* {ports}.row, i64 {offset}"
-        yield f"call void @llvm.prefetch.p0i8(i8* {ports}.ahead{offset}, i32 {int(for_writing)}, i32 3, i32 1)"
+        yield f"{ports}.at{offset} = getelementptr i8, i8* {ports}.row, i64 {offset}"
+        yield f"call void @llvm.prefetch.p0i8(i8* {ports}.at{offset}, i32 {int(for_writing)}, i32 3, i32 1)"
 
 
 def _load_step() -> Iterator[str]:

@@ -52,8 +52,9 @@ def relax(count: int, gaps: Gaps, pulls: Sequence[Pull]) -> Heights:
     """
     starts = np.array([0, 1, 2, 3, 4, 5, 6, 8, 10, SLOPE_LIMIT] if count <= MAX_FINE_ITEMS else [0, 6], float)
     lengths = np.append(np.diff(starts), np.inf)
-    piece_costs = [np.tile(pull.stiffness + pull.spring * (2 * starts + 1), 2) for pull in pulls]
-    costs = np.concatenate([_height_costs(count, gaps, pulls), *piece_costs])
+    stiffnesses, springs = np.array([(pull.stiffness, pull.spring) for pull in pulls]).reshape(-1, 2).T
+    piece_costs = stiffnesses[:, None] + springs[:, None] * np.tile(2 * starts + 1, 2)
+    costs = np.concatenate([_height_costs(count, gaps, pulls), piece_costs.ravel()])
     upper_bounds = np.concatenate([np.full(count, np.inf), np.tile(lengths, 2 * len(pulls))])
     apart = Constraints(np.array(list(gaps), int).reshape(-1, 2), [-1, 1], low=list(gaps.values()))
     tails, heads, drops = np.array([pull[:3] for pull in pulls], int).reshape(-1, 3).T
@@ -127,7 +128,7 @@ class Polisher:
         """Each group moves up and down by each distance, pushing ahead of it whatever is in its way."""
         level = [pull for pull in self.pulls if heights[pull.head] - heights[pull.tail] == pull.drop]
         rigid = [pull for pull in level if pull.stiffness]
-        halves = (heights[:, None] > np.unique(heights)).astype(np.int32)  # all that lies below some line
+        halves = (heights[:, None] > sorted(set(heights.tolist()))).astype(np.int32)  # all that lies below some line
         groups = [np.eye(self.count, dtype=np.int32), self._runs(rigid), self._runs(level), halves]
         shifts = np.hstack([distance * group for distance in MOVES for group in groups])
         down, up = heights[:, None] + shifts, heights[:, None] - shifts

@@ -13,6 +13,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from nandnet.drawing.layout.layers import Layers, Link
@@ -65,7 +66,12 @@ class _Sifter:
         for ends in (range(layers.netlist.input_count), layers.ports):
             outer = len(ends) - layers.netlist.registers
             self.fixed += [ends[:outer], ends[outer:]]
-        self.inner = [item for item in range(self.count) if not any(item in group for group in self.fixed)]
+        self.bounds = {  # the items that each of these must stay between
+            item: (item - 1 if item - 1 in group else None, item + 1 if item + 1 in group else None)
+            for group in self.fixed
+            for item in group
+        }
+        self.inner = [item for item in range(self.count) if item not in self.bounds]
         self.inner.sort(key=lambda item: layers.spans[item].start)
         self.gaps = []  # the tails, heads and weights of everything that runs between two columns
         self.neighbours: list[list[int]] = [[] for _ in layers.spans]
@@ -76,7 +82,10 @@ class _Sifter:
             for link in links:
                 self.neighbours[link.tail].append(link.head)
                 self.neighbours[link.head].append(link.tail)
-        self.places = np.arange(self.count)
+        self.slot_below = np.arange(1, self.count + 1)
+        # From each slot to each other, scaled so as only to break ties.
+        ramp = np.abs(np.arange(-self.count, self.count + 1)) / (2 * self.count + 2)
+        self.distances = list(sliding_window_view(ramp, self.count + 1)[::-1])
         is_small = sum(2 * gap.shape[1] ** 2 for gap in self.gaps) < MAX_CACHED_STEPS
         self.rivals = cache(self._rivals) if is_small else self._rivals
 
@@ -117,39 +126,38 @@ class _Sifter:
 
     def throw(self, ranks: Ranks) -> int:
         """Move an item and some of its neighbours to one random place, and let the rest adjust."""
-        first, place = self.rng.choice(self.inner), self.rng.randrange(self.count)
-        free = [item for item in self.neighbours[first] if not any(item in group for group in self.fixed)]
+        first, slot = self.rng.choice(self.inner), self.rng.randrange(self.count + 1)
+        free = [item for item in self.neighbours[first] if item not in self.bounds]
         thrown = [first, *(item for item in free if self.rng.random() < 2 / len(self.neighbours[item]))]
-        change = sum(self._move(ranks, item, place) for item in thrown)
+        change = sum(self._move(ranks, item, slot) for item in thrown)
         around = [other for item in thrown for other in self.neighbours[item] if other not in thrown]
         return change + self.settle(ranks, around + thrown)
 
-    def _move(self, ranks: Ranks, item: int, place: int | None = None) -> int:
-        """Move an item to a place, or else to the best one. Returns the change in crossings."""
-        old = int(ranks[item])
-        ranks[ranks > old] -= 1
+    def _move(self, ranks: Ranks, item: int, slot: int | None = None) -> int:
+        """Move an item to a slot, or else to the best one. Returns the change in crossings.
+
+        Slot k is just above the item of rank k.
+        """
+        rank_of, others = ranks.item, self.neighbours[item]
+        old = rank_of(item)
         rival, own_end, rival_end, weight = self.rivals(item)
         self.steps -= STEPS_PER_SIFT + len(rival) + self.count
         # Passing a rival swaps the near ends of two links, which makes or removes one crossing.
         changes = weight * np.sign(ranks[rival_end] - ranks[own_end])
-        cost = np.bincount(ranks[rival] + 1, changes, self.count).cumsum()
-        if place is None:
-            others = self.neighbours[item]
-            home = ranks[others].sum() / len(others) + 0.5 if others else old
-            first, stop = self._allowed_places(item, ranks)
-            place = first + int((cost + np.abs(self.places - home) / (2 * self.count))[first:stop].argmin())
-        ranks[ranks >= place] += 1
-        ranks[item] = place
-        return int(cost[place] - cost[old])
+        cost = np.add.accumulate(np.bincount(self.slot_below[ranks[rival]], changes, self.count + 1))
+        if slot is None:
+            home = (sum(map(rank_of, others)) + len(others) - 1) // len(others) if others else old
+            above, below = self.bounds.get(item, (None, None))
+            first = 0 if above is None else rank_of(above) + 1
+            last = self.count if below is None else rank_of(below)
+            slot = first + int((cost + self.distances[home])[first : last + 1].argmin())
+        if (place := slot - (slot > old)) != old:
+            ranks -= ranks > old
+            ranks += ranks >= place
+            ranks[item] = place
+        return int(cost.item(slot) - cost.item(old))
 
-    def _allowed_places(self, item: int, ranks: Ranks) -> tuple[int, int]:
-        for group in self.fixed:
-            if item in group:
-                first = ranks[item - 1] + 1 if item - 1 in group else 0
-                return int(first), int(ranks[item + 1] + 1 if item + 1 in group else self.count)
-        return 0, self.count
-
-    def _rivals(self, item: int) -> Ranks:
+    def _rivals(self, item: int) -> tuple[Ranks, ...]:
         """For each link of this item beside a link of another: the other, both far ends, and a weight."""
         span = self.layers.spans[item]
         sides = [self.gaps[column][[1, 0, 2]] for column in span] + self.gaps[span.start + 1 : span.stop + 1]
@@ -164,4 +172,4 @@ class _Sifter:
         pairs = np.hstack(parts)
         # A trunk is its own far end, and is level with each rival at the moment when it passes it.
         pairs[1:3] = np.where(pairs[1:3] == item, pairs[0], pairs[1:3])
-        return pairs
+        return tuple(pairs)

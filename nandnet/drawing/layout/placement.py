@@ -32,11 +32,13 @@ CROSSING_COST = 16.0
 COLUMN_COST = 2.0  # for each column that a trunk passes
 
 # Effort is counted in steps, so that a figure never depends on the machine.
-SORTING_STEPS = 45_000  # for each pair of nodes
-MAX_SORTING_STEPS = 90_000_000
+SORTING_STEPS = 13_000  # for each pair of a node and an edge
+MAX_SORTING_STEPS = 120_000_000
 POLISHING_STEPS = 3_000_000
 MAX_MOVE_STEPS = 100_000  # a move tries everything at once, so this bounds its memory
 MAX_RIVALS = 16
+MIN_FINALISTS = 2  # the rivals that are polished
+FINALIST_NODES = 48  # a small netlist gets more finalists, with this many nodes in all
 MAX_RIVAL_NODES = 150
 
 
@@ -65,7 +67,8 @@ class _Rival(NamedTuple):
 def place(netlist: Netlist, spacing: Spacing, share: float) -> Placement:
     """`share` is this netlist's part of the effort for a whole figure."""
     size = len(netlist.sources)
-    steps = int(min(SORTING_STEPS * size**2, MAX_SORTING_STEPS * share))
+    edge_count = sum(len(set(each)) for each in netlist.sources)
+    steps = int(min(SORTING_STEPS * size * max(size, edge_count), MAX_SORTING_STEPS * share))
     has_rivals = size <= MAX_RIVAL_NODES * share
     choices = layerings(netlist)[: None if has_rivals else 1]
     found: dict[object, _Rival] = {}
@@ -75,7 +78,9 @@ def place(netlist: Netlist, spacing: Spacing, share: float) -> Placement:
             columns = tuple(tuple(sorted(column, key=ranks.__getitem__)) for column in layers.columns)
             found.setdefault(columns, _Rival(CROSSING_COST * crossings + length, layers, ranks))
     rivals = sorted(found.values(), key=lambda rival: rival.cost)[: MAX_RIVALS if has_rivals else 1]
-    placements = (_straighten(rival, spacing, POLISHING_STEPS * share / len(rivals)) for rival in rivals)
+    drafts = sorted((_Draft(rival, spacing) for rival in rivals), key=lambda draft: draft.cost)
+    finalists = drafts[: max(MIN_FINALISTS, FINALIST_NODES // size)]
+    placements = (draft.polished(POLISHING_STEPS * share / len(drafts)) for draft in finalists)
     return min(placements, key=lambda placement: placement.cost)
 
 
@@ -92,22 +97,30 @@ def in_even_columns(placement: Placement, spacing: Spacing) -> Placement:
     return placement._replace(heights=tuple(heights), height=height)
 
 
-def _straighten(rival: _Rival, spacing: Spacing, steps: float) -> Placement:
-    layers, ranks, count = rival.layers, rival.ranks, len(rival.ranks)
-    stacked = {pair for column in layers.columns for pair in pairwise(sorted(column, key=ranks.__getitem__))}
-    gaps = {
-        pair: math.ceil(_least_distance(layers, *pair, spacing) / GRID)
-        for pair in sorted(stacked, key=lambda pair: (ranks[pair[0]], ranks[pair[1]]))
-    }
-    pulls = list(_pulls(layers, ranks, spacing))
-    move_steps = count * (count + len(pulls))
-    moves = int(steps / move_steps) if move_steps <= MAX_MOVE_STEPS else 0
-    rows, cost = Polisher(count, gaps, pulls).polish(relax(count, gaps, pulls), moves)
-    reaches = [max(1, math.ceil(reach / GRID)) for reach in layers.netlist.reaches]
-    reaches += [1] * (count - len(reaches))
-    top, bottom = (rows - reaches).min(), (rows + reaches).max()
-    heights = tuple(float(GRID * (row - top)) for row in rows)
-    return Placement(layers, heights, float(GRID * (bottom - top)), rival.cost + cost)
+class _Draft:
+    """A rival with rough heights, whose cost foretells well which rivals are worth polishing."""
+
+    def __init__(self, rival: _Rival, spacing: Spacing) -> None:
+        self.rival, layers, ranks = rival, rival.layers, rival.ranks
+        stacked = {pair for each in layers.columns for pair in pairwise(sorted(each, key=ranks.__getitem__))}
+        gaps = {
+            pair: math.ceil(_least_distance(layers, *pair, spacing) / GRID)
+            for pair in sorted(stacked, key=lambda pair: (ranks[pair[0]], ranks[pair[1]]))
+        }
+        pulls = list(_pulls(layers, ranks, spacing))
+        self.polisher, self.rows = Polisher(len(ranks), gaps, pulls), relax(len(ranks), gaps, pulls)
+        self.cost = rival.cost + self.polisher.costs(self.rows[:, None])[0]
+
+    def polished(self, steps: float) -> Placement:
+        layers, count = self.rival.layers, len(self.rows)
+        move_steps = count * (count + len(self.polisher.pulls))
+        moves = int(steps / move_steps) if move_steps <= MAX_MOVE_STEPS else 0
+        rows, cost = self.polisher.polish(self.rows, moves)
+        reaches = [max(1, math.ceil(reach / GRID)) for reach in layers.netlist.reaches]
+        reaches += [1] * (count - len(reaches))
+        top, bottom = (rows - reaches).min(), (rows + reaches).max()
+        heights = tuple(float(GRID * (row - top)) for row in rows)
+        return Placement(layers, heights, float(GRID * (bottom - top)), self.rival.cost + cost)
 
 
 def _least_distance(layers: Layers, upper: int, lower: int, spacing: Spacing) -> float:

@@ -1,7 +1,8 @@
 """State and timing diagrams, read back from their shapes and judged by naive machines."""
 
 import random
-from itertools import product
+from itertools import pairwise, product
+from math import comb
 from xml.etree import ElementTree
 
 import pytest
@@ -149,3 +150,34 @@ def test_many_outputs_on_an_arrow_are_a_row_of_bits():
     *texts, caption = [label.text for label in labels(figure)]
     assert texts[-4:] == ["x=0 /", "0100", "x=1 /", "1011"]
     assert caption.endswith("The bits on arrows are a, b, c, d.")
+
+
+def test_many_inputs_on_an_arrow_are_a_row_of_bits():
+    figure = nandnet.draw("inputs a, b, c, d; outputs y; y = q; next q = q | a & b & ~c & d", "states")
+    *texts, caption = [label.text for label in labels(figure)]
+    assert {"1101", "0---", "or -0--", "or --1-", "or ---0", "always"} <= set(texts)
+    assert caption.endswith("The bits on arrows are a, b, c, d.")
+
+
+def test_a_long_chain_of_states_doubles_back_and_keeps_its_arrows(tmp_path):
+    moves = {(f"s{n}", f"s{min(n + 1, 15) if go else max(n - 2, 0)}", go) for n in range(16) for go in (0, 1)}
+    rows = [f"{source},{go},{target},{go}" for source, target, go in sorted(moves)]
+    (tmp_path / "table.csv").write_text("\n".join(["state,go,next,z", *rows]))
+    figure = nandnet.draw(tmp_path / "table.csv", "states")
+    _, _, lines = read_states(figure)
+    assert {(source, target, inputs["go"]) for source, target, inputs, _ in lines} == moves
+    assert len({shape.centre.real for shape in figure.scene.shapes if isinstance(shape, Disc)}) <= 10
+
+
+def test_no_arrow_runs_through_the_label_of_a_loop(tmp_path):
+    rows = [f"s{n},0,s{min(n + 1, 7)},0\ns{n},1,s0,{int(n == 0)}" for n in range(8)]
+    (tmp_path / "table.csv").write_text("\n".join(["state,start_again,next,z", *rows]))
+    figure = nandnet.draw(tmp_path / "table.csv", "states")
+    texts = labels(figure)
+    label = next(text for text, outputs in pairwise(texts) if outputs.text == "z=1")
+    for curve in (shape.points for shape in figure.scene.shapes if isinstance(shape, Stroke)):
+        for at, t in product(range(0, len(curve) - 1, 3), [step / 100 for step in range(100)]):
+            point = (
+                sum(comb(3, k) * t**k * (1 - t) ** (3 - k) * curve[at + k] for k in range(4)) - label.centre
+            )
+            assert abs(point.real) > label.width / 2 or abs(point.imag) > label.size / 2

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import graphviz
@@ -12,8 +12,14 @@ from nandnet.base.text import count, list_names
 from nandnet.drawing.figure import Picture
 from nandnet.drawing.geometry import Point, arrowhead, closed_curve, line_to, unit
 from nandnet.drawing.lettering import FONT_FAMILIES, text_width, typeset_names, visible
-from nandnet.drawing.machines.state_graph import Condition, Values, state_graph
-from nandnet.drawing.machines.state_layout import Edge, Route, by_graphviz, is_ring, on_a_ring
+from nandnet.drawing.machines.state_graph import Condition, StateGraph, Values, state_graph
+from nandnet.drawing.machines.state_layout import (
+    Route,
+    by_graphviz,
+    is_ring,
+    on_a_ring,
+    with_clear_loops,
+)
 from nandnet.drawing.painters.canvas import POINTS_PER_INCH, literal
 from nandnet.drawing.scene import (
     ARROW_LENGTH,
@@ -37,7 +43,7 @@ CAPTION_SIZE = 15
 MIN_RADIUS = 28
 MARGIN = 16
 MAX_NAMED_REGISTERS = 8
-MAX_NAMED_OUTPUTS = 3  # on an arrow; more are written as a row of bits
+MAX_NAMED = 3  # inputs, or outputs, on an arrow; more are written as a row of bits
 
 
 class Line(NamedTuple):
@@ -52,16 +58,20 @@ START = [Line("start")]
 
 def state_diagram(step: Circuit, state_names: Mapping[str, str]) -> Picture:
     graph = state_graph(step)
-    wording = _Wording(step, graph.mealy)
+    wording = _Wording(step, graph)
     names = {code: visible(state_names.get(code, code)) for code in graph.states}
     states = {code: wording.state(names[code], outputs) for code, outputs in graph.states.items()}
     edges = {edge: wording.edge(conditions) for edge, conditions in graph.edges.items()}
     radius = max(MIN_RADIUS, *(abs(_size(lines)) / 2 + 4 for lines in states.values()))
-    dot, codes = _dot(states, edges, radius), [*states]
+    dot, codes = _dot(states, radius), [*states]
+    labels = {edge: _dot_label(lines) for edge, lines in edges.items()}
+    sizes = {edge: _size(lines) for edge, lines in edges.items()}
     if is_ring(codes, edges):
-        layout = on_a_ring(codes, radius, {edge: _size(lines) for edge, lines in edges.items()}, _size(START))
+        layout = on_a_ring(codes, radius, sizes, _size(START))
     else:
-        layout = by_graphviz(dot, codes)
+        layout = with_clear_loops(by_graphviz(dot, codes, labels), radius, sizes)
+    for edge, label in labels.items():
+        dot.edge(*edge, label)
 
     shapes = [*_arrow(layout.start, START)]
     for code, centre in layout.centres.items():
@@ -72,8 +82,10 @@ def state_diagram(step: Circuit, state_names: Mapping[str, str]) -> Picture:
     if not all(code in state_names for code in codes):
         registers = [wording.names[name] for name in step.state]
         captions.append(f"States are values of {list_names(registers, MAX_NAMED_REGISTERS)}.")
-    if wording.has_bit_rows:
-        captions.append(f"The bits on arrows are {', '.join(wording.names[name] for name in graph.mealy)}.")
+    rows = [step.outer_inputs] * wording.has_input_rows + [graph.mealy] * wording.has_output_rows
+    if rows:
+        ports = " / ".join(", ".join(wording.names[name] for name in row) for row in rows)
+        captions.append(f"The bits on arrows are {ports}.")
     if not graph.is_complete:
         captions.append("Unspecified transitions are left out.")
     title = f"{list_names(step.outer_outputs, most=8)}: a state diagram"
@@ -82,19 +94,20 @@ def state_diagram(step: Circuit, state_names: Mapping[str, str]) -> Picture:
     )
     description = f"{count(len(codes), 'state')}, starting in {names[codes[0]]}. {'. '.join(moves)}."
     scene = _framed(shapes, " ".join(captions))
-    return Picture(scene, visible(title, 200), visible(description, 2000), dot=dot)
+    return Picture(scene, visible(title, 200), visible(description, 2000), dot=dot.source)
 
 
 class _Wording:
-    def __init__(self, step: Circuit, mealy: Sequence[str]) -> None:
-        self.has_inputs = bool(step.outer_inputs)
+    def __init__(self, step: Circuit, graph: StateGraph) -> None:
+        self.inputs = step.outer_inputs
         self.input_buses, self.output_buses = (
             whole_buses(ports, step.ascending) for ports in (step.outer_inputs, step.outer_outputs)
         )
         self.names = typeset_names({*step.inputs, *step.outputs, *self.input_buses, *self.output_buses})
-        self.has_bit_rows = (
-            len(self._settings(dict.fromkeys(mealy, 0), self.output_buses)) > MAX_NAMED_OUTPUTS
-        )
+        asked = [condition.inputs for conditions in graph.edges.values() for condition in conditions]
+        self.has_input_rows = any(len(self._settings(each, self.input_buses)) > MAX_NAMED for each in asked)
+        outputs = len(self._settings(dict.fromkeys(graph.mealy, 0), self.output_buses))
+        self.has_output_rows = outputs > (0 if self.has_input_rows else MAX_NAMED)
 
     def state(self, name: str, outputs: Values) -> list[Line]:
         """Many outputs share lines, so as to fill a circle."""
@@ -109,11 +122,12 @@ class _Wording:
 
     def _condition(self, condition: Condition) -> Line:
         inputs = ", ".join(self._settings(condition.inputs, self.input_buses))
-        if self.has_bit_rows:
-            outputs = "".join("–" if bit is None else str(bit) for bit in condition.outputs.values())
-        else:
-            outputs = ", ".join(self._settings(condition.outputs, self.output_buses))
-        text = inputs or ("always" if self.has_inputs else "")
+        outputs = ", ".join(self._settings(condition.outputs, self.output_buses))
+        if self.has_input_rows and inputs:
+            inputs = _bit_row(map(condition.inputs.get, self.inputs))
+        if self.has_output_rows:
+            outputs = _bit_row(condition.outputs.values())
+        text = inputs or ("always" if self.inputs else "")
         return Line(f"{text} / " if outputs else text, outputs)
 
     def _settings(self, values: Values, buses: Mapping[str, Bus]) -> list[str]:
@@ -129,6 +143,11 @@ class _Wording:
         return [f"{self.names[name]}={value}" for name, value in shown.items()]
 
 
+def _bit_row(bits: Iterable[int | None]) -> str:
+    """As in a KISS2 file. Longer dashes would run together."""
+    return "".join("-" if bit is None else str(bit) for bit in bits)
+
+
 def _texts(lines: Sequence[Line]) -> list[str]:
     return ["".join(line) for line in lines]
 
@@ -137,10 +156,12 @@ def _size(lines: Sequence[Line]) -> Point:
     return complex(max(text_width(text, TEXT_SIZE) for text in _texts(lines)), LINE_HEIGHT * len(lines))
 
 
-def _dot(states: Mapping[str, list[Line]], edges: Mapping[Edge, list[Line]], radius: float) -> str:
-    def label(lines: Sequence[Line]) -> str:
-        return str(r"\n".join(literal(f" {text} ") for text in _texts(lines)))
+def _dot_label(lines: Sequence[Line]) -> str:
+    return r"\n".join(literal(f" {text} ") for text in _texts(lines))
 
+
+def _dot(states: Mapping[str, list[Line]], radius: float) -> graphviz.Digraph:
+    """The states and the start, without the edges between states."""
     font = {"fontname": FONT_FAMILIES, "fontsize": str(TEXT_SIZE)}
     graph = graphviz.Digraph(
         "nandnet",
@@ -150,12 +171,10 @@ def _dot(states: Mapping[str, list[Line]], edges: Mapping[Edge, list[Line]], rad
     )
     width = f"{2 * radius / POINTS_PER_INCH:.3f}"
     for code, lines in states.items():
-        graph.node(code, label(lines), shape="circle", fixedsize="shape", width=width)
-    graph.node("start", label(START), shape="plain")
+        graph.node(code, _dot_label(lines), shape="circle", fixedsize="shape", width=width)
+    graph.node("start", _dot_label(START), shape="plain")
     graph.edge("start", next(iter(states)), weight="10")
-    for (source, target), lines in edges.items():
-        graph.edge(source, target, label(lines))
-    return str(graph.source)
+    return graph
 
 
 def _labels(centre: Point, lines: Sequence[Line]) -> Iterator[Label]:

@@ -4,14 +4,18 @@ from __future__ import annotations
 
 import json
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
+from itertools import count
 from typing import NamedTuple
 
+import graphviz
 import numpy as np
+from numpy.typing import NDArray
 
 from nandnet.drawing.geometry import Point, Points, line_to, unit
 from nandnet.drawing.painters.rendering import run_graphviz
 from nandnet.drawing.scene import ARROW_LENGTH
+from nandnet.drawing.views.page import SLIDE_SHAPE
 
 MIN_RING_STATES = 5
 RING_SHAPE = 1.9  # its width over its height
@@ -19,6 +23,9 @@ MIN_RING_GAP = 60
 BOW = 0.12  # how far an edge of the ring bends, as a share of its length
 LOOP_REACH = 56
 START_LENGTH = 40
+MAX_UNFOLDED_WIDTH = 1600
+MAX_FOLDED_SHARE = 0.7  # of the unfolded extent; folding adds crossings
+LOOP_DIRECTIONS = 16
 
 Edge = tuple[str, str]
 
@@ -34,22 +41,93 @@ class Layout(NamedTuple):
     routes: dict[Edge, Route]
     start: Route
 
+    @property
+    def extent(self) -> float:
+        """The width of the smallest slide that holds it."""
+        points = np.array([point for route in self.routes.values() for point in route.curve] or [0j])
+        return float(max(np.ptp(points.real), SLIDE_SHAPE * np.ptp(points.imag)))
 
-def by_graphviz(dot: str, states: Sequence[str]) -> Layout:
-    """In `dot`, the states are the first nodes, and the last is where the start's arrow comes from."""
-    graph = json.loads(run_graphviz(dot, "json0"))
+
+def by_graphviz(dot: graphviz.Digraph, states: Sequence[str], labels: Mapping[Edge, str]) -> Layout:
+    """`dot` has the states, and last the node that the start's arrow comes from, but no other edges yet.
+
+    A diagram that is far wider than a slide doubles back on itself, if that makes it fit much better.
+    """
+    straight = _laid_out(dot, states, labels, {})
+    if straight.extent <= MAX_UNFOLDED_WIDTH:
+        return straight
+    xs = sorted({round(centre.real) for centre in straight.centres.values()})
+    ranks = {code: xs.index(round(centre.real)) for code, centre in straight.centres.items()}
+    turns = range(len(xs) // 2, min(len(xs) // 2 + 2, len(xs) - 1))
+    folded = (_laid_out(dot, states, labels, _folded(ranks, turn, labels)) for turn in turns)
+    best = min(folded, key=lambda layout: layout.extent, default=straight)
+    return best if best.extent <= MAX_FOLDED_SHARE * straight.extent else straight
+
+
+def _folded(ranks: Mapping[str, int], turn: int, edges: Container[Edge]) -> dict[str, int]:
+    """Columns that run back after the turn. No edge stays within one, where `dot` would spoil its label."""
+    columns: dict[str, int] = {}
+    for code in sorted(ranks, key=ranks.__getitem__):
+        taken = {at for other, at in columns.items() if (code, other) in edges or (other, code) in edges}
+        columns[code] = next(at for at in count(turn - abs(ranks[code] - turn), -1) if at not in taken)
+    return columns
+
+
+def _laid_out(
+    dot: graphviz.Digraph, states: Sequence[str], labels: Mapping[Edge, str], columns: Mapping[str, int]
+) -> Layout:
+    """Each edge is given from left to right and at its full length, which holds the states to any columns."""
+    dot = dot.copy()
+    for (source, target), label in labels.items():
+        length = columns[target] - columns[source] if columns and source != target else 1
+        ends, way = ((target, source), "back") if length < 0 else ((source, target), "forward")
+        dot.edge(*ends, label, dir=way, minlen=str(abs(length)))
+    graph = json.loads(run_graphviz(dot.source, "json0"))
     *nodes, entry = graph["objects"]
     routes, starts = {}, []
     for edge in graph["edges"]:
-        tip, *curve = map(_point, edge["pos"].removeprefix("e,").split())
+        tip, *curve = map(_point, edge["pos"][len("e,") :].split())
         if edge["tail"] == entry["_gvid"]:
             starts.append(Route(tuple(curve), tip, _point(entry["pos"])))
-        else:
-            label = _point(edge["lp"]) if "lp" in edge else tip
-            routes[states[edge["tail"]], states[edge["head"]]] = Route(tuple(curve), tip, label)
+            continue
+        source, target = states[edge["tail"]], states[edge["head"]]
+        if edge["dir"] == "back":
+            source, target, curve = target, source, curve[::-1]
+        routes[source, target] = Route(tuple(curve), tip, _point(edge["lp"]) if "lp" in edge else tip)
     return Layout(
         {code: _point(node["pos"]) for code, node in zip(states, nodes, strict=True)}, routes, *starts
     )
+
+
+def with_clear_loops(layout: Layout, radius: float, sizes: Mapping[Edge, Point]) -> Layout:
+    """`dot` lets edges run through the labels of loops, so such a loop turns to where it meets the least."""
+    routes = dict(layout.routes)
+    around = np.exp(2j * np.pi * np.arange(LOOP_DIRECTIONS) / LOOP_DIRECTIONS)
+    circles = [centre + radius * around for centre in layout.centres.values()]
+    for loop in (edge for edge in routes if edge[0] == edge[1]):
+        others = [_covered(route, sizes[edge]) for edge, route in routes.items() if edge != loop]
+        points = np.concatenate([*circles, *others, _covered(layout.start, START_LENGTH + 0j)])
+        turned = (_loop(layout.centres[loop[0]], complex(way), radius, sizes[loop]) for way in around)
+        choices = [routes[loop], *turned]
+        met = [_meetings(route, sizes[loop], points) for route in choices]
+        routes[loop] = choices[met.index(min(met))]
+    return layout._replace(routes=routes)
+
+
+def _meetings(loop: Route, size: Point, points: NDArray[np.complex128]) -> int:
+    """How many of the points lie in a loop's label, or in its eye."""
+    apart = points - loop.label
+    in_label = (abs(apart.real) < size.real / 2) & (abs(apart.imag) < size.imag / 2 - 2)
+    return int((in_label | (abs(points - np.mean(loop.curve)) < LOOP_REACH / 4)).sum())
+
+
+def _covered(route: Route, size: Point) -> NDArray[np.complex128]:
+    """Points along an edge, and all over its label."""
+    t = np.linspace(0, 1, 50)[:, None]
+    a, b, c, d = (np.array(route.curve[k:][::3][: len(route.curve) // 3]) for k in range(4))
+    curve = (1 - t) ** 3 * a + 3 * t * (1 - t) * ((1 - t) * b + t * c) + t**3 * d
+    label = route.label - size / 2 + t * size.real + np.linspace(0, 1j * size.imag, 5)
+    return np.append(curve, label)
 
 
 def _point(text: str) -> Point:
@@ -107,5 +185,6 @@ def _loop(centre: Point, outwards: Point, radius: float, size: Point) -> Route:
 
 
 def _beside(point: Point, direction: Point, size: Point) -> Point:
-    """The centre of a label that lies wholly beyond this point."""
-    return point + direction * (3 + (abs(direction.real) * size.real + abs(direction.imag) * size.imag) / 2)
+    """The centre of a label that lies beyond this point, with its nearest side or corner by it."""
+    across, down = np.clip([3 * direction.real, 3 * direction.imag], -1, 1)
+    return point + 4 * direction + complex(across * size.real, down * size.imag) / 2

@@ -21,6 +21,7 @@ from benchmarks.common import (
     print_target,
     run_process,
 )
+from nandnet.ir.objective import Basis
 
 
 def plain_dot(network: nandnet.Network) -> str:
@@ -72,6 +73,20 @@ def start_up(folder: Path) -> None:
     print_target("c432 draws in at most 5 s at -O0", as_written, as_written <= 5)
 
 
+def classroom() -> None:
+    print_header("In one process", "Seconds")
+    for source in ("full_adder", "decoder:2", "multiplier:2", "adder:4", "comparator:8"):
+        for basis in ("nand", "threshold"):
+            print_row(
+                f"draw {source} --basis {basis}", best_seconds(partial(drawn, source, basis), repeats=2)
+            )
+    print()
+
+
+def drawn(source: str, basis: Basis) -> bytes:
+    return nandnet.draw(source, basis=basis).render("svg")
+
+
 def growth(folder: Path) -> None:
     print_header("Circuit at -O0", "Neurons", "draw (s)", "Peak MB", "Plain dot (s)")
     names = ["adder4", "seven_segment", "comparator:16", "c432", "c880", "c1355", "c1908", "multiplier:9"]
@@ -92,6 +107,7 @@ def growth(folder: Path) -> None:
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         start_up(Path(folder))
+        classroom()
         growth(Path(folder))
 
 

@@ -32,7 +32,8 @@ CROSSING_COST = 16.0
 COLUMN_COST = 2.0  # for each column that a trunk passes
 
 # Effort is counted in steps, so that a figure never depends on the machine.
-SORTING_STEPS = 13_000  # for each pair of a node and an edge
+SORTING_STEPS = 12_000  # for each pair of a node and an edge
+MIN_SORTED_NODES = 20  # fewer get as many steps for each edge as these would
 MAX_SORTING_STEPS = 120_000_000
 POLISHING_STEPS = 3_000_000
 MAX_MOVE_STEPS = 100_000  # a move tries everything at once, so this bounds its memory
@@ -68,7 +69,7 @@ def place(netlist: Netlist, spacing: Spacing, share: float) -> Placement:
     """`share` is this netlist's part of the effort for a whole figure."""
     size = len(netlist.sources)
     edge_count = sum(len(set(each)) for each in netlist.sources)
-    steps = int(min(SORTING_STEPS * size * max(size, edge_count), MAX_SORTING_STEPS * share))
+    steps = int(min(SORTING_STEPS * edge_count * max(size, MIN_SORTED_NODES), MAX_SORTING_STEPS * share))
     has_rivals = size <= MAX_RIVAL_NODES * share
     choices = layerings(netlist)[: None if has_rivals else 1]
     found: dict[object, _Rival] = {}

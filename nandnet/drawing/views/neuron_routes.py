@@ -70,17 +70,16 @@ class Router:
             least_width += 24 if drop else 0
         # Long drops and wide fans both read better at a gentle slope.
         fanin = max(Counter(link.head for link in links).values(), default=0)
-        gentle = drop * (1.3 if fanin > 2 else 0.7)
+        is_weighted = self.notation.network.gate_kind is None
+        is_tangled = is_weighted and (fanin > MAX_OPEN_FAN or self._crosses(links))
+        gentle = drop * (1.3 if fanin > 2 or is_tangled else 0.7)
         width = max(least_width, min(gentle, least_width + MAX_ADDED_FOR_SLOPE + 0.1 * drop))
         fitting = []
         needs_rungs = any(link.strands > 2 and self._is_labelled(link) for link in links)
-        is_tangled = self.notation.network.gate_kind is None and (
-            fanin > MAX_OPEN_FAN or self._crosses(links)
-        )
         for extra in () if needs_rungs else WIDENINGS:
             gap = Gap(width + extra, dict(self._direct_routes(column, width + extra)))
             labelled = None if is_tangled else self._with_labels(column, gap, on_edges=False)
-            if labelled is None and self.notation.network.gate_kind is None:
+            if labelled is None and is_weighted:
                 labelled = self._with_labels(column, gap, on_edges=True)
             if labelled:
                 fitting.append(labelled)

@@ -124,12 +124,14 @@ class Story:
         """Unless a search was asked for, a small source keeps its own shape where that costs very little."""
         searched = run_stages(self.source, options).perceptrons
         objective = objective_for(self.source, options)
-        if not objective or _mixes_blocks(options):
+        if not objective or objective.minds_depth:
             return searched
         size = max(len(searched.neurons), self.source.to_circuit().gate_count)
         if options["optimize"] is not None or size > MAX_KEPT_SHAPE:
             return searched
         written = run_stages(self.source, {**options, "optimize": 0}).perceptrons
+        if objective.basis == "threshold" and written.edge_count >= searched.edge_count:
+            return searched  # with any weights, it is edges that make a tangle
         saved = len(written.neurons) - len(searched.neurons)
         return written if 0 < saved <= max(1, MAX_FORGONE * len(written.neurons)) else searched
 

@@ -243,3 +243,13 @@ def test_drawing_shares_a_process_with_other_uses_of_its_solver(tmp_path):
     )
     subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, check=True)
     assert (tmp_path / "adder.svg").read_bytes() == nandnet.draw("full_adder").render("svg")
+
+
+def test_a_threshold_figure_forgoes_one_neuron_only_for_fewer_edges():
+    def size(source, **options):
+        network = nandnet.draw(source, basis="threshold", **options).function
+        return len(network.neurons), network.edge_count
+
+    kept, searched = size("counter:3"), size("counter:3", optimize=1)
+    assert kept == size("counter:3", optimize=0) and kept[1] < searched[1]
+    assert size("full_adder") == size("full_adder", optimize=1)

@@ -32,7 +32,7 @@ CROSSING_COST = 16.0
 COLUMN_COST = 2.0  # for each column that a trunk passes
 
 # Effort is counted in steps, so that a figure never depends on the machine.
-SORTING_STEPS = 12_000  # for each pair of a node and an edge
+SORTING_STEPS = 9_000  # for each pair of a node and an edge
 MIN_SORTED_NODES = 20  # fewer get as many steps for each edge as these would
 MAX_SORTING_STEPS = 120_000_000
 POLISHING_STEPS = 3_000_000
@@ -81,7 +81,7 @@ def place(netlist: Netlist, spacing: Spacing, share: float) -> Placement:
     rivals = sorted(found.values(), key=lambda rival: rival.cost)[: MAX_RIVALS if has_rivals else 1]
     drafts = sorted((_Draft(rival, spacing) for rival in rivals), key=lambda draft: draft.cost)
     finalists = drafts[: max(MIN_FINALISTS, FINALIST_NODES // size)]
-    placements = (draft.polished(POLISHING_STEPS * share / len(drafts)) for draft in finalists)
+    placements = (draft.polished(POLISHING_STEPS * share / len(finalists)) for draft in finalists)
     return min(placements, key=lambda placement: placement.cost)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import math
 from collections.abc import Container, Mapping, Sequence
+from functools import partial
 from itertools import count
 from typing import NamedTuple
 
@@ -108,13 +109,11 @@ def with_clear_loops(layout: Layout, radius: float, sizes: Mapping[Edge, Point])
         others = [_covered(route, sizes[edge]) for edge, route in routes.items() if edge != loop]
         points = np.concatenate([*circles, *others, _covered(layout.start, START_LENGTH + 0j)])
         turned = (_loop(layout.centres[loop[0]], complex(way), radius, sizes[loop]) for way in around)
-        choices = [routes[loop], *turned]
-        met = [_meetings(route, sizes[loop], points) for route in choices]
-        routes[loop] = choices[met.index(min(met))]
+        routes[loop] = min([routes[loop], *turned], key=partial(_meetings, sizes[loop], points))
     return layout._replace(routes=routes)
 
 
-def _meetings(loop: Route, size: Point, points: NDArray[np.complex128]) -> int:
+def _meetings(size: Point, points: NDArray[np.complex128], loop: Route) -> int:
     """How many of the points lie in a loop's label, or in its eye."""
     apart = points - loop.label
     in_label = (abs(apart.real) < size.real / 2) & (abs(apart.imag) < size.imag / 2 - 2)

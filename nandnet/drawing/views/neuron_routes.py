@@ -33,7 +33,7 @@ MAX_ADDED_FOR_SLOPE = 140
 MAX_OPEN_FAN = 3  # edges into one neuron, with their weights still beside them
 
 # The least gap, and a good one, between a label and an edge that is not its own.
-AIR_AMONG_EQUALS = (6, 12)
+AIR_AMONG_EQUALS = (8, 12)
 AIR_BESIDE_EDGE = (17, 19)  # three times as far as its own
 AIR_ON_EDGE = (4, 9)
 

@@ -107,7 +107,7 @@ def with_clear_loops(layout: Layout, radius: float, sizes: Mapping[Edge, Point])
     circles = [centre + radius * around for centre in layout.centres.values()]
     for loop in (edge for edge in routes if edge[0] == edge[1]):
         others = [_covered(route, sizes[edge]) for edge, route in routes.items() if edge != loop]
-        points = np.concatenate([*circles, *others, _covered(layout.start, START_LENGTH + 0j)])
+        points = np.hstack([*circles, *others, _covered(layout.start, START_LENGTH)], dtype=np.complex128)
         turned = (_loop(layout.centres[loop[0]], complex(way), radius, sizes[loop]) for way in around)
         routes[loop] = min([routes[loop], *turned], key=partial(_meetings, sizes[loop], points))
     return layout._replace(routes=routes)

@@ -18,7 +18,6 @@ from nandnet.base.options import chosen, settled
 from nandnet.drawing.exercise import Blank
 from nandnet.drawing.fault import fault_figure
 from nandnet.drawing.figure import Figure, Picture, Slides, figure_of
-from nandnet.drawing.karnaugh import karnaugh_map
 from nandnet.drawing.machines.state_diagram import state_diagram
 from nandnet.drawing.machines.timing_diagram import timing_diagram
 from nandnet.drawing.painters.themes import Theme
@@ -95,6 +94,8 @@ def _pictures(source: Loadable, view: str, every_weight: bool, options: DrawOpti
     if view in ("karnaugh", "boundary"):
         if at is not None:
             raise NandnetError(f"the {view} view shows every row", hint="leave out --at")
+        from nandnet.drawing.karnaugh import karnaugh_map  # its minimiser is slow to load
+
         picture_of = karnaugh_map if view == "karnaugh" else boundary_picture
         return [picture_of(source, output, settled(CompileOptions, options))]
     story = replace(story_of(source, output, options), every_weight=every_weight)

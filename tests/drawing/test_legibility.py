@@ -65,8 +65,6 @@ def test_a_lesson_labels_every_weight_and_no_label_is_in_doubt(source, basis):
     scene = scene_of(story, View.PERCEPTRONS)
     weights = [each for each in scene.shapes if isinstance(each, Label) and each.reader]
     assert len(weights) == story.perceptrons.edge_count
-    if (source, basis) == ("multiplier:2", None) and len(doubtful_weights(scene)) == 1:
-        pytest.xfail("the weight from a[0] to n2 is nearly as close to another edge")
     assert doubtful_weights(scene) == []
 
 

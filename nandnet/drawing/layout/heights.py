@@ -128,9 +128,8 @@ class Polisher:
         """Each group moves up and down by each distance, pushing ahead of it whatever is in its way."""
         level = [pull for pull in self.pulls if heights[pull.head] - heights[pull.tail] == pull.drop]
         rigid = [pull for pull in level if pull.stiffness]
-        halves = (heights[:, None] > sorted(set(heights.tolist()))).astype(
-            np.int32
-        )  # all that lies below some line
+        lines = sorted(set(heights.tolist()))
+        halves = (heights[:, None] > lines).astype(np.int32)  # all that lies below some line
         groups = [np.eye(self.count, dtype=np.int32), self._runs(rigid), self._runs(level), halves]
         shifts = np.hstack([distance * group for distance in MOVES for group in groups])
         down, up = heights[:, None] + shifts, heights[:, None] - shifts

@@ -15,8 +15,7 @@ from numpy.typing import NDArray
 
 from nandnet.drawing.geometry import Point, Points, line_to, unit
 from nandnet.drawing.painters.rendering import run_graphviz
-from nandnet.drawing.scene import ARROW_LENGTH
-from nandnet.drawing.views.page import SLIDE_SHAPE
+from nandnet.drawing.scene import ARROW_LENGTH, SLIDE_SHAPE
 
 MIN_RING_STATES = 5
 RING_SHAPE = 1.9  # its width over its height

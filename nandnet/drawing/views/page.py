@@ -9,13 +9,12 @@ from itertools import groupby, pairwise
 from nandnet.drawing.geometry import rectangle
 from nandnet.drawing.layout.placement import GRID
 from nandnet.drawing.lettering import text_width, visible
-from nandnet.drawing.scene import Outline, Role, Scene, Shape, label_from, moved
+from nandnet.drawing.scene import SLIDE_SHAPE, Outline, Role, Scene, Shape, label_from, moved
 from nandnet.drawing.views.carries import Carries, Line, Slot
 from nandnet.drawing.views.feedback import Feedback
 from nandnet.drawing.views.tile import Row, Tile, View
 from nandnet.ir.function import BlockPath
 
-SLIDE_SHAPE = 16 / 9
 MARGIN = 14
 INSET = 10  # from a box to what it holds
 TITLE_ROOM = 30

@@ -14,6 +14,8 @@ from nandnet.base.source import Source
 
 StrPath = str | os.PathLike[str]
 
+_WINDOWS_LOCKED = (5, 32)  # access denied, sharing violation: Excel or a PDF viewer holds the file
+
 
 def read_standard_input() -> Source:
     if sys.stdin is None or sys.stdin.closed:
@@ -50,7 +52,9 @@ def write_file(path: StrPath, content: str | bytes | Iterable[str]) -> None:
             with open(path, "wb") as file:
                 file.writelines(data)
     except OSError as error:
-        raise NandnetError(f"cannot write {os.fspath(path)}: {error.strerror}") from None
+        is_locked = getattr(error, "winerror", None) in _WINDOWS_LOCKED
+        hint = "if another program has it open, close it there" if is_locked else None
+        raise NandnetError(f"cannot write {os.fspath(path)}: {error.strerror}", hint=hint) from None
 
 
 def _replace(target: Path, data: Iterable[bytes], mode: int | None) -> None:

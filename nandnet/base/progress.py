@@ -10,7 +10,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from rich.console import Console
+    from rich.progress import Progress
 
 QUIET_SECONDS = 1.0
 
@@ -33,16 +33,23 @@ def progress_bar(description: str, total: float) -> Iterator[Callable[[float], N
 
 
 def _start_bar(description: str, total: float, cleanup: ExitStack) -> Callable[[float], None]:
-    from rich.progress import Progress
+    display = _display()
+    task = display.add_task(description, total=total)
+    display.start()
 
-    bar = cleanup.enter_context(Progress(console=_console(), transient=True, redirect_stdout=False))
-    task = bar.add_task(description, total=total)
-    return lambda done: bar.update(task, completed=done)
+    @cleanup.callback
+    def remove() -> None:
+        if len(display.tasks) == 1:
+            display.stop()
+        display.remove_task(task)
+
+    return lambda done: display.update(task, completed=done)
 
 
 @cache
-def _console() -> Console:
-    """Bars on one console stack up, where bars on two would draw over each other."""
+def _display() -> Progress:
+    """Bars in one display stack up. Before version 14.1, Rich refuses a second display."""
     from rich.console import Console
+    from rich.progress import Progress
 
-    return Console(stderr=True)
+    return Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)

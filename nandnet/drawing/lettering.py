@@ -16,6 +16,7 @@ from PIL import ImageFont
 from nandnet.base.exact import Number, format_number
 
 FONT_FAMILIES = "DejaVu Sans,Verdana,sans-serif"  # Verdana has nearly the same widths
+POSTSCRIPT_NAME = "DejaVuSans"
 LONGEST_NAME = 40
 LONGEST_NUMBER = 6  # characters, without the sign
 

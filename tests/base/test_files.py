@@ -40,6 +40,18 @@ def test_a_named_pipe_is_written_to_and_stays_one(tmp_path):
         assert (reader.read(), pipe.is_fifo()) == ("new", True)
 
 
+def test_a_file_that_windows_has_locked_gets_a_hint(tmp_path, monkeypatch):
+    def locked(*_):
+        error = PermissionError(13, "Access is denied")
+        error.winerror = 5
+        raise error
+
+    monkeypatch.setattr("pathlib.Path.replace", locked)
+    with pytest.raises(NandnetError, match="close it there"):
+        write_file(tmp_path / "marks.csv", "new")
+    assert list(tmp_path.iterdir()) == []
+
+
 def test_a_folder_is_not_replaced(tmp_path):
     with pytest.raises(NandnetError, match="cannot write"):
         write_file(tmp_path, "new")

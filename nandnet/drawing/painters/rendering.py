@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import ctypes
 import html
 import logging
 import math
 import os
 import re
+import sys
 import tempfile
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from functools import cache
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -18,7 +21,7 @@ import graphviz
 
 from nandnet.base.errors import NandnetError
 from nandnet.base.text import list_names
-from nandnet.drawing.lettering import font_file
+from nandnet.drawing.lettering import FONT_FAMILIES, POSTSCRIPT_NAME, font_file
 from nandnet.drawing.painters.canvas import POINTS_PER_INCH, canvas
 from nandnet.drawing.scene import Label, Scene
 
@@ -29,15 +32,12 @@ MIN_PIXELS_PER_POINT = 1.25
 MAX_PIXELS = 24_000_000
 LONGEST_SIDE = 30_000  # pixels; Cairo stops a little further on
 
-SYSTEM_FONTS = (
-    "/usr/share/fonts",
-    "/usr/local/share/fonts",
-    "~/.fonts",
-    "~/.local/share/fonts",
-    "/System/Library/Fonts",
-)
+SYSTEM_FONTS = ("/usr/share/fonts", "/usr/local/share/fonts", "~/.fonts", "~/.local/share/fonts")
+WINDOWS_FONTS = ("WINDOWSFONTDIR", "WINDOWSUSERFONTDIR")  # Fontconfig's own words for them
+FRAMEWORK = "/System/Library/Frameworks/{0}.framework/{0}"
+PROCESS_SCOPE = 1  # kCTFontManagerScopeProcess
 
-# A run redirects standard error and sets a variable, both for the whole process.
+# A run redirects standard error and sets variables, both for the whole process.
 _one_run_at_a_time = threading.Lock()
 
 
@@ -69,11 +69,11 @@ def pdf(scene: Scene) -> bytes:
     _warn_of_missing_letters(scene)
     document = run_graphviz(canvas(scene), "pdf")
     # Without its date, the same figure is the same bytes. Spaces keep the file's offsets right.
-    return re.sub(rb"/CreationDate \(D:[^)]*\)", lambda date: b" " * len(date[0]), document)
+    return re.sub(rb"/(?:Creation|Mod)Date \(D:[^)]*\)", lambda date: b" " * len(date[0]), document)
 
 
 def run_graphviz(dot: str, format: str) -> bytes:
-    with _one_run_at_a_time, _own_fonts():
+    with _one_run_at_a_time, _font_for_pango():
         try:
             import pygraphviz
         except ImportError as error:
@@ -82,9 +82,14 @@ def run_graphviz(dot: str, format: str) -> bytes:
             except graphviz.ExecutableNotFound:
                 message = f"pygraphviz cannot be loaded ({error}), and there is no dot program"
                 raise NandnetError(message, hint="install Graphviz, or write a .dot file") from None
+        if sys.platform == "darwin":
+            _register_font_with_core_text()
+            if format != "svg":  # which keeps the list for the browser. Quartz takes one name.
+                dot = dot.replace(f'fontname="{FONT_FAMILIES}"', f"fontname={POSTSCRIPT_NAME}")
         graph = pygraphviz.AGraph(string=dot)
         graph.has_layout = True
-        with _without_fontconfig_warnings():
+        # On Windows, a program without a console, such as IDLE, has no standard error to redirect.
+        with _without_fontconfig_warnings() if sys.platform == "linux" else nullcontext():
             return bytes(graph.draw(format=format))
 
 
@@ -104,11 +109,10 @@ def _without_fontconfig_warnings() -> Iterator[None]:
 
 
 @contextmanager
-def _own_fonts() -> Iterator[None]:
+def _font_for_pango() -> Iterator[None]:
     """Give Fontconfig a configuration that always has DejaVu Sans: the system's may list no fonts at all."""
-    folders = (str(font_file().parent), *SYSTEM_FONTS)
-    before = os.environ.get("FONTCONFIG_FILE")
-    with tempfile.TemporaryDirectory() as scratch:
+    folders = (str(font_file().parent), *(WINDOWS_FONTS if sys.platform == "win32" else SYSTEM_FONTS))
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:  # Windows keeps a mapped cache
         configuration = Path(scratch, "fonts.conf")
         configuration.write_text(
             "<fontconfig>"
@@ -117,13 +121,26 @@ def _own_fonts() -> Iterator[None]:
             + "<config><rescan><int>0</int></rescan></config></fontconfig>",
             encoding="utf-8",
         )
-        os.environ["FONTCONFIG_FILE"] = str(configuration)
+        # Left to itself, Pango on Windows asks DirectWrite, which knows only the installed fonts.
+        settings = {"FONTCONFIG_FILE": str(configuration), "PANGOCAIRO_BACKEND": "fontconfig"}
+        before = {name: os.environ[name] for name in settings if name in os.environ}
+        os.environ.update(settings)
         try:
             yield
         finally:
-            del os.environ["FONTCONFIG_FILE"]
-            if before is not None:
-                os.environ["FONTCONFIG_FILE"] = before
+            for name in settings:
+                del os.environ[name]
+            os.environ.update(before)
+
+
+@cache
+def _register_font_with_core_text() -> None:
+    """For this process alone. On macOS, pygraphviz paints with Quartz, and has no Fontconfig."""
+    foundation, core_text = (ctypes.CDLL(FRAMEWORK.format(name)) for name in ("CoreFoundation", "CoreText"))
+    path, url_of = os.fsencode(font_file()), foundation.CFURLCreateFromFileSystemRepresentation
+    url_of.restype = ctypes.c_void_p
+    url = url_of(None, path, ctypes.c_ssize_t(len(path)), False)
+    core_text.CTFontManagerRegisterFontsForURL(ctypes.c_void_p(url), PROCESS_SCOPE, None)
 
 
 def _warn_of_missing_letters(scene: Scene) -> None:

@@ -114,7 +114,7 @@ def run_rule(
     numbers, x = [number * units for number in (*start, change)], features
     largest = len(start) * max(max(numbers), -min(numbers)) * (epochs * len(features) + 1)
     try:
-        with np.errstate(over="raise", invalid="raise"), progress_bar("Learning", epochs) as report:
+        with np.errstate(all="ignore"), progress_bar("Learning", epochs) as report:
             if rule.is_exact and largest >= 2**53:  # past the whole numbers that float64 holds
                 typed, x = np.array([*map(int, numbers)], object), features.astype(int).astype(object)
             else:
@@ -126,7 +126,10 @@ def run_rule(
             while len(mistakes) < epochs and (not mistakes or len(mistakes[-1])):
                 mistakes.append(np.array(_epoch(x, fires, steps, state, rule.fire_at_zero), np.intp))
                 report(len(mistakes))
-    except (FloatingPointError, OverflowError):
+            # NumPy's own reports of overflow in a product depend on its version and on its BLAS.
+            if state.dtype == float and not np.isfinite(state[-1] + x @ state[:-1]).all():
+                raise OverflowError
+    except OverflowError:
         message = "learning diverged: the sums grew past the largest floating-point number"
         raise NandnetError(message, hint="lower --rate, or scale the features down") from None
     return Run(rule, features, fires, units, typed[:-1], steps, state, tuple(mistakes))

@@ -10,7 +10,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from rich.progress import Progress
+    from rich.console import Console
 
 QUIET_SECONDS = 1.0
 
@@ -33,23 +33,16 @@ def progress_bar(description: str, total: float) -> Iterator[Callable[[float], N
 
 
 def _start_bar(description: str, total: float, cleanup: ExitStack) -> Callable[[float], None]:
-    display = _display()
-    task = display.add_task(description, total=total)
-    display.start()
+    from rich.progress import Progress
 
-    @cleanup.callback
-    def remove() -> None:
-        if len(display.tasks) == 1:
-            display.stop()
-        display.remove_task(task)
-
-    return lambda done: display.update(task, completed=done)
+    bar = cleanup.enter_context(Progress(console=_console(), transient=True, redirect_stdout=False))
+    task = bar.add_task(description, total=total)
+    return lambda done: bar.update(task, completed=done)
 
 
 @cache
-def _display() -> Progress:
-    """Bars in one display stack up. Before version 14.1, Rich refuses a second display."""
+def _console() -> Console:
+    """Bars on one console stack up, where bars on two would draw over each other."""
     from rich.console import Console
-    from rich.progress import Progress
 
-    return Progress(console=Console(stderr=True), transient=True, redirect_stdout=False)
+    return Console(stderr=True)

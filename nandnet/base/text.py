@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import shlex
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -54,6 +55,13 @@ def unquote_name(text: str) -> str:
     if "\\u{" not in name:
         return name
     return re.sub(r"\\u\{((?:10|[0-9a-f])?[0-9a-f]{1,4})\}", lambda escape: chr(int(escape[1], 16)), name)
+
+
+def shell_word(text: str) -> str:
+    """An argument as sh, cmd and PowerShell all take it. Where there is no such way, as sh does."""
+    if re.fullmatch(r"[\w.]+", text):
+        return text
+    return shlex.quote(text) if re.search(r'["“”„$`\\%!]', text) else f'"{text}"'
 
 
 def count(number: int, noun: str, plural: str | None = None) -> str:

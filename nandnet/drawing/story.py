@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -11,7 +10,7 @@ from functools import cached_property
 from nandnet.base.errors import LimitError, NandnetError
 from nandnet.base.limits import MAX_DRAWN_NEURONS
 from nandnet.base.options import settled
-from nandnet.base.text import count
+from nandnet.base.text import count, shell_word
 from nandnet.drawing.scene import Scene
 from nandnet.drawing.views.composition import circuit_page, network_page
 from nandnet.drawing.views.page import Page
@@ -170,7 +169,7 @@ class Story:
         if len(self.source.outputs) > 1:
             levels = (self.source.levels[signal] for signal in self.source.output_signals)
             _, shallowest = min(zip(levels, self.source.outputs, strict=True))
-            hint = f"--output NAME draws what one output needs, such as --output {shlex.quote(shallowest)}"
+            hint = f"--output NAME draws what one output needs, such as --output {shell_word(shallowest)}"
         else:
             hint = "--output cannot help, as there is only one: draw a smaller part of the circuit"
         return LimitError(message, hint=hint)

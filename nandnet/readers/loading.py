@@ -42,6 +42,7 @@ Loadable = (
 
 _FILE_NAME = r"(?P<stem>[^=#\n]*[^=\s.])\.(?P<extension>[A-Za-z]\w{0,7})"
 _PATH = r"[\w.~-]*(/[\w.-]*)+"
+_WINDOWS_PATH = r"([A-Za-z]:|\.\.?|\\)\\[^=\n]*|[\w-]{2,}(\\[\w.*-]*)+"
 _WORDS = r"[^\W\d][\w-]+( \w+)*"
 # Files that people may hope to read. None of these is a likely last factor of a product.
 _OTHER_EXTENSIONS = ("circ", "docx", "ods", "pdf", "png", "svg", "tex", "vhd", "vhdl", "xls", "xlsx")
@@ -105,7 +106,12 @@ def load_quietly(source: Loadable, options: ReadOptions) -> Circuit | Network | 
         return read(read_file(top_file(source)), options)
     if os.path.isfile(source) or _looks_like_a_file(source):
         return read(_read_named_file(source), options)
-    return _read_expression(source, options)
+    try:
+        return _read_expression(source, options)
+    except NandnetError:
+        if re.fullmatch(_WINDOWS_PATH, source):  # only now, since a\oplus\top has the same look
+            read_file(source)
+        raise
 
 
 def _from_object(source: object, options: ReadOptions) -> Circuit | Network:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import shlex
 from collections import defaultdict
 
 import numpy as np
@@ -12,7 +11,7 @@ from numpy.typing import NDArray
 from nandnet.base.errors import NandnetError, did_you_mean
 from nandnet.base.limits import MAX_TABLE_INPUTS
 from nandnet.base.source import Note
-from nandnet.base.text import count, list_names, quote_name
+from nandnet.base.text import count, list_names, quote_name, shell_word
 from nandnet.bits.tables import row_numbers
 from nandnet.readers.grid import EITHER, ONE, Grid
 from nandnet.readers.options import ReadOptions
@@ -114,7 +113,7 @@ def _headings(grid: Grid, columns: list[int]) -> list[str]:
 
 
 def _naming_hint(grid: Grid, *choices: list[int]) -> str:
-    lists = (shlex.quote(",".join(_headings(grid, choice))) for choice in choices)
+    lists = (shell_word(",".join(_headings(grid, choice))) for choice in choices)
     return f"name every output, as in --outputs {' or --outputs '.join(lists)}"
 
 

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import os
 import random
 import re
 import zipfile
@@ -48,6 +49,7 @@ def test_a_class_gets_exactly_the_intended_marks(cli, site, place, rules):
     }
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs links")
 def test_a_student_reaches_nothing_outside():
     right = classes.verilog(PORTS, nands())
     uses_part = classes.verilog(PORTS, nands(), "gate")

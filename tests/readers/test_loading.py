@@ -57,6 +57,7 @@ def test_expressions(text, inputs):
             for name in ("addr.bench", "c17.bnch", "net.jsn", "a+b.csv", "top.v", "lab.xlsx", "nets/c17")
         ),
         ("my table (2).CSV", ""),
+        *((name, "") for name in (r"subs\alice", r".\alice", r"C:\Users\Ann Lee\adder", r"subs\alice.v")),
     ],
 )
 def test_a_mistyped_name_is_never_an_expression(text, hint):

@@ -82,7 +82,7 @@ def test_saved_files(name, options, inputs, expected):
 
 
 def test_the_hint_names_outputs_that_work():
-    with pytest.raises(NandnetError, match="--outputs Y1,Y0 "):
+    with pytest.raises(NandnetError, match='--outputs "Y1,Y0" '):
         nandnet.load(CASES / "enable-x.md")
 
 

@@ -62,7 +62,8 @@ def grade(reference: Loadable, submissions: Iterable[StrPath], **options: Unpack
     marks = Marks()
     with ExitStack() as cleanup:
         students = students_in(paths, options["as_students"], cleanup)
-        scratch = Path(cleanup.enter_context(TemporaryDirectory(prefix="nandnet-"))).resolve()
+        folder = TemporaryDirectory(prefix="nandnet-", ignore_cleanup_errors=True)  # Windows may hold it
+        scratch = Path(cleanup.enter_context(folder)).resolve()
         marker = _Marker(
             reference, students, options, scratch, cleanup.enter_context(closing(Reader(scratch)))
         )

@@ -141,7 +141,7 @@ class Handover:
         if is_sandboxed := yosys_child.is_sandboxed():
             _prepare_sandbox()
         command = [sys.executable, "-P", yosys_child.__file__, language, str(max_gates)]
-        with tempfile.TemporaryDirectory(prefix="nandnet-") as name:
+        with tempfile.TemporaryDirectory(prefix="nandnet-", ignore_cleanup_errors=True) as name:
             folder = Path(name)
             (folder / "design.v").write_text(text, encoding="utf-8", newline="\n")
             (folder / "cells.v").write_text(techmap.RULES, encoding="utf-8")

@@ -40,7 +40,7 @@ def synthesise(design: Design) -> tuple[list[Entity], dict[str, range]]:
     program = shutil.which("ghdl")
     if program is None:
         raise NandnetError("reading VHDL needs the program GHDL", design.position, INSTALL)
-    with tempfile.TemporaryDirectory(prefix="nandnet-") as name:
+    with tempfile.TemporaryDirectory(prefix="nandnet-", ignore_cleanup_errors=True) as name:
         folder, files = Path(name), [f"{number}.vhd" for number in range(len(texts))]
         for file, text in zip(files, texts, strict=True):
             (folder / file).write_bytes(text)

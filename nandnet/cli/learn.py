@@ -22,7 +22,7 @@ def command(
     source: Annotated[str, Option("A circuit in any form, or a CSV file of labelled points.", "SOURCE")],
     *,
     output: OutputOption = None,
-    trace: Annotated[bool, Option("Show every update and every epoch.")] = False,
+    trace: Annotated[bool, showing("Show every update and every epoch.")] = False,
     file: Annotated[
         Path | None,
         writing(

@@ -34,8 +34,8 @@ def learn(
     """Learn a circuit's truth table, a CSV file of labelled points, or a pair (features, labels).
 
     It runs the perceptron rule, or with `hidden=N` trains a hidden layer by gradient descent. `output` names
-    the outputs to learn. The options of `compile` apply too: with
-    `optimize` or `basis`, the learned network is then compiled.
+    the outputs to learn. The options of `compile` apply too: with `optimize` or `basis`, the learned network
+    is then compiled.
     """
     options = settled(LearnOptions, options)
     check_options(options)

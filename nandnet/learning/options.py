@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import partial
 from numbers import Integral
 from typing import Annotated
 
@@ -22,25 +23,30 @@ LOW_LABELS = {"0/1": 0, "-1/+1": -1, "-1/1": -1}
 Numeral = str | float | Fraction
 
 
+_learning = partial(Option, heading="Learning")
+_by_rule = partial(Option, heading="The perceptron rule")
+_by_descent = partial(Option, heading="Gradient descent")
+
+
 class LearnOptions(CompileOptions, total=False):
-    rate: Annotated[Numeral | None, Option("The learning rate.", "R", "0.1")]
-    epochs: Annotated[int | None, Option("The most passes over the rows.", "N")]
+    rate: Annotated[Numeral | None, _learning("The learning rate.", "R", "0.1")]
+    epochs: Annotated[int | None, _learning("The most passes over the rows.", "N")]
     start: Annotated[
         str | Sequence[Numeral] | None,
-        Option(
+        _learning(
             "The first weights and bias. The default is zero, or random with --seed or --hidden.",
             "zero|random|W,...,B",
         ),
     ]
-    seed: Annotated[int | None, Option("For a random start.", "N")]
-    labels: Annotated[str | None, Option("The values of y and of the prediction in the rule.", "0/1|-1/+1")]
-    fire_at_zero: Annotated[bool, Option("Fire at z >= 0. The default is z > 0.", default=False)]
-    floats: Annotated[bool, Option("Run the rule in floating point, even on a truth table.", default=False)]
-    hidden: Annotated[int | None, Option("Train a hidden layer of N neurons by gradient descent.", "N")]
+    seed: Annotated[int | None, _learning("For a random start.", "N")]
+    labels: Annotated[str | None, _by_rule("The values of y and of the prediction.", "0/1|-1/+1")]
+    fire_at_zero: Annotated[bool, _by_rule("Fire at z >= 0. The default is z > 0.", default=False)]
+    floats: Annotated[bool, _by_rule("Use floating point, even on a truth table.", default=False)]
+    hidden: Annotated[int | None, _by_descent("Train a hidden layer of N neurons.", "N")]
     activation: Annotated[
-        str | None, Option("For the hidden layer: tanh (default), sigmoid, relu or leaky_relu.", "NAME")
+        str | None, _by_descent("For the hidden layer: tanh (default), sigmoid, relu or leaky_relu.", "NAME")
     ]
-    smooth: Annotated[bool, Option("Do not harden the trained network to steps.", default=False)]
+    smooth: Annotated[bool, _by_descent("Do not harden the trained network to steps.", default=False)]
 
 
 def check_options(options: LearnOptions) -> None:

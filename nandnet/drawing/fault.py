@@ -11,7 +11,7 @@ from nandnet.base.errors import LimitError
 from nandnet.drawing.figure import Figure, figure_of
 from nandnet.drawing.geometry import Point, rectangle
 from nandnet.drawing.lettering import text_width, visible
-from nandnet.drawing.scene import Disc, Label, Outline, Role, Scene, Shape, Stroke, label_from, moved
+from nandnet.drawing.scene import Label, Role, Scene, Shape, Stroke, bounds, label_from, moved
 from nandnet.drawing.story import story_of
 from nandnet.drawing.views.page import MARGIN
 from nandnet.drawing.views.tags import is_tag
@@ -92,15 +92,11 @@ def _names_and_rings(figure: Figure, ringed: set[int]) -> Iterator[Shape]:
 
 def _boxes(scene: Scene) -> dict[int, Box]:
     """Round each gate or neuron."""
-    points: dict[int, list[Point]] = defaultdict(list)
+    bodies: dict[int, list[Shape]] = defaultdict(list)
     for shape in scene.shapes:
         if shape.role in (Role.GATE, Role.NEURON) and shape.signal is not None:
-            if isinstance(shape, Disc):
-                points[shape.signal] += [shape.centre + side * shape.radius * (1 + 1j) for side in (-1, 1)]
-            elif isinstance(shape, Outline | Stroke):
-                points[shape.signal] += shape.points
-    sides = {signal: ([at.real for at in each], [at.imag for at in each]) for signal, each in points.items()}
-    return {at: (complex(min(xs), min(ys)), complex(max(xs), max(ys))) for at, (xs, ys) in sides.items()}
+            bodies[shape.signal].append(shape)
+    return {signal: bounds(shapes) for signal, shapes in bodies.items()}
 
 
 def _captioned(scene: Scene, marks: Sequence[Shape], lines: Sequence[str]) -> Scene:

@@ -26,12 +26,14 @@ from nandnet.passes.perceptrons import nands_to_perceptrons
 from nandnet.passes.rewrite import cone, rewrite, without_repeats, without_wires
 from nandnet.passes.unrolling import unrolled
 from nandnet.readers.loading import Loadable, load_with
+from nandnet.reports.gate_trace import trace_gates
+from nandnet.reports.trace import trace
 
 MAX_DRAWN_WIRES = 5 * MAX_DRAWN_NEURONS  # edges and ports
 
 # A search seldom shrinks a circuit by more than this, unless it has so few inputs that it may be a table.
 MAX_SHRINKAGE, MAX_NAND_SHRINKAGE = 8, 2  # the second is for two-input NANDs
-MAX_TABLE_INPUTS = 12
+FEW_INPUTS = 12
 MAX_KEPT_SHAPE = 32  # gates
 MAX_FORGONE = 1 / 8  # the share of its gates that a source may waste, to keep its shape
 MAX_REPEATED = 12  # gates; a larger circuit shows any repeated term only once, not just ~a
@@ -146,7 +148,7 @@ class Story:
             options = {**options, "optimize": 0}
         if options["optimize"] == 0 and is_narrow:
             self._check_size(lower(circuit).gate_count, "neuron")
-        elif len(circuit.inputs) > MAX_TABLE_INPUTS:
+        elif len(circuit.inputs) > FEW_INPUTS:
             allowance = MAX_NAND_SHRINKAGE if is_narrow else MAX_SHRINKAGE
             self._check_size(lower(circuit).gate_count, "NAND gate", allowance)
         return options
@@ -210,11 +212,9 @@ def _with_tied_pins_apart(network: Network) -> Network:
 
 
 def _circuit_row(circuit: Circuit, bits: Sequence[int]) -> Row:
-    signals = tuple(range(len(circuit.names)))
-    probed = replace(circuit, outputs=tuple(map(str, signals)), output_signals=signals)
-    return Row(list(probed(dict(zip(circuit.inputs, bits, strict=True))).values()))
+    return Row([*bits, *(step.value for step in trace_gates(circuit, bits))])
 
 
 def _network_row(network: Network, bits: Sequence[int]) -> Row:
-    steps = network.trace(dict(zip(network.inputs, bits, strict=True))).steps
+    steps = trace(network, bits).steps
     return Row([*bits, *(step.value for step in steps)], [step.total for step in steps])

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from nandnet.base.exact import format_sum
-from nandnet.base.text import UniqueNames, assignments, columns
+from nandnet.base.text import UniqueNames
 from nandnet.bits.program import BitBuilder
 from nandnet.ir.circuit import Circuit, Gate
 from nandnet.passes.encoding import encode
-from nandnet.reports.grid import Cell, Grid, Table, plain
+from nandnet.reports.grid import Cell, Table, plain
+from nandnet.reports.trace import RowTrace
 
 
 class Step(NamedTuple):
@@ -22,29 +21,18 @@ class Step(NamedTuple):
     value: int
 
 
-@dataclass(frozen=True, repr=False)
-class GateTrace(Grid):
-    inputs: dict[str, int]
-    steps: tuple[Step, ...]
-    outputs: dict[str, int]
-
+class GateTrace(RowTrace[Step]):
     blanks = ("values",)
 
     def as_text(self, **options: Any) -> Iterator[str]:
         marks = ("", "= ", "= ", "-> ")
-        lines = columns([[*map(str.__add__, marks, map(plain, self._cells(step)))] for step in self.steps])
-        outputs = {name: plain(self._worked(value)) for name, value in self.outputs.items()}
-        return (f"{line}\n" for line in [assignments(self.inputs), *lines, assignments(outputs)])
+        return self._text([[*map(str.__add__, marks, map(plain, self._cells(step)))] for step in self])
 
     def as_json(self) -> Iterator[str]:
-        steps = [step._asdict() for step in self.steps]
-        yield json.dumps({"inputs": self.inputs, "outputs": self.outputs, "trace": steps}, indent=2) + "\n"
+        return self._json([step._asdict() for step in self])
 
     def tables(self) -> Iterator[Table]:
-        rows: list[Sequence[Cell]] = [["input", name, "", "", value] for name, value in self.inputs.items()]
-        rows += (["gate", *self._cells(step)] for step in self.steps)
-        rows += (["output", name, "", "", self._worked(value)] for name, value in self.outputs.items())
-        yield Table("llllr", ["kind", "name", "gate", "with values", "value"], rows)
+        yield self._table(["gate", "with values"], (["gate", *self._cells(step)] for step in self))
 
     def _cells(self, step: Step) -> list[Cell]:
         return [step.name, step.gate, self._worked(step.with_values), self._worked(step.value)]

@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Generic, NamedTuple, TypeVar
 
 from nandnet.base.exact import Number, format_sum, nearest_json_number, simplest
 from nandnet.base.text import assignments, columns
 from nandnet.ir.network import Network
 from nandnet.reports.grid import Cell, Formula, Grid, Table, plain
+
+Step = TypeVar("Step")
 
 
 class Term(NamedTuple):
@@ -30,18 +32,38 @@ class Firing(NamedTuple):
 
 
 @dataclass(frozen=True, repr=False)
-class Trace(Grid):
+class RowTrace(Grid, Generic[Step]):
+    """A row's inputs, the steps that they pass through, and its outputs."""
+
     inputs: dict[str, int]
-    steps: tuple[Firing, ...]
+    steps: tuple[Step, ...]
     outputs: dict[str, int]
 
-    blanks = ("values", "weights")
-
-    def __iter__(self) -> Iterator[Firing]:
+    def __iter__(self) -> Iterator[Step]:
         return iter(self.steps)
 
     def __len__(self) -> int:
         return len(self.steps)
+
+    def _text(self, steps: Sequence[Sequence[str]]) -> Iterator[str]:
+        outputs = {name: plain(self._worked(value)) for name, value in self.outputs.items()}
+        return (f"{line}\n" for line in [assignments(self.inputs), *columns(steps), assignments(outputs)])
+
+    def _json(self, steps: list[dict[str, Any]]) -> Iterator[str]:
+        document = {"inputs": self.inputs, "outputs": self.outputs, "trace": steps}
+        yield json.dumps(document, indent=2, default=nearest_json_number) + "\n"
+
+    def _table(self, middle: Sequence[str], steps: Iterable[Sequence[Cell]]) -> Table:
+        """`middle` heads the columns between name and value. The first two are formulas, and then numbers."""
+        empty = [""] * len(middle)
+        rows: list[Sequence[Cell]] = [["input", name, *empty, value] for name, value in self.inputs.items()]
+        rows += steps
+        rows += (["output", name, *empty, self._worked(value)] for name, value in self.outputs.items())
+        return Table("llll" + "r" * (len(middle) - 1), ["kind", "name", *middle, "value"], rows)
+
+
+class Trace(RowTrace[Firing]):
+    blanks = ("values", "weights")
 
     def as_text(self, thresholds: bool = False, **options: Any) -> Iterator[str]:
         rows = []
@@ -50,25 +72,20 @@ class Trace(Grid):
             relation = plain(self._worked(">" if step.value else "<="))
             comparison = f"= {total} {relation} {threshold}"
             rows.append([plain(step.name), by_names, f"= {by_values}", comparison, f"-> {value}"])
-        outputs = {name: plain(self._worked(value)) for name, value in self.outputs.items()}
-        return (f"{line}\n" for line in [assignments(self.inputs), *columns(rows), assignments(outputs)])
+        return self._text(rows)
 
     def as_json(self, thresholds: bool = False) -> Iterator[str]:
         """Each step has its bias, whether or not thresholds are asked for. Fractions become floats."""
-        steps = [step._asdict() | {"terms": [term._asdict() for term in step.terms]} for step in self.steps]
-        document = {"inputs": self.inputs, "outputs": self.outputs, "trace": steps}
-        yield json.dumps(document, indent=2, default=nearest_json_number) + "\n"
+        return self._json([step._asdict() | {"terms": [*map(Term._asdict, step.terms)]} for step in self])
 
     def tables(self, thresholds: bool = False) -> Iterator[Table]:
         """With `thresholds`, each sum leaves out the bias and is compared with its negative."""
         middle = ["sum", "with values", "total", *(["threshold"] if thresholds else [])]
-        empty = [""] * len(middle)
-        rows: list[Sequence[Cell]] = [["input", name, *empty, value] for name, value in self.inputs.items()]
+        rows = []
         for step in self.steps:
             *cells, value = self._cells(step, thresholds)
             rows.append(["neuron", step.name, *cells[: len(middle)], value])
-        rows += (["output", name, *empty, self._worked(value)] for name, value in self.outputs.items())
-        yield Table("llll" + "r" * (len(middle) - 1), ["kind", "name", *middle, "value"], rows)
+        yield self._table(middle, rows)
 
     def _cells(self, step: Firing, thresholds: bool) -> list[Cell]:
         """The sum by names, the sum by values, the total, the threshold and the result."""

@@ -47,12 +47,12 @@ def best_seconds(
     return min(times)
 
 
-def run_process(command: Sequence[object]) -> tuple[float, float]:
-    """The seconds and the peak megabytes of a whole process, which must succeed."""
+def run_process(command: Sequence[object], statuses: Sequence[int] = (0,)) -> tuple[float, float]:
+    """The seconds and the peak megabytes of a whole process, which must end with one of these statuses."""
     start = time.perf_counter()
     process = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    if os.waitstatus_to_exitcode(status) not in statuses:
         sys.exit(f"this failed: {command}")
     return time.perf_counter() - start, usage.ru_maxrss / 1024
 

@@ -30,6 +30,17 @@ def tangle(gates: int, inputs: int, outputs: int) -> str:
     return "\n".join([*lines, f"outputs {', '.join(names[-outputs:])}", ""])
 
 
+def _spoiled(text: str) -> str:
+    before, _, after = text.rpartition("&")
+    return f"{before}|{after}"
+
+
+def _ring(count: int) -> str:
+    generator = random.Random(count)
+    points = ((generator.gauss(0, 1), generator.gauss(0, 1)) for _ in range(count))
+    return "x,y,label\n" + "".join(f"{x:.3f},{y:.3f},{int(x * x + y * y > 1)}\n" for x, y in points)
+
+
 def commands(folder: Path, scale: int) -> Iterator[Job]:
     def source(name: str, text: str) -> Path:
         (folder / name).write_text(text)
@@ -51,6 +62,18 @@ def commands(folder: Path, scale: int) -> Iterator[Job]:
     yield "compile -O0 -o .onnx", ["compile", "-O0", large, "-o", folder / "net.onnx"]
     yield "compile -O1", ["compile", medium]
     yield "compile --basis threshold", ["compile", medium, "--basis", "threshold"]
+    for options in ("--minimize depth", "--basis nor", "--max-fanin 4", "-O0 --layered"):
+        yield f"compile {options}", ["compile", medium, *options.split()]
+    yield "compile --unroll", ["compile", "-O0", "counter:16", "--unroll", 100 * scale]
+    yield "simplify", ["simplify", source("dense.logic", tangle(30 * scale, 10, 2 * scale))]
+    yield "verify, with a diagnosis", ["verify", medium, source("wrong.logic", _spoiled(medium.read_text()))]
+    yield "verify machines", ["verify", f"counter:{8 * scale}", f"counter:{8 * scale}"]
+    for extension in ("csv", "vcd"):
+        yield (
+            f"run -o .{extension}",
+            ["run", "lfsr:16", "--ticks", 100_000 * scale, "-o", folder / f"r.{extension}"],
+        )
+    yield "table --weights", ["table", "--weights", "-O0", f"adder:{8 * scale}"]
     yield "table", ["table", source("wide.logic", tangle(50, 18, 18 * scale // 4))]
     yield "eval", ["eval", large, *row]
     yield "eval --trace", ["eval", "-O0", large, *row, "--trace"]
@@ -64,9 +87,18 @@ def commands(folder: Path, scale: int) -> Iterator[Job]:
         ],
     )
     yield "draw", ["draw", "-O0", small, "-o", folder / "figure.svg"]
+    yield "draw -o .tex", ["draw", "-O0", small, "-o", folder / "figure.tex"]
+    maps = source("maps.logic", tangle(40, 6, scale))
+    yield "draw --view karnaugh", ["draw", maps, "--view", "karnaugh", "-o", folder / "figure.png"]
+    yield (
+        "draw --view states",
+        ["draw", f"counter:{2 + scale // 3}", "--view", "states", "-o", folder / "s.svg"],
+    )
     yield "lesson", ["lesson", "-O0", small, "-o", folder / "page.html"]
     yield "neuron", ["neuron", f"step({' + '.join(f'{k + 1}*x{k}' for k in range(11 + scale // 3))} - 20.5)"]
     yield "learn", ["learn", " | ".join(f"x{k}" for k in range(8 + scale // 3))]
+    points = source("points.csv", _ring(2000 * scale))
+    yield "learn points --plot", ["learn", points, "--hidden", 8, "--epochs", 50, "--plot", folder / "p.png"]
     yield "examples", ["examples", f"adder:{10_000 * scale}"]
 
 
@@ -85,12 +117,26 @@ def functions(folder: Path, scale: int) -> Iterator[Job]:
     }
     for name, call in calls.items():
         yield name, ["-c", load + call]
+    weights = f"numpy.random.default_rng(0).normal(size=(17, {16 * scale}))"
+    setup = f"import nandnet, numpy; w = {weights}; adder = nandnet.compile('adder:16', optimize=0); "
+    model = "nandnet.from_layers([(w[:16].T, w[0]), (w[16:], [0.1])], 'relu')"
+    alone = {
+        "from_function": f"nandnet.from_function(lambda a, b: a * b % 1009, a={16 * scale}, b=32)",
+        "verify a function": f"nandnet.verify(lambda a, b: a + b, 'adder:{8 + scale // 5}')",
+        "from_layers, table": f"{model}.truth_table().values",
+        "from_layers, verify": f"nandnet.verify({model}, {model})",
+        "Machine.run": f"nandnet.load('counter:16').run(numpy.ones((1000, {1000 * scale}, 1), 'uint8'))",
+        "activations": f"adder.activations(numpy.ones(({10_000 * scale}, 32)))",
+    }
+    for name, call in alone.items():
+        yield name, ["-c", setup + call]
 
 
 def measure(jobs: Callable[[Path, int], Iterator[Job]], program: list[str], folders: list[Path]) -> float:
     worst = 0.0
     for (name, usual), (_, larger) in zip(jobs(folders[0], 1), jobs(folders[1], 10), strict=True):
-        before, after = run_process([*program, *usual]), run_process([*program, *larger])
+        statuses = (0, 1) if name.endswith(("diagnosis", "--plot")) else (0,)  # these find wrong rows
+        before, after = (run_process([*program, *job], statuses) for job in (usual, larger))
         print_row(name, *before, *after, after[0] / before[0])
         worst = max(worst, after[0] / before[0])
     return worst

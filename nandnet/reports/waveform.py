@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 
 from nandnet.ir.ports import whole_buses
 
+CHUNK_CELLS = 1 << 20
+
 
 def vcd_lines(names: Sequence[str], ascending: frozenset[str], cells: NDArray[np.uint8]) -> Iterator[str]:
     """`cells` has a row for each tick, which lasts one unit of time. A bus is one vector."""
@@ -24,12 +26,21 @@ def vcd_lines(names: Sequence[str], ascending: frozenset[str], cells: NDArray[np
     for code, (name, bits) in enumerate(signals.items()):
         yield f"$var wire {len(bits)} s{code} {re.sub(r'[^!-#%-~]', '_', name) or '_'} $end\n"
     yield "$upscope $end\n$enddefinitions $end\n"
-    changes = np.diff(cells, axis=0, prepend=2) != 0  # the first row differs from 2 everywhere
-    for tick in np.flatnonzero(changes.any(axis=1)):
-        yield f"#{tick}\n"
-        row, changed = cells[tick].tolist(), changes[tick].tolist()
+    changes = np.ones(cells.shape, bool)
+    changes[1:] = cells[1:] != cells[:-1]
+    size = max(1, CHUNK_CELLS // (len(names) + 1))
+    for start in range(0, len(cells), size):
+        digits, changed = cells[start : start + size] + ord("0"), changes[start : start + size]
+        ticks = np.arange(start, start + len(digits)).astype(bytes)[:, None].view(np.uint8)
+        lines = [_lines("#", ticks, "\n", changed)]
         for code, bits in enumerate(signals.values()):
-            if any(changed[at] for at in bits):
-                value = "".join(str(row[at]) for at in bits)
-                yield f"b{value} s{code}\n" if len(bits) > 1 else f"{value}s{code}\n"
+            before, after = ("b", f" s{code}\n") if len(bits) > 1 else ("", f"s{code}\n")
+            lines.append(_lines(before, digits[:, bits], after, changed[:, bits]))
+        yield np.hstack(lines).tobytes().replace(b"\0", b"").decode()
     yield f"#{len(cells)}\n"
+
+
+def _lines(before: str, text: NDArray[np.uint8], after: str, changed: NDArray[np.bool_]) -> NDArray[np.uint8]:
+    """A line of characters for each tick. Zeros stand for none, as on a tick without a change."""
+    first, last = (np.tile(np.array([*part.encode()], np.uint8), (len(text), 1)) for part in (before, after))
+    return np.where(changed.any(axis=1, keepdims=True), np.hstack([first, text, last]), 0)

@@ -10,11 +10,12 @@ from dataclasses import replace
 from nandnet.drawing.layout.layers import PIN_PITCH, Netlist
 from nandnet.drawing.layout.panels import Group, Panel, Wiring, band_groups, block_groups, make_panels
 from nandnet.drawing.layout.placement import Placement, Spacing, in_even_columns, place
+from nandnet.drawing.scene import SLIDE_SHAPE
 from nandnet.drawing.views import symbols
 from nandnet.drawing.views.closing import with_closed_blocks
 from nandnet.drawing.views.feedback import Feedback
 from nandnet.drawing.views.notation import is_plain, notation_for
-from nandnet.drawing.views.page import SLIDE_SHAPE, Page
+from nandnet.drawing.views.page import Page
 from nandnet.drawing.views.rails import RailedTile, rails_of, tapping
 from nandnet.drawing.views.tags import TAG_ROOM
 from nandnet.drawing.views.tile import Subject, Tile, View

@@ -27,9 +27,8 @@ class MarkSheet(handout.Handout):
     @cached_property
     def _header(self) -> tuple[str, ...]:
         """Where students are known only by the names of their files, the rows name the files."""
-        is_by_file = all(
-            mark.student.startswith(Path(mark.file).stem) and Path(mark.file).suffix for mark in self.marks
-        )
+        files = [(mark.student, Path(mark.file)) for mark in self.marks]
+        is_by_file = all(student.startswith(file.stem) and file.suffix for student, file in files)
         return ("file" if is_by_file else "student", "mark", "gates", "NAND only", "detail")
 
     def _row(self, mark: Mark) -> list[str]:
@@ -66,9 +65,8 @@ class MarkSheet(handout.Handout):
         yield handout.csv_line(FIELDS)
         for mark in self.marks:
             message = "; hint: ".join(filter(None, _cause_and_hint(mark.message)))
-            cells = map(
-                _cell, (_record(mark) | {"message": message, "notes": "; ".join(mark.notes)}).values()
-            )
+            record = _record(mark) | {"message": message, "notes": "; ".join(mark.notes)}
+            cells = map(_cell, record.values())
             yield handout.csv_line(";".join(map(spreadsheet_text, cell.split(";"))) for cell in cells)
 
     def as_markdown(self) -> Iterator[str]:

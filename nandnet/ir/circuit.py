@@ -83,6 +83,9 @@ class Circuit(BooleanFunction):
     state_names: Mapping[str, str] = field(default_factory=dict, compare=False)  # by code, such as "01"
     notes: tuple[Note, ...] = field(default=(), compare=False)
     declares_outputs: bool = field(default=True, compare=False)  # else they are what nothing reads
+    format: str = field(default="", compare=False)  # that it was read from
+    is_table: bool = field(default=False, compare=False)  # so its gates are the reader's, not the author's
+    drawn_at: Mapping[Position, str] = field(default_factory=dict, compare=False)  # such as "(120,40)"
 
     def __post_init__(self) -> None:
         signals = itertools.count(len(self.inputs))

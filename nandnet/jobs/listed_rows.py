@@ -42,9 +42,8 @@ def _run(rows: list[Row], candidate: Circuit | Network, name: str, deadline: flo
         if row.time.endswith("+") and len(ticks) == now:
             states.append(values[len(outputs) :])
             ticks.append(inputs)
-    return Verdict(
-        "equivalent", "exhaustive", f"agrees on the {count(len(rows), 'row')} of {name}; {_extent(rows)}"
-    )
+    explanation = f"agrees on the {count(len(rows), 'row')} of {name}; {_extent(rows)}"
+    return Verdict("equivalent", "exhaustive", explanation)
 
 
 def _extent(rows: list[Row]) -> str:

@@ -22,6 +22,7 @@ _NUMBER_ROWS = (
     r"(?:[ \t]*+(?:[#%].*)?\n)*+(?:[^.\n].*\n|\n){0,3}(?:\s*+[-+]?\.?[0-9][^\s,;]*+[ \t,;]++\S.*\n){2}"
 )
 _EXPORT_VERILOG = "export it as Verilog, or save its truth table as .csv"
+_SAVE_AS_CSV = "save it as .xlsx or .csv"
 _TYPE_IT = "type its equations into a .logic file, or its truth table into a .csv file"
 # Formats that people hand in and that are not read: their extensions, and the way out.
 UNREAD_FORMATS = {
@@ -33,10 +34,7 @@ UNREAD_FORMATS = {
     "a PDF document": (".pdf", _TYPE_IT),
     "a word processor's document": (".doc .docx .odt .rtf .pages", _TYPE_IT),
     "a picture": (".png .jpg .jpeg .gif .bmp .svg .heic .webp .tif .tiff", _TYPE_IT),
-    "a spreadsheet of another kind than .xlsx": (
-        ".xls .xlsb .xlsm .ods .numbers",
-        "save it as .xlsx or .csv",
-    ),
+    "a spreadsheet of another kind than .xlsx": (".xls .xlsb .xlsm .ods .numbers", _SAVE_AS_CSV),
     "an archive": (".zip .rar .7z .tar .gz .tgz", "unpack it, and name a file in it"),
 }
 # W1 or the like, an equals sign and a list of numbers, which no equation has.
@@ -54,7 +52,9 @@ def read(source: Source, options: ReadOptions) -> Circuit | Network:
     module = importlib.import_module(f"{__package__}.{FORMATS[format].module}")
     with _collector_paused():
         result: Circuit | Network = module.read(source, options)
-    return with_port_notes(result, source, format) if isinstance(result, Circuit) else result
+    if not isinstance(result, Circuit):
+        return result
+    return with_port_notes(result, source, format).annotated(format=format, is_table=FORMATS[format].is_table)
 
 
 @contextmanager
@@ -80,19 +80,19 @@ def format_of(source: Source, options: ReadOptions) -> str:
         return name
     if re.match(rb"a[ai]g \d+ \d", source.data):
         return "aiger"
-    is_plain = source.path is None or EXTENSIONS.get(source.path.suffix.lower()) in (None, "table")
-    if is_plain and re.search(_MATRIX, source.text[:10_000]):
+    extension = source.path.suffix.lower() if source.path else ""
+    if EXTENSIONS.get(extension) in (None, "table") and re.search(_MATRIX, source.text[:10_000]):
         return "weights"
     if source.path is None:
         return "json" if re.match(r'\s*\{\s*"', source.text) else "logic"
-    if source.path.suffix.lower() not in EXTENSIONS:
-        for what, (extensions, way_out) in UNREAD_FORMATS.items():
-            if source.path.suffix.lower() in extensions.split():
-                raise NandnetError(f"{source.name} is {what}, which nandnet does not read", hint=way_out)
-        if re.match(_NUMBER_ROWS, source.text[:10_000] + "\n"):
-            return "table"
-        hint = f"name it with --format: {known}"
-        raise NandnetError(f"the name of {source.name} does not say which format it has", hint=hint)
-    if source.path.suffix.lower() == ".txt" and "=" in source.text and not re.search(_TABLE_ROW, source.text):
+    if extension == ".txt" and "=" in source.text and not re.search(_TABLE_ROW, source.text):
         return "logic"
-    return EXTENSIONS[source.path.suffix.lower()]
+    if extension in EXTENSIONS:
+        return EXTENSIONS[extension]
+    for what, (extensions, way_out) in UNREAD_FORMATS.items():
+        if extension in extensions.split():
+            raise NandnetError(f"{source.name} is {what}, which nandnet does not read", hint=way_out)
+    if re.match(_NUMBER_ROWS, source.text[:10_000] + "\n"):
+        return "table"
+    hint = f"name it with --format: {known}"
+    raise NandnetError(f"the name of {source.name} does not say which format it has", hint=hint)

@@ -13,18 +13,19 @@ from nandnet.base.options import Option
 class Format(NamedTuple):
     module: str
     extensions: tuple[str, ...]
+    is_table: bool = False  # it lists rows, and has no gates of its own
 
 
 FORMATS = {
     "logic": Format("logic", (".logic",)),
     "bench": Format("bench", (".bench",)),
     "aiger": Format("aiger", (".aig", ".aag")),
-    "table": Format("table", (".csv", ".tsv", ".md", ".txt", ".tex", ".xlsx")),
-    "truth": Format("truth", (".truth",)),
-    "pla": Format("pla", (".pla",)),
+    "table": Format("table", (".csv", ".tsv", ".md", ".txt", ".tex", ".xlsx"), is_table=True),
+    "truth": Format("truth", (".truth",), is_table=True),
+    "pla": Format("pla", (".pla",), is_table=True),
     "blif": Format("blif", (".blif",)),
     "verilog": Format("verilog", (".v", ".sv")),
-    "kiss2": Format("states.kiss", (".kiss2", ".kiss")),
+    "kiss2": Format("states.kiss", (".kiss2", ".kiss"), is_table=True),
     "hdl": Format("hdl", (".hdl",)),
     "cmp": Format("hdl.compare_file", (".cmp",)),
     "logisim": Format("logisim", (".circ",)),

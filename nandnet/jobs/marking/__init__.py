@@ -15,7 +15,7 @@ from typing import Annotated, Unpack
 
 from nandnet.base.errors import NandnetError
 from nandnet.base.features import feature
-from nandnet.base.files import StrPath, read_file
+from nandnet.base.files import StrPath
 from nandnet.base.limits import MAX_GATES
 from nandnet.base.options import Option, settled
 from nandnet.base.progress import progress_bar
@@ -26,7 +26,6 @@ from nandnet.jobs.marking.marks import Mark, Marks
 from nandnet.jobs.marking.reading import Reader
 from nandnet.jobs.marking.students import Student, students_in
 from nandnet.jobs.verification import deadline_after, options_for_each
-from nandnet.readers.formats import format_of
 from nandnet.readers.hdl.compare_file import CompareFile, compare_file
 from nandnet.readers.loading import Loadable, load_as_given
 from nandnet.readers.options import ReadOptions
@@ -64,10 +63,9 @@ def grade(reference: Loadable, submissions: Iterable[StrPath], **options: Unpack
         students = students_in(paths, options["as_students"], cleanup)
         folder = TemporaryDirectory(prefix="nandnet-", ignore_cleanup_errors=True)  # Windows may hold it
         scratch = Path(cleanup.enter_context(folder)).resolve()
-        marker = _Marker(
-            reference, students, options, scratch, cleanup.enter_context(closing(Reader(scratch)))
-        )
-        marker.reader.start()
+        reader = cleanup.enter_context(closing(Reader(scratch)))
+        marker = _Marker(reference, students, options, scratch, reader)
+        reader.start()
         report = cleanup.enter_context(progress_bar("Marking", len(students)))
         for student in students:
             marks.append(marker.mark(student))
@@ -110,11 +108,7 @@ class _Marker:
         deadline = deadline_after(self.options["timeout"])
         max_bytes = max(BYTES_PER_GATE * self._max_gates, MIN_BYTES)
         workspace = Workspace(student, folder, max_bytes, any_extension=self.options["format"] is not None)
-        limits: ReadOptions = {
-            "siblings": not student.is_one_file,
-            "inside": str(folder),
-            "max_gates": self._max_gates,
-        }
+        limits = ReadOptions(siblings=not student.is_one_file, inside=str(folder), max_gates=self._max_gates)
 
         def mark_file(name: PurePosixPath) -> Mark:
             shown = workspace.files[name].shown
@@ -122,14 +116,12 @@ class _Marker:
             try:
                 answer = self.reader.read(folder, str(name), reading, deadline)
             except OutOfEffort:
-                return Mark(
-                    shown, "undecided", "time ran out in reading the file\nhint: --timeout gives more"
-                )
+                return Mark(shown, "undecided", "time ran out in reading it\nhint: --timeout gives more")
             except AmbiguousWeights as error:
                 return Mark(shown, "check", str(error))
             except NandnetError as error:
                 return Mark(shown, "unreadable", str(error))
-            return self._exercise.mark(shown, answer, format_of(read_file(folder / name), reading), deadline)
+            return self._exercise.mark(shown, answer, deadline)
 
         wanted = Path(self.reference).stem if isinstance(self.reference, str | os.PathLike) else ""
         return workspace.mark(wanted, mark_file)

@@ -55,12 +55,12 @@ class Exercise:
         if not 0 <= options["points"] < float("inf"):
             raise NandnetError(f"--points must be 0 or more, not {options['points']}")
 
-    def mark(self, file: str, answer: Circuit | Network, format: str, deadline: float) -> Mark:
+    def mark(self, file: str, answer: Circuit | Network, deadline: float) -> Mark:
         """An answer whose ports cannot be this exercise's is `unreadable`."""
         gates = len(answer.neurons) if isinstance(answer, Network) else answer.gate_count
         mark = Mark(file, "unreadable", "", gates, answer.is_nand_only, notes=tuple(map(str, answer.notes)))
         try:
-            mark = self._judged(mark, answer, format, deadline)
+            mark = self._judged(mark, answer, deadline)
         except NandnetError as error:
             return replace(mark, message=str(error))
         except OutOfEffort:
@@ -72,33 +72,27 @@ class Exercise:
     def scored(self, mark: Mark) -> Mark:
         """Until now, a wrong answer's score is its share of the points."""
         share = {"right": 1, "wrong": mark.score, "missing": 0, "unreadable": 0}.get(mark.status)
-        return replace(
-            mark, score=None if share is None else round(share * float(self._options["points"]), 4)
-        )
+        points = float(self._options["points"])
+        return replace(mark, score=None if share is None else round(share * points, 4))
 
-    def _judged(self, mark: Mark, answer: Circuit | Network, format: str, deadline: float) -> Mark:
+    def _judged(self, mark: Mark, answer: Circuit | Network, deadline: float) -> Mark:
         miter, guess = None, Guess()
         if isinstance(self.reference, CompareFile):
             verdict = verify_rows(self.reference, answer, deadline)
         else:
             miter, verdict, guess = self._compared(self.reference, answer, deadline)
+        status, message = STATUS_OF[verdict.status], verdict.failure or verdict.explanation
         notes = (*dict.fromkeys(mark.notes + verdict.notes),)
-        message = verdict.failure or verdict.explanation
-        mark = replace(
-            mark, status=STATUS_OF[verdict.status], message=message, notes=notes, verdict=verdict, score=0
-        )
+        mark = replace(mark, status=status, message=message, notes=notes, verdict=verdict, score=0)
         if miter and not miter.has_state:
-            mark = replace(
-                mark, failing_rows=0 if verdict else None, total_rows=1 << len(miter.pairing.inputs)
-            )
+            rows = 1 << len(miter.pairing.inputs)
+            mark = replace(mark, failing_rows=0 if verdict else None, total_rows=rows)
         if miter and verdict.status == "different":
             mark = self._explained(mark, miter, verdict, deadline)
-        if broken := "; ".join(
-            self._rules.broken_by(answer, format, miter.pairing if miter and verdict else None)
-        ):
+        if broken := self._rules.broken_by(answer, miter.pairing if miter and verdict else None):
             opening = "the function is right, but" if verdict else f"{message}; also,"
-            mark = replace(mark, status="wrong", message=f"{opening} {broken}", score=0)
-        return _with_guess(mark, miter, guess, format) if miter and guess else mark
+            mark = replace(mark, status="wrong", message=f"{opening} {'; '.join(broken)}", score=0)
+        return _with_guess(mark, miter, guess) if miter and guess else mark
 
     def _compared(
         self, reference: Circuit | Network, answer: Circuit | Network, deadline: float
@@ -141,12 +135,9 @@ class Exercise:
         if self._options["partial_credit"] == "none":
             return 0
         if self._options["partial_credit"] == "rows":
-            # One wrong row in a million must not round up to full marks.
-            return (
-                min(0.99, 1 - mark.failing_rows / mark.total_rows)
-                if mark.failing_rows and mark.total_rows
-                else None
-            )
+            if not mark.failing_rows or not mark.total_rows:
+                return None
+            return min(0.99, 1 - mark.failing_rows / mark.total_rows)  # which never rounds up to full marks
         try:
             differences, wrong = in_logic(miter, Effort(deadline=deadline)).differences(), 0
         except (OutOfEffort, Undecidable):
@@ -161,23 +152,14 @@ class Exercise:
 
 
 def _aliases(given: str | Sequence[str] | Mapping[str, str], reference: Circuit | Network | None) -> Aliases:
-    items = (
-        [f"{name}={other}" for name, other in given.items()]
-        if isinstance(given, Mapping)
-        else listed(given or ())
-    )
-    if not items:
+    if isinstance(given, Mapping):
+        given = [f"{name}={other}" for name, other in given.items()]
+    if not (items := listed(given or ())):
         return {}
     if reference is None:
-        raise NandnetError(
-            "--alias needs a circuit as the reference, since a .cmp file fixes the pins' names"
-        )
-    ports = [
-        *reference.input_buses,
-        *reference.output_buses,
-        *reference.outer_inputs,
-        *reference.outer_outputs,
-    ]
+        raise NandnetError("--alias needs a circuit as the reference: a .cmp file fixes the pins' names")
+    buses = [*reference.input_buses, *reference.output_buses]
+    ports = [*buses, *reference.outer_inputs, *reference.outer_outputs]
     aliases: dict[str, str] = {}
     for item in items:
         name, _, other = map(str.strip, item.partition("="))
@@ -189,7 +171,7 @@ def _aliases(given: str | Sequence[str] | Mapping[str, str], reference: Circuit 
     return aliases
 
 
-def _with_guess(mark: Mark, miter: Miter, guess: Guess, format: str) -> Mark:
+def _with_guess(mark: Mark, miter: Miter, guess: Guess) -> Mark:
     """Pins with no label claim nothing, so any pairing will do that keeps their buses whole."""
     pairs, cuts_a_bus = dict(guess), False
     ours = miter.reference.input_buses | miter.reference.output_buses
@@ -204,7 +186,8 @@ def _with_guess(mark: Mark, miter: Miter, guess: Guess, format: str) -> Mark:
         is_closest = mark.verdict is not None and mark.verdict.status == "different"
         opening = "no pairing of the ports makes it right; here" if is_closest else "here"
         return replace(mark, notes=(*mark.notes, f"{opening} {pairing}"))
-    if format == "logisim" and all(map(_UNLABELLED.fullmatch, guess)) and not cuts_a_bus:
+    is_drawn = isinstance(miter.candidate, Circuit) and miter.candidate.format == "logisim"
+    if is_drawn and all(map(_UNLABELLED.fullmatch, guess)) and not cuts_a_bus:
         return replace(mark, notes=(*mark.notes, f"the pins have no labels: {pairing}"))
     hint = "if those names will do, --alias PORT=OTHER says so for the whole class"
     return replace(mark, status="check", message=f"right if {pairing}\nhint: {hint}")

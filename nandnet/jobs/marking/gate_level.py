@@ -10,8 +10,6 @@ from pathlib import Path
 from nandnet.base.source import Position, Source
 from nandnet.ir.circuit import Circuit
 
-TABLE_FORMATS = ("table", "pla", "kiss2")
-
 # What may stand at a gate's own position.
 _READY_MADE = {
     "logic": re.compile(r"(?:[Σ∑Π∏]\s*[mM]?|[mM])\s*\([\d\s,.-]*\)"),
@@ -36,8 +34,9 @@ _HARMLESS = {
 _BEHAVIOUR = r"(?P<behaviour>[-+*/%<>]|\[\s*\{|(?i:\b(?:case[xz]?|select)\b))"
 
 
-def why_not_gates(circuit: Circuit, format: str) -> str | None:
-    if format in TABLE_FORMATS:
+def why_not_gates(circuit: Circuit) -> str | None:
+    format = circuit.format
+    if circuit.is_table:
         return "this is a table"
     positions = [*dict.fromkeys(gate.position for gate in circuit.gates if gate.position)]
     if format in _READY_MADE:

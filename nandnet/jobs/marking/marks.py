@@ -30,9 +30,7 @@ class Mark:
     notes: tuple[str, ...] = ()  # on how the file was read, and how its ports were paired
     student: str = ""
     score: float | None = None
-    submission: Circuit | Network | None = field(
-        default=None, repr=False
-    )  # if wrong, and small enough to draw
+    submission: Circuit | Network | None = field(default=None, repr=False)  # if wrong, and fit to draw
 
     @property
     def diagnosis(self) -> str | None:

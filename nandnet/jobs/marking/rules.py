@@ -49,20 +49,19 @@ class Rules:
             raise NandnetError(f"--at-most must be 0 or more, not {self._at_most}")
         self._smallest = _smallest_sizes(reference, self._form == "pos") if self._form else []
 
-    def broken_by(self, answer: Circuit | Network, format: str, pairing: Pairing | None) -> list[str]:
+    def broken_by(self, answer: Circuit | Network, pairing: Pairing | None) -> list[str]:
         if not self._only and self._at_most is None and not self._form:
             return []
         circuit = answer.to_circuit()
-        if reason := why_not_gates(circuit, format):
+        if reason := why_not_gates(circuit):
             return [f"the exercise asks for gates, and {reason}"]
         return [*self._gate_faults(circuit), *(self._form_faults(circuit, pairing) if pairing else ())]
 
     def _gate_faults(self, circuit: Circuit) -> Iterator[str]:
         allowed = {*FREE, *map(KINDS.get, self._only)}
         if self._only and (others := [gate for gate in circuit.gates if gate.kind not in allowed]):
-            used = with_and(
-                f"{number} {name}" for name, number in Counter(g.kind.name for g in others).items()
-            )
+            kinds = Counter(gate.kind.name for gate in others)
+            used = with_and(f"{number} {name}" for name, number in kinds.items())
             where = f" (see {line_of(others[0].position)})" if others[0].position else ""
             yield f"only {with_and(map(str.upper, self._only))} may be used, and it has {used}{where}"
         if self._at_most is not None and circuit.gate_count > self._at_most:

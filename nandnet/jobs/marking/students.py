@@ -38,9 +38,7 @@ class File(NamedTuple):
         except (OSError, EOFError, zipfile.BadZipFile, zlib.error) as error:
             raise NandnetError(f"cannot read the file: {getattr(error, 'strerror', None) or error}") from None
         if len(data) > max_bytes:
-            raise LimitError(
-                f"the file has more than {max_bytes:,} bytes", hint="--max-gates raises the limit"
-            )
+            raise LimitError(f"the file has more than {max_bytes:,} bytes", hint="--max-gates allows more")
         return data
 
 
@@ -64,9 +62,7 @@ def students_in(paths: Sequence[Path], as_students: bool, open_zips: ExitStack) 
             students.append(Student(Path(os.path.abspath(path)).name, str(path), files))
         elif path.is_dir():
             students += _class_of(_folder_tree(path), str(path), is_packed=False)
-        elif (
-            is_zip(path) and path.is_file() and not as_students and (len(paths) == 1 or _is_from_a_site(path))
-        ):
+        elif is_zip(path) and path.is_file() and not as_students and (not paths[1:] or _is_from_a_site(path)):
             students += _class_of(zip_tree(path, str(path), open_zips), str(path), is_packed=True)
         else:
             file = File(str(path), partial(_open_file, path, follow_links=True))

@@ -15,7 +15,6 @@ from nandnet.bits.effort import Effort, OutOfEffort
 from nandnet.ir.circuit import Circuit
 from nandnet.ir.diagnosis import Diagnosis, Suspect
 from nandnet.ir.model import Model, Undecidable
-from nandnet.ir.network import Network
 from nandnet.ir.verdict import Verdict
 from nandnet.proof.diagnosis.places import Place, Places, reached
 from nandnet.proof.diagnosis.repairs import Repairs
@@ -25,7 +24,6 @@ from nandnet.proof.miter import Miter
 from nandnet.proof.models import in_logic
 
 MAX_STEPS = 3e6
-TABLE_EXTENSIONS = (".csv", ".tsv", ".md", ".tex", ".xlsx", ".truth", ".pla", ".cmp")
 
 
 def diagnose(miter: Miter, verdict: Verdict, effort: Effort) -> Verdict:
@@ -33,7 +31,8 @@ def diagnose(miter: Miter, verdict: Verdict, effort: Effort) -> Verdict:
 
     This takes at most MAX_STEPS of what is left of the effort.
     """
-    if verdict.counterexample is None or miter.has_state or _is_table(miter.candidate):
+    is_table = isinstance(miter.candidate, Circuit) and miter.candidate.is_table
+    if verdict.counterexample is None or miter.has_state or is_table:
         return verdict
     own = Effort(min(MAX_STEPS, effort.max_steps - effort.steps), effort.deadline)
     try:
@@ -110,12 +109,3 @@ def _proved_repair(trial: Trial, places: Places, place: Place) -> str | None:
             return None
         if all(map(trial.proves, miters)):
             return repair.words
-
-
-def _is_table(candidate: Circuit | Network) -> bool:
-    """Its gates are the reader's, and would mean nothing to its author."""
-    position = candidate.gates[-1].position if isinstance(candidate, Circuit) and candidate.gates else None
-    if position is None or position.source.path is None:
-        return False
-    extension = position.source.path.suffix.lower()
-    return extension in TABLE_EXTENSIONS or (extension == ".txt" and "=" not in position.source.text)

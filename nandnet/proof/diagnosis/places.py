@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
@@ -13,7 +12,6 @@ from nandnet.ir.function import BlockPath
 from nandnet.proof.diagnosis.trial import Trial
 
 Place = tuple[int, ...]  # one gate, or its copy in each use of a block
-_DRAWN_AT = re.compile(r'<comp\b[^>]*\bloc="(\(-?\d+,-?\d+\))"')
 
 
 class Places:
@@ -26,13 +24,8 @@ class Places:
         for signal, gate in self.gates.items():
             self._inside[gate.block].append(signal)
             if gate.position and gate.block in self.block_of:
-                spot = (
-                    self.block_of[gate.block],
-                    gate.position,
-                    gate.kind,
-                    len(gate.operands),
-                    gate.perceptron,
-                )
+                shape = gate.kind, len(gate.operands), gate.perceptron
+                spot = self.block_of[gate.block], gate.position, shape
                 met[gate.block, spot] += 1
                 copies[spot, met[gate.block, spot]].append(signal)
         self.shared: list[Place] = [tuple(signals) for signals in copies.values() if len(signals) > 1]
@@ -56,8 +49,8 @@ class Places:
         kind, pins, position = *self.gates[signal][:2], self.gates[signal].position
         if not pins:
             return f"the constant {kind.value}"
-        if position and (drawn := _DRAWN_AT.match(position.source.text, position.offset)):
-            return f"the {kind.name} at {drawn[1]}"
+        if position and (point := self.trial.circuit.drawn_at.get(position)):
+            return f"the {kind.name} at {point}"
         return f"{kind.name}({list_names((self.name(at, depth - 1) for at in pins), 6) if depth else '...'})"
 
     def operand_name(self, place: Place, pin: int) -> str:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from nandnet.base.errors import NandnetError, did_you_mean
-from nandnet.base.source import Position, Source
+from nandnet.base.source import Note, Position, Source
 from nandnet.base.text import list_names
 from nandnet.ir.circuit import Circuit
 from nandnet.ir.elaborate import elaborate
 from nandnet.passes.rewrite import rewrite, without_idle_constants, without_wires
 from nandnet.readers.logisim.builder import Builder
 from nandnet.readers.logisim.cell import Fault
+from nandnet.readers.logisim.document import Document
 from nandnet.readers.logisim.logic import GATES
 from nandnet.readers.logisim.project import Project
 from nandnet.readers.options import ReadOptions
@@ -17,12 +18,12 @@ from nandnet.readers.options import ReadOptions
 
 def read(source: Source, options: ReadOptions) -> Circuit:
     project = Project(source, options)
-    name, circuits = options["top"] or project.document.main, project.document.circuits
+    main, circuits = project.document.main, project.document.circuits
+    name = options["top"] or _usual_top(project.document)
     choices = f"--top chooses among {list_names(circuits)}"
     if name not in circuits:
-        raise NandnetError(
-            f"{source.name} has no circuit {name}", hint=did_you_mean(name, circuits) or choices
-        )
+        hint = did_you_mean(name, circuits) or choices
+        raise NandnetError(f"{source.name} has no circuit {name}", hint=hint)
     builder = Builder(project)
     top = builder.build(project.drawing(project.document, name)).module
     if not top.outputs:
@@ -30,8 +31,19 @@ def read(source: Source, options: ReadOptions) -> Circuit:
         raise NandnetError(f"the circuit {name} has no output pin or LED", top.position, hint)
     modules = {block.key: block.module for block in builder.blocks.values()}
     circuit = elaborate(top, modules, options["max_gates"], source.name if name == "main" else name)
-    drawn = {part.position for drawing, _ in builder.blocks for part in drawing.parts if part.is_a(*GATES)}
-    return without_idle_constants(without_wires(_without_faults(circuit, drawn)))
+    parts = [part for drawing, _ in builder.blocks for part in drawing.parts]
+    circuit = _without_faults(circuit, {part.position for part in parts if part.is_a(*GATES)})
+    notes = () if options["top"] or name == main else (Note(f"reading {name}, since {main} is empty"),)
+    drawn_at = {part.position: part.place for part in parts}
+    return without_idle_constants(without_wires(circuit)).annotated(drawn_at=drawn_at, notes=notes)
+
+
+def _usual_top(document: Document) -> str:
+    """The main circuit, or where that was left empty, the one other circuit that no other uses."""
+    drawn = {name: parts for name, each in document.circuits.items() if (parts := each.each("comp"))}
+    used = {part.fields.get("name") for parts in drawn.values() for part in parts if "lib" not in part.fields}
+    tops = drawn.keys() - used
+    return tops.pop() if document.main not in drawn and len(tops) == 1 else document.main
 
 
 def _without_faults(circuit: Circuit, drawn: set[Position]) -> Circuit:

@@ -13,7 +13,7 @@ Places = dict[Part, Point]  # of each pin, from the anchor
 
 
 def port_name(pin: Part) -> str:
-    return f"pin {pin.label}".rstrip() + f" (at ({pin.at[0]},{pin.at[1]}) inside)"
+    return f"pin {pin.label}".rstrip() + f" (at {pin.place} inside)"
 
 
 def subcircuit_ports(instance: Part, circuit: Element, pins: list[Part]) -> Ports:
@@ -65,9 +65,7 @@ def _centre(shape: Element) -> Point:
 
 def _classic(pins: list[Part]) -> Places:
     """A box with each pin on the side that it faces away from."""
-    east, south, west, north = (
-        [pin for pin in pins if pin.facing == way] for way in FACINGS[2:] + FACINGS[:2]
-    )
+    west, north, east, south = ([pin for pin in pins if pin.facing == way] for way in FACINGS)
     north, south = (sorted(side, key=lambda pin: pin.at) for side in (north, south))
     across, down = max(len(north), len(south)), max(len(east), len(west))
 
@@ -87,10 +85,8 @@ def _classic(pins: list[Part]) -> Places:
 
 def _named_box(pins: list[Part], name: str, is_fixed: bool) -> Places:
     """Evolution's box, with the inputs on the left. It is as wide as its lettering, unless it is fixed."""
-    inputs, outputs = (
-        [pin for pin in pins if not pin.is_output_pin],
-        [pin for pin in pins if pin.is_output_pin],
-    )
+    inputs = [pin for pin in pins if not pin.is_output_pin]
+    outputs = [pin for pin in pins if pin.is_output_pin]
     letters = sum(max((len(pin.label) for pin in side), default=0) for side in (inputs, outputs))
     width = 220 if is_fixed else max(8 * letters + 35, 8 * len(name) + 15) // 10 * 10 + 20
     places = {pin: (-width if outputs else 0, 20 * row) for row, pin in enumerate(inputs)}

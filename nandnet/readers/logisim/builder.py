@@ -26,9 +26,7 @@ class Block(NamedTuple):
     key: str
     module: Module
     pins: dict[Part, list[str]]
-    clocks: dict[
-        Timing, tuple[str, Part]
-    ]  # Clocks of one timing are one input, in whichever circuit they are
+    clocks: dict[Timing, tuple[str, Part]]  # Clocks of one timing are one input, wherever they are
 
 
 class Builder:
@@ -44,7 +42,7 @@ class Builder:
         words = WordBuilder(module, self.project.options["max_gates"], module.position)
         canvas = Canvas(self.project.wiring(drawing), words)
         block = self.blocks[drawing, open_bits] = Block(str(len(self.blocks)), module, {}, {})
-        is_top, instance_names = not self._outer, UniqueNames()
+        is_top, instances = not self._outer, UniqueNames()
         self._outer.append(drawing)
         # Constants go first, so that the parts which read them know them.
         for part in drawing.parts:
@@ -57,11 +55,7 @@ class Builder:
                 _add_input(Cell(part, canvas), block, open_bits, is_top)
         for part in drawing.parts:
             if part.is_subcircuit:
-                name = (
-                    instance_names.claim(part.label)
-                    if part.label
-                    else instance_names.numbered(f"{part.name}_")
-                )
+                name = instances.claim(part.label) if part.label else instances.numbered(f"{part.name}_")
                 self._add_subcircuit(Cell(part, canvas), block, name)
             elif not part.is_a(*CONSTANTS):
                 self._add_part(Cell(part, canvas))
@@ -131,9 +125,7 @@ def _add_outputs(drawing: Drawing, canvas: Canvas, block: Block, is_top: bool) -
     """Beside output pins, a display is a port only if it has a label and shows another wire."""
     wiring, pins = canvas.wiring, {pin for pin in drawing.pins if pin.is_output_pin}
     shown = {strand for pin in pins for strand in wiring.strands(pin, "input")}
-    shown.update(
-        each for part in drawing.parts if part.is_a("Clock") for each in wiring.strands(part, "output")
-    )
+    shown |= {each for part in drawing.parts if part.is_a("Clock") for each in wiring.strands(part, "output")}
     for part in drawing.parts:
         if part in pins:
             _add_output(Cell(part, canvas), "input", block.pins[part])
@@ -141,9 +133,11 @@ def _add_outputs(drawing: Drawing, canvas: Canvas, block: Block, is_top: bool) -
             cell = Cell(part, canvas)
             for port, (_, _, width, _) in cell.ports.items():
                 if wiring.is_touched(part, port) and not shown.issuperset(wiring.strands(part, port)):
-                    _add_output(
-                        cell, port, cell.bit_names(width, suffix="" if port == "input" else f"_{port}")
-                    )
+                    suffix = "" if port == "input" else f"_{port}"
+                    _add_output(cell, port, cell.bit_names(width, suffix=suffix))
+    if is_top and not block.module.outputs:  # a register shows its value on its own face
+        for name, position in canvas.stored.items():
+            block.module.add_output(name, position)
 
 
 def _add_output(cell: Cell, port: str, names: list[str]) -> None:

@@ -28,9 +28,8 @@ class Canvas:
     words: WordBuilder
     names: UniqueNames = field(default_factory=UniqueNames)
     nets: dict[Strand, Net] = field(default_factory=dict)
-    left_open: set[Strand] = field(
-        default_factory=set
-    )  # of input pins to which the outer circuit gives nothing
+    left_open: set[Strand] = field(default_factory=set)  # of input pins that the outer circuit does not drive
+    stored: dict[str, Position] = field(default_factory=dict)  # the bits of its flip-flops and registers
 
 
 class Cell:

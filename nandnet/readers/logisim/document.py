@@ -55,7 +55,7 @@ class Part:
     def __init__(self, element: Element, document: Document) -> None:
         self.name, self.position = element.fields.get("name", ""), element.position
         self.at, self.attributes = element.point("loc"), element.attributes()
-        self.label = self.attributes.get("label", "").strip()
+        self.label, self.place = self.attributes.get("label", "").strip(), "({},{})".format(*self.at)
         self.document, self.evolution = document, document.evolution
         self.library = element.fields.get("lib", "")  # empty for a circuit in the same file
         if self.library and self.library not in document.libraries:
@@ -63,7 +63,7 @@ class Part:
         self.library = self.library and document.libraries[self.library]
 
     def __str__(self) -> str:
-        return f"the {self.name} {self.label}".rstrip() + f" at ({self.at[0]},{self.at[1]})"
+        return f"the {self.name} {self.label}".rstrip() + f" at {self.place}"
 
     def error(self, complaint: str, hint: str | None = None) -> NandnetError:
         return NandnetError(f"{self} {complaint}", self.position, hint)
@@ -105,11 +105,6 @@ class Part:
     @property
     def is_output_pin(self) -> bool:
         return self.is_a("Pin") and (self.flag("output") or self.attributes.get("type") == "output")
-
-
-def top_to_bottom(part: Part) -> Point:
-    """The key that sorts parts from top to bottom, and then from left to right."""
-    return part.at[1], part.at[0]
 
 
 def parse(source: Source) -> Document:

@@ -9,7 +9,7 @@ import numpy as np
 
 from nandnet.ir.circuit import Kind
 from nandnet.ir.module import Net
-from nandnet.ir.words import Bits, WordBuilder
+from nandnet.ir.words import Bits
 from nandnet.readers.columns import decision_diagram
 from nandnet.readers.logisim.cell import Cell
 
@@ -20,6 +20,7 @@ GATES = {
     "NOT Gate": Kind.NOT,
     "Buffer": Kind.WIRE,
 }
+OPERATIONS = ("Adder", "Subtractor", "Multiplier", "Divider")
 
 
 def constant(cell: Cell) -> None:
@@ -43,9 +44,8 @@ def gate(cell: Cell) -> None:
     for number, port in enumerate(cell.numbered("input")):
         if cell.wiring.is_touched(part, port) or not part.document.ignores_open_inputs:
             word = cell.read(port)
-            inputs.append(
-                [cell.gate(Kind.NOT, [bit]) for bit in word] if part.flag(f"negate{number}") else word
-            )
+            is_negated = part.flag(f"negate{number}")
+            inputs.append([cell.gate(Kind.NOT, [bit]) for bit in word] if is_negated else word)
     if not inputs:
         return cell.fail("has no wire at any input")
     is_one_hot = part.name in ("XOR Gate", "XNOR Gate") and part.choice("xor", ("1", "odd")) == "1"
@@ -87,49 +87,35 @@ def plexer(cell: Cell) -> None:
 def bit_selector(cell: Cell) -> None:
     select, group = cell.read("select"), cell.ports["output"].width
     word = cell.words.resize(cell.read("input"), group << len(select))
-    cell.drive(
-        "output", cell.words.pick(select, [word[at : at + group] for at in range(0, len(word), group)])
-    )
-
-
-def _add(words: WordBuilder, a: Bits, b: Bits, carry: Bits) -> list[Net]:
-    return words.sum([a, b, carry], len(a) + 1)
-
-
-def _subtract(words: WordBuilder, a: Bits, b: Bits, borrow: Bits) -> list[Net]:
-    difference, borrow_out = words.subtract(a, b, borrow[0])
-    return [*difference, borrow_out]
-
-
-def _multiply(words: WordBuilder, a: Bits, b: Bits, carry: Bits) -> list[Net]:
-    return words.multiply(a, b, 2 * len(a), [carry])
-
-
-def _divide(words: WordBuilder, a: Bits, b: Bits, upper: Bits) -> list[Net]:
-    divisor = [words.or_(b[0], words.gate(Kind.NOR, *b)), *b[1:]]  # Logisim divides by 1 in place of 0
-    quotient, remainder = words.divide([*a, *upper], divisor)
-    return quotient[: len(a)] + remainder
-
-
-OPERATIONS = {"Adder": _add, "Subtractor": _subtract, "Multiplier": _multiply, "Divider": _divide}
+    groups = [word[at : at + group] for at in range(0, len(word), group)]
+    cell.drive("output", cell.words.pick(select, groups))
 
 
 def arithmetic(cell: Cell) -> None:
     part, words, width = cell.part, cell.words, cell.ports["output"].width
     carry_width = cell.ports["carry in"].width
     carry = words.constant(0, carry_width) if all(cell.open_bits("carry in")) else cell.read("carry in")
-    operands = [cell.read("input a"), cell.read("input b"), carry]
-    if part.name == "Divider":
-        part.choice("mode", ("unsigned",))
-        if width >= 32:
-            return cell.fail("is too wide: from 32 bits on, Logisim may divide with a sign")
-    elif part.name == "Multiplier":
-        is_java_int = width == 32 and not part.evolution
-        if is_java_int or part.choice("mode", ("unsigned", "twosComplement")) != "unsigned":
-            operands = [words.resize(word, 2 * width, signed=True) for word in operands]
-    result = OPERATIONS[part.name](words, *operands)
+    a, b = cell.read("input a"), cell.read("input b")
+    match part.name:
+        case "Adder":
+            result = words.sum([a, b, carry], width + 1)
+        case "Subtractor":
+            difference, borrow = words.subtract(a, b, carry[0])
+            result = [*difference, borrow]
+        case "Multiplier":
+            is_java_int = width == 32 and not part.evolution
+            if is_java_int or part.choice("mode", ("unsigned", "twosComplement")) != "unsigned":
+                a, b, carry = (words.resize(word, 2 * width, signed=True) for word in (a, b, carry))
+            result = words.multiply(a, b, 2 * width, [carry])
+        case _:
+            part.choice("mode", ("unsigned",))
+            if width >= 32:
+                return cell.fail("is too wide: from 32 bits on, Logisim may divide with a sign")
+            divisor = [words.or_(b[0], words.gate(Kind.NOR, *b)), *b[1:]]  # Logisim takes 0 for 1
+            quotient, remainder = words.divide([*a, *carry], divisor)
+            result = quotient[:width] + remainder
     cell.drive("output", result[:width])
-    cell.drive("carry out", result[width : width + carry_width])
+    cell.drive("carry out", result[width:])
 
 
 def negator(cell: Cell) -> None:
@@ -165,11 +151,9 @@ def rom(cell: Cell) -> None:
     for run in cell.part.attributes.get("contents", "").partition("\n")[2].split():
         match = re.fullmatch(r"(?:([0-9]{1,9})\*)?([0-9a-fA-F]{1,16})", run)  # 3*f is f, three times
         if not match or (end := filled + int(match[1] or 1)) > len(values):
-            raise cell.part.error(
-                f"has contents that {'do not fit' if match else 'are not hexadecimal'}: {run[:20]}"
-            )
+            flaw = "do not fit" if match else "are not hexadecimal"
+            raise cell.part.error(f"has contents that {flaw}: {run[:20]}")
         values[filled:end], filled = int(match[2], 16), end
     columns = np.array([values >> bit & 1 for bit in range(cell.ports["output"].width)], bool)
-    cell.drive(
-        "output", decision_diagram(cell.module, address, columns, cell.part.position, cell.words.max_gates)
-    )
+    word = decision_diagram(cell.module, address, columns, cell.part.position, cell.words.max_gates)
+    cell.drive("output", word)

@@ -4,34 +4,32 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from nandnet.ir.circuit import Kind
 from nandnet.ir.module import Net, Register
 from nandnet.ir.words import Bits
+from nandnet.readers.flip_flops import add_flip_flop
 from nandnet.readers.logisim.cell import Cell
 
 
 def _store(cell: Cell, following: Callable[[Cell, Bits], Bits]) -> Bits | None:
-    """Add the registers, and drive the output. Clear and preset act on it at once, and on the next state."""
-    words = cell.words
+    """Add the registers and drive the output, unless the part has no edge of a clock to tick on."""
+    words, position = cell.words, cell.part.position
     trigger = cell.part.choice("trigger", ("rising", "falling", "high", "low"))
     if trigger in ("high", "low"):
-        cell.fail(
-            f"is a latch: its trigger is the {trigger} level", "set its Trigger to an edge of the clock"
-        )
+        cell.fail(f"is a latch: its trigger is the {trigger} level", "set its Trigger to an edge")
         return None
     if all(cell.open_bits("clock")):
         cell.fail("has nothing that drives its clock")
         return None
-    clock, clear, preset = cell.read("clock")[0], cell.control("clear", 0), cell.control("preset", 0)
-    clock = words.not_(clock) if trigger == "falling" else clock
-
-    def forced(word: Bits) -> list[Net]:
-        return [words.mux(clear, words.zero, words.or_(preset, bit)) for bit in word]
-
+    [clock] = cell.read("clock") if trigger == "rising" else words.invert(cell.read("clock"))
+    resets = [(cell.control("preset", 0), words.one), (cell.control("clear", 0), words.zero)]
+    resets = [(condition, value) for condition, value in resets if condition != words.zero]
     state = cell.bit_names(cell.ports["output"].width, "q")
-    for name, net in zip(state, forced(following(cell, state)), strict=True):
-        cell.module.add_register(name, Register(net, 0, cell.part.position, clock))
-    cell.drive("output", shown := forced(state))
-    return shown
+    for name, net in zip(state, following(cell, state), strict=True):
+        add_flip_flop(cell.module, name, Register(net, 0, position, clock), resets, cell.canvas.names)
+    cell.canvas.stored |= dict.fromkeys(reversed(state), position)
+    cell.drive("output", state)
+    return state
 
 
 def flip_flop(cell: Cell) -> None:
@@ -74,9 +72,8 @@ def _is_counting_up(cell: Cell) -> Net:
 def _goal(cell: Cell, up: Net) -> Bits:
     """The maximum when counting up, and 0 when counting down."""
     width = cell.ports["output"].width
-    return [
-        cell.words.and_(up, bit) for bit in cell.words.constant(cell.part.pattern("max", 0xFF, width), width)
-    ]
+    most = cell.words.constant(cell.part.pattern("max", 0xFF, width), width)
+    return [cell.words.and_(up, bit) for bit in most]
 
 
 def _counted(cell: Cell, state: Bits) -> Bits:
@@ -84,8 +81,7 @@ def _counted(cell: Cell, state: Bits) -> Bits:
     load, enable, up = cell.control("load", 0), cell.control("enable", 1), _is_counting_up(cell)
     is_zero = all(cell.open_bits("input")) and not cell.part.evolution
     given, most = words.constant(0, width) if is_zero else cell.read("input"), _goal(cell, words.one)
-    cut = [words.and_(*pair) for pair in zip(given, most, strict=True)]
-    loaded = words.where(words.less(most, given), cut, given)
+    loaded = words.where(words.less(most, given), words.bitwise(Kind.AND, given, most), given)
     stepped = words.sum([state, [words.one, *[words.not_(up)] * (width - 1)]], width)
     at_goal = {"wrap": _goal(cell, words.not_(up)), "stay": state, "continue": stepped, "load": loaded}
     is_at_goal = words.equal(state, _goal(cell, up))

@@ -10,7 +10,7 @@ from nandnet.base.source import Source
 from nandnet.ir.elaborate import refuse_past_gate_limit
 from nandnet.readers.includes import included_file, real_path
 from nandnet.readers.logisim.appearance import subcircuit_ports
-from nandnet.readers.logisim.document import Document, Element, Part, parse, top_to_bottom
+from nandnet.readers.logisim.document import Document, Element, Part, parse
 from nandnet.readers.logisim.parts import PARTS
 from nandnet.readers.logisim.shapes import Ports
 from nandnet.readers.logisim.wiring import Wiring
@@ -41,10 +41,10 @@ class Project:
 
     def drawing(self, document: Document, name: str) -> Drawing:
         if (element := document.circuits[name]) not in self._drawings:
-            parts = sorted((Part(each, document) for each in element.each("comp")), key=top_to_bottom)
-            self._drawings[element] = Drawing(
-                name, element, parts, [part for part in parts if part.is_a("Pin")]
-            )
+            parts = [Part(each, document) for each in element.each("comp")]
+            parts.sort(key=lambda part: part.at[::-1])
+            pins = [part for part in parts if part.is_a("Pin")]
+            self._drawings[element] = Drawing(name, element, parts, pins)
         return self._drawings[element]
 
     def inside(self, instance: Part) -> Drawing:

@@ -30,15 +30,6 @@ _SPREAD_INPUTS = {
     (70, 3): (-30, 0, 30),
     (70, 4): (-20, 0, 20, 40),
 }
-_SEGMENTS = {
-    "a": (20, 0),
-    "b": (30, 0),
-    "c": (20, 60),
-    "d": (10, 60),
-    "e": (0, 60),
-    "f": (10, 0),
-    "g": (0, 0),
-}
 
 
 def _faced(part: Part, ports: Ports) -> Ports:
@@ -74,7 +65,9 @@ def probe(part: Part) -> Ports:
 
 
 def seven_segments(part: Part) -> Ports:
-    return {name: Port(*place) for name, place in _SEGMENTS.items()} | {"dp": Port(30, 60)}
+    upper = {"a": Port(20, 0), "b": Port(30, 0), "f": Port(10, 0), "g": Port(0, 0)}
+    lower = {"c": Port(20, 60), "d": Port(10, 60), "e": Port(0, 60)}
+    return dict(sorted((upper | lower).items())) | {"dp": Port(30, 60)}
 
 
 def hex_digit(part: Part) -> Ports:
@@ -238,13 +231,9 @@ def counter(part: Part) -> Ports:
         return ports | {"up": Port(-20, -20)} if part.evolution else ports
     width = part.number("width", 8)
     right, y = 190 + 10 * int((width - 8) / 5), 120 if width == 1 else 110
-    ports = {
-        "output": Port(right, y, width, True),
-        "input": Port(0, y, width),
-        "carry": Port(right, 50, 1, True),
-    }
+    outputs = {"output": Port(right, y, width, True), "carry": Port(right, 50, 1, True)}
     controls = {"clear": 20, "load": 30, "up": 50, "enable": 70, "clock": 80}
-    return ports | {name: Port(0, y) for name, y in controls.items()}
+    return outputs | {"input": Port(0, y, width)} | {name: Port(0, y) for name, y in controls.items()}
 
 
 def rom(part: Part) -> Ports:

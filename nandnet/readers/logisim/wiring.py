@@ -85,12 +85,10 @@ class Wiring:
     def _find_drivers(self) -> None:
         for part, ports in self.ports.items():
             for strand in (each for name in ports if ports[name].drives for each in self.strands(part, name)):
-                self.drivers[strand].append(part)
-                if len(self.drivers[strand]) == 2:
+                (drivers := self.drivers[strand]).append(part)
+                if len(drivers) == 2:
                     hint = "a wire takes one output: look for wires that touch by accident"
-                    self.faults[strand] = part.error(
-                        f"drives the same wire as {self.drivers[strand][0]}", hint
-                    )
+                    self.faults[strand] = part.error(f"drives the same wire as {drivers[0]}", hint)
 
     def _find_unequal_widths(self) -> None:
         sized = [(part, name) for part, ports in self.ports.items() for name in ports if ports[name].width]
@@ -100,9 +98,8 @@ class Wiring:
             width, other_width = self.ports[part][name].width, self.ports[other][other_name].width
             if width != other_width:
                 error = part.error(f"has width {width} at its {name}, where {other} has width {other_width}")
-                self.faults |= dict.fromkeys(
-                    self.strands(part, name) + self.strands(other, other_name), error
-                )
+                for strand in self.strands(part, name) + self.strands(other, other_name):
+                    self.faults[strand] = error
 
 
 def _stretches(wires: Iterable[Segment], order: Callable[[Point], Point]) -> list[Segment]:

@@ -10,10 +10,7 @@ from nandnet.readers.logisim.parts import PARTS
 from tests.support.logisim import ports_of
 
 REFUSED = {
-    "a/ripple_carry_adder_subtractor": "the circuit main has no output",
     "b/2-1": "derived clock",
-    "c/acc3": "has no output",
-    "c/acc4_simplified": "has no output",
     "c/mux4": "Controlled Buffer",
     "c/sequential": "is a latch",
     "c/tristate_mux": "Controlled Buffer",
@@ -49,6 +46,11 @@ def test_a_counter_of_evolutions_flip_flops_counts(corpus):
     assert counter.inputs == ("En", "RST")
     counts = counter.run([[1, 0]] * 18 + [[0, 0], [0, 0], [1, 1], [1, 0], [1, 0]]) @ [1, 2, 4, 8]
     assert counts.tolist() == [*range(16), 0, 1, 2, 2, 0, 0, 1]
+
+
+def test_registers_are_the_outputs_where_there_are_no_others(corpus):
+    accumulator = nandnet.load(corpus / "logisim/c/acc4_simplified.circ")
+    assert accumulator.outputs == ("ACC[3]", "ACC[2]", "ACC[1]", "ACC[0]")
 
 
 def test_ports_are_where_both_programs_put_them(corpus):

@@ -133,10 +133,21 @@ def test_beside_output_pins_a_light_needs_a_label_and_a_wire_of_its_own():
     assert read(A, B, NAND, Y, *lights).outputs == ("y", "own")
 
 
+def test_an_empty_main_circuit_gives_way_to_the_one_that_was_drawn():
+    lab = circuit("lab", A, B, NAND, Y)
+    assert "reading lab, since main is empty" in str(read(others=lab).notes)
+    assert "main has no output" in refused(others=lab + lab.replace('"lab"', '"spare"')).message
+
+
+def test_registers_are_the_outputs_of_a_drawing_with_no_others():
+    parts = part("T Flip-Flop", 100, 100, label="q"), part("Clock", 60, 100), part("Pin", 60, 120, label="t")
+    assert nandnet.verify("inputs t; outputs q; next q = q ^ t", read(*parts))
+
+
 def test_top_chooses_a_circuit():
     other = circuit("other", A, B, NAND, Y)
     assert column(read(others=other, top="other")) == "1 1 1 0"
-    assert refused(others=other).hint == "--top chooses among main, other"
+    assert refused(A, others=other).hint == "--top chooses among main, other"
     assert refusal(drawing(others=other), "logisim", top="othr").hint == "did you mean other?"
 
 

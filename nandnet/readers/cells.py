@@ -94,30 +94,3 @@ def bus_bits(heading: str) -> list[str]:
     """The names that `B[1..0]` or `B[1:0]` stands for. There are none if it is no bus."""
     bus = re.fullmatch(r"(\w+)\[([0-9]{1,2})(?:\.\.|:)([0-9]{1,2})\]", heading)
     return [f"{bus[1]}[{bit}]" for bit in range(int(bus[2]), int(bus[3]) - 1, -1)] if bus else []
-
-
-def centred_headings(heading: str, row: str) -> list[Cell] | None:
-    """The headings of a table as `nandnet table` prints it, with each value centred under its name.
-
-    Only the centring tells `carry in` from two names. None if the lines are not laid out so.
-    """
-    cells, start = [], 0
-    for value in re.finditer(r"\S+", row):
-        widths = range(max(1, 2 * (value.start() - start) + 1), 2 * (value.start() - start) + 3)
-        width = next((each for each in widths if heading[start + each : start + each + 1] in ("", " ")), 0)
-        name = heading[start : start + width]
-        if len(value[0]) > 1 or not name or name != name.strip() or (value[0] == DIVIDER != name):
-            return None
-        if value[0] != DIVIDER:
-            cells.append(Cell(name, start))
-        start += width + 1
-    return cells if start >= len(heading.rstrip()) else None
-
-
-def side_headings(heading: str, row: str) -> list[Cell] | None:
-    """The headings of `A B | A xor B`, where one value follows the `|`, so all after it is one name."""
-    left, bar, right = heading.partition(DIVIDER)
-    values = [side.split() for side in row.split(DIVIDER)]
-    if not bar or [len(side) for side in values] != [len(left.split()), 1] or len(values[1][0]) > 1:
-        return None
-    return [*Dialect(BLANKS).cells(left), Cell(right.strip(), len(heading) - len(right.lstrip()))]

@@ -11,22 +11,12 @@ from typing import NamedTuple
 from nandnet.base.errors import NandnetError
 from nandnet.base.source import Source
 from nandnet.base.text import count, list_names
-from nandnet.readers.cells import (
-    BLANKS,
-    DIVIDER,
-    Cell,
-    Dialect,
-    bus_bits,
-    centred_headings,
-    column_name,
-    dialects,
-    side_headings,
-    unmarked,
-)
+from nandnet.readers.cells import BLANKS, DIVIDER, Cell, Dialect, bus_bits, column_name, dialects, unmarked
 from nandnet.readers.grid import OTHER, Header, is_comment, is_markdown_rule, is_rule, value_of
 from nandnet.readers.parsing import REPLACEMENT, refuse_undecodable
 
 MAX_LINES_ABOVE = 1_000
+REMARK_HEADINGS = {"note", "comment", "remark", "description", "explanation", "meaning", "name", "label"}
 _TWO_LINES = re.compile(r"(.*)\n?(.*\n?)")
 
 
@@ -54,10 +44,8 @@ def filled_lines(text: str) -> Iterator[Line]:
     """The lines that are neither blank nor rules."""
     at = 0
     while (found := _TWO_LINES.match(text, at)) and found[0]:
-        is_markdown = (
-            DIVIDER in found[1] and not re.search(r"\b[01]\b", found[1]) and is_markdown_rule(found[2])
-        )
-        after = found.end() if is_markdown else found.start(2)
+        may_be_header = DIVIDER in found[1] and not re.search(r"\b[01]\b", found[1])
+        after = found.end() if may_be_header and is_markdown_rule(found[2]) else found.start(2)
         if not is_rule(found[1]):
             yield Line(found[1], at, after)
         at = after
@@ -146,16 +134,13 @@ def _matching(source: Source, line: Line, row: Line) -> Header | None:
         header = _header(source, line, dialect, values=cells)
         if len(cells) < len(header.names) == sum(len(cell.text) for cell in cells) and header.is_packed:
             return header
-        is_miscounted = dialect.separator == BLANKS and len(header.names) != len(cells)
-        if is_miscounted and (
-            spaced := centred_headings(line.text, values) or side_headings(line.text, values)
-        ):
-            header = _header(source, line, dialect, spaced)
-        filled = max((at + 1 for at, cell in enumerate(cells) if cell.text), default=0)
-        is_grouped = dialect.separator == DIVIDER and any(
-            re.fullmatch(r"[01xX -]{2,}", c.text) for c in cells
-        )
-        if is_grouped and not any(" " in text for text in (*header.names, *(cell.text for cell in cells))):
+        if dialect.separator == BLANKS and len(header.names) != len(cells):
+            spaced = _centred_headings(line.text, values) or _side_headings(line.text, values)
+            header = _header(source, line, dialect, spaced) if spaced else header
+        texts = [cell.text for cell in cells]
+        filled = max((at + 1 for at, text in enumerate(texts) if text), default=0)
+        is_grouped = dialect.separator == DIVIDER and any(re.fullmatch(r"[01xX -]{2,}", x) for x in texts)
+        if is_grouped and not any(" " in text for text in (*header.names, *texts)):
             is_grouped, dividers = False, [1] if len(cells) == 2 else []  # each group is one bus
         is_unsplit = is_grouped or len(cells) == 1 < len(row.words)
         if filled <= len(header.names) <= len(cells) and not is_unsplit:
@@ -164,12 +149,35 @@ def _matching(source: Source, line: Line, row: Line) -> Header | None:
     return None
 
 
+def _centred_headings(heading: str, row: str) -> list[Cell] | None:
+    """The headings of a table as `nandnet table` prints it, with each value centred under its name.
+
+    Only the centring tells `carry in` from two names. None if the lines are not laid out so.
+    """
+    cells, start = [], 0
+    for value in re.finditer(r"\S+", row):
+        widths = range(max(1, 2 * (value.start() - start) + 1), 2 * (value.start() - start) + 3)
+        width = next((each for each in widths if heading[start + each : start + each + 1] in ("", " ")), 0)
+        name = heading[start : start + width]
+        if len(value[0]) > 1 or not name or name != name.strip() or (value[0] == DIVIDER != name):
+            return None
+        if value[0] != DIVIDER:
+            cells.append(Cell(name, start))
+        start += width + 1
+    return cells if start >= len(heading.rstrip()) else None
+
+
+def _side_headings(heading: str, row: str) -> list[Cell] | None:
+    """The headings of `A B | A xor B`, where one value follows the `|`, so all after it is one name."""
+    left, bar, right = heading.partition(DIVIDER)
+    values = [side.split() for side in row.split(DIVIDER)]
+    if not bar or [len(side) for side in values] != [len(left.split()), 1] or len(values[1][0]) > 1:
+        return None
+    return [*Dialect(BLANKS).cells(left), Cell(right.strip(), len(heading) - len(right.lstrip()))]
+
+
 def _header(
-    source: Source,
-    line: Line,
-    dialect: Dialect,
-    spaced: list[Cell] | None = None,
-    values: Sequence[Cell] = (),
+    source: Source, line: Line, dialect: Dialect, spaced: Sequence[Cell] = (), values: Sequence[Cell] = ()
 ) -> Header:
     """A bus is a name for each bit, unless the row of `values` has it in one cell."""
     refuse_undecodable(source, line.text, line.start)
@@ -202,11 +210,9 @@ def header_with(source: Source, text: str, wanted: Sequence[str]) -> Header:
     comments = [line for line in lines if line.is_comment and REPLACEMENT not in line.text]
     written = [line for line in lines if not line.is_comment]
     for line in [*written, *(line.uncommented for line in reversed(comments))]:
-        is_bar_a_letter = (
-            line.next < len(text) and DIVIDER not in text[line.next : line.next + 4 * len(line.text)]
-        )
+        below = text[line.next : line.next + 4 * len(line.text)]
         for dialect in dialects(line.text):
-            if dialect.has_divider and is_bar_a_letter:
+            if dialect.has_divider and below and DIVIDER not in below:  # so the bar is part of a name
                 continue
             header = _header(source, line, dialect)
             names = _in_wanted_case(header.names, wanted)

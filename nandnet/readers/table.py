@@ -20,7 +20,7 @@ from nandnet.readers.buses import spread_buses
 from nandnet.readers.columns import MAX_CELLS, add_columns
 from nandnet.readers.function_tables import follow_inputs, mentioned_inputs
 from nandnet.readers.grid import EITHER, EMPTY, ONE, ZERO, Grid, table_text, value_of
-from nandnet.readers.headers import truth_table_header
+from nandnet.readers.headers import REMARK_HEADINGS, truth_table_header
 from nandnet.readers.options import ReadOptions
 from nandnet.readers.roles import roles
 from nandnet.readers.sheets import as_text
@@ -28,7 +28,6 @@ from nandnet.readers.states.sheet import find_state_sheet, read_state_sheet
 
 MAX_CELLS_CHECKED = 32  # for how they are spelled, which is slow to look up
 ROW_NUMBER_HEADINGS = {"", "#", "no", "no.", "row", "index", "minterm", "decimal"}
-REMARK_HEADINGS = {"note", "comment", "remark", "description", "explanation", "meaning", "name", "label"}
 VALUES_HINT = (
     "a cell is 0 or 1, T or F, TRUE or FALSE, or x or - for either; --outputs leaves out columns of text;\n"
     "      a column of numbers needs its width in its heading, as in Y[3:0]"
@@ -51,7 +50,7 @@ def read(source: Source, options: ReadOptions) -> Circuit:
     if mentions:
         notes += follow_inputs(grid, mentions, inputs, outputs)
         grid.refuse_values_past(EITHER, inputs + outputs, VALUES_HINT)
-    _refuse_inputs_as_values(grid, inputs, outputs, {grid.cell(*each[:2])[1] for each in mentions})
+    _refuse_inputs_as_values(grid, inputs, outputs, named={grid.cell(*each[:2])[1] for each in mentions})
     said = _expand(grid, inputs, outputs)
     _refuse_conflicts(grid, inputs, outputs, said)
     if not options["missing_rows_dont_care"]:
@@ -102,9 +101,7 @@ def _holds_row_numbers(grid: Grid, column: int, is_first: bool) -> bool:
     return are_numbers and (is_named_so or (is_first and len(cells) > 3 and not may_be_inputs))
 
 
-def _refuse_inputs_as_values(
-    grid: Grid, inputs: list[int], outputs: list[int], settled: set[Position]
-) -> None:
+def _refuse_inputs_as_values(grid: Grid, inputs: list[int], outputs: list[int], named: set[Position]) -> None:
     """Data sheets write D for an output that follows the input D, but here D, T, F, H and L are values."""
     for column in inputs:
         name = grid.header.names[column]
@@ -113,7 +110,7 @@ def _refuse_inputs_as_values(
         both = (grid.values[:, outputs] == value_of(name)) & (grid.values[:, [column]] == EITHER)
         for row, output in np.argwhere(both)[:MAX_CELLS_CHECKED].tolist():
             text, position = grid.cell(row, outputs[output])
-            if text == name and position not in settled:
+            if text == name and position not in named:
                 hint = f"write the value as 0, 1 or -, or write one row for {name}=0 and one for {name}=1"
                 raise NandnetError(f"{name} could be the input {name} or a value", position, hint)
 

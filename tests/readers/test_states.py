@@ -16,6 +16,8 @@ LONG = "state,x,next,z\nS0,0,S0,0\nS0,1,S1,0\nS1,0,S2,0\nS1,1,S1,0\nS2,0,S0,0\nS
         LONG,
         "A detector\n\n" + LONG.replace(",", ";").replace("\nS1;1", "\n;1"),
         LONG.replace(",", "  "),
+        LONG.replace("S0,0,S0", "**S0**,0,S0"),
+        LONG.replace("z\n", "z,Remarks\n").replace("S1,1\n", "S1,1,found it\n"),
         "x,Present state,Next state,z\n0,10,00,0\n1,10,01,1\n0,->00,00,0\n1,00,01,0\n0,01,10,0\n1,01,01,0",
         "| PS | x=0 | x=1 |\n|---|---|---|\n| A | A/0 | B/0 |\n| B | C/0 | B/0 |\n| **C** | A/0 | B/1 |",
         "state,next (x=0),next (x=1),z (x=0),z (x=1)\nA,A,B,0,0\nB,C,B,0,0\nC,A,B,0,1",
@@ -33,6 +35,12 @@ def test_an_output_of_the_state_alone():
     assert nandnet.verify(moore, "inputs a, b; outputs q; next q = a | q & ~b")
 
 
+def test_a_misspelt_state_is_doubted():
+    [note] = nandnet.load(LONG.replace("S2,1,S1", "s2,1,S1"), format="csv").looped.notes
+    assert note.is_doubt and "7:1: s2 may be misspelt" in str(note)
+    assert not nandnet.load(LONG.replace("z\n", "z\nReset,-,S0,0\n"), format="csv").looped.notes
+
+
 def test_a_table_of_bits_is_still_a_truth_table():
     assert nandnet.load("state,x,next\n0,0,0\n0,1,1\n1,0,1\n1,1,0", format="csv").outputs == ("next",)
 
@@ -42,7 +50,7 @@ def test_a_table_of_bits_is_still_a_truth_table():
     [
         ("csv", LONG + "S0,-,S0,0", "8:1: this row contradicts line 3"),
         ("csv", LONG.replace("S1,0,S2", "S1,0,S3"), "4:1: the state S3 has no row"),
-        ("csv", LONG.replace("S1,0,S2", "S1,2,S2"), "4:1: '2' is not 0, 1 or -"),
+        ("csv", LONG.replace("S1,0,S2", "S1,2,S2"), "4:1: x cannot be '2'"),
         ("csv", LONG + "S0,1", "8:1: this row has 2 cells"),
         ("csv", "state,z,x,next\nA,0,0,A\nA,0,1,B\nB,1,-,A", "--outputs"),
         ("kiss2", ".i 1\n.o 1\n0 a b 1\n00 b a 0", "4:1: this row does not have 1 input"),

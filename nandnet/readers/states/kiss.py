@@ -26,17 +26,15 @@ def read(source: Source, options: ReadOptions) -> Circuit:
         refuse_undecodable(source, line, position.offset)
         if line.type == "KEYWORD_LINE":
             if words[0] not in KEYWORDS:
-                raise NandnetError(
-                    f"unknown keyword {words[0]}", position, f"KISS2 has {', '.join(KEYWORDS[:5])}"
-                )
+                hint = f"KISS2 has {', '.join(KEYWORDS[:5])}"
+                raise NandnetError(f"unknown keyword {words[0]}", position, hint)
             if words[0] in COUNTS and not re.fullmatch("[0-9]{1,9}", " ".join(words[1:])):
                 raise NandnetError(f"{words[0]} takes one number", position)
             said[words[0]] = words[1:]
             continue
         if not {".i", ".o"} <= said.keys():
-            raise NandnetError(
-                "this row comes before .i and .o", position, "start with lines such as .i 2 and .o 1"
-            )
+            hint = "start with lines such as .i 2 and .o 1"
+            raise NandnetError("this row comes before .i and .o", position, hint)
         widths = int(said[".i"][0]), int(said[".o"][0])
         row = re.fullmatch(r"([01-]*) ?(?<!\S)(\S+) (\S+) ([01-]+)", " ".join(words))
         if row is None or (len(row[1]), len(row[4])) != widths:
@@ -55,7 +53,6 @@ def read(source: Source, options: ReadOptions) -> Circuit:
     for keyword, letter, width in zip((".ilb", ".ob"), "io", widths, strict=True):
         ports.append(said.get(keyword) or [f"{letter}{index}" for index in range(width)])
         if len(ports[-1]) != width:
-            raise NandnetError(
-                f"{keyword} must have {count(width, 'name')}", source.at(source.text.find(keyword))
-            )
+            position = source.at(source.text.find(keyword))
+            raise NandnetError(f"{keyword} must have {count(width, 'name')}", position)
     return machine_of(transitions, ports[0], ports[1], start, options["max_gates"])

@@ -6,17 +6,19 @@ In the second kind, a heading such as `next x=0` or `z x=1` says which inputs it
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from nandnet.base.errors import NandnetError
-from nandnet.base.source import Position, Source
+from nandnet.base.source import Note, Position, Source
 from nandnet.base.text import count, list_names
 from nandnet.ir.circuit import Circuit
-from nandnet.readers.cells import column_name, dialects
+from nandnet.ir.ports import bus_ports
+from nandnet.readers.cells import Dialect, column_name, dialects, unmarked
 from nandnet.readers.grid import EITHER, OTHER, table_text, value_of
-from nandnet.readers.headers import filled_lines
+from nandnet.readers.headers import REMARK_HEADINGS, filled_lines
 from nandnet.readers.options import ReadOptions
 from nandnet.readers.parsing import refuse_undecodable
 from nandnet.readers.states.transitions import Transition, machine_of
@@ -33,6 +35,16 @@ class _Row(NamedTuple):
     position: Position
 
 
+class _Arc(NamedTuple):
+    """A transition as it is written, with each port's cell under its name."""
+
+    state: str
+    inputs: dict[str, str]
+    next: str
+    outputs: dict[str, str]
+    position: Position
+
+
 class StateSheet(NamedTuple):
     header: _Row
     rows: list[_Row]
@@ -45,22 +57,14 @@ def find_state_sheet(source: Source) -> StateSheet | None:
     lines = (line for line in filled_lines(text) if not line.is_comment)
     for line in islice(lines, MAX_LINES_ABOVE):
         for dialect in dialects(line.text):
-            names = [column_name(cell.text, dialect) for cell in dialect.cells(line.text)]
+            names = _texts(line.text, dialect)
             state = next((at for at, name in enumerate(names) if _STATE.fullmatch(name)), None)
             if state is None or not any(_NEXT.match(name) or _CONDITION.fullmatch(name) for name in names):
                 continue
-            rows = [
-                _Row(
-                    [column_name(cell.text, dialect) for cell in dialect.cells(each.text)],
-                    source.at(each.start),
-                )
-                for each in lines
-            ]
+            rows = [_Row(_texts(each.text, dialect), source.at(each.start)) for each in lines]
             if rows and any(map(_CONDITION.fullmatch, rows[0].cells)):  # headings that span a second line
                 below = rows.pop(0).cells
-                spanned = [*names, *[""] * len(below)]
-                for at in range(1, len(spanned)):
-                    spanned[at] = spanned[at] or spanned[at - 1]
+                spanned = accumulate([*names, *[""] * len(below)], lambda left, name: name or left)
                 names = [f"{upper} {lower}".strip() for upper, lower in zip(spanned, below, strict=False)]
             if all(value_of(cell) != OTHER for row in rows for cell in row.cells[state : state + 1]):
                 return None
@@ -69,54 +73,69 @@ def find_state_sheet(source: Source) -> StateSheet | None:
     return None
 
 
+def _texts(line: str, dialect: Dialect) -> list[str]:
+    return [unmarked(column_name(cell.text, dialect)) for cell in dialect.cells(line)]
+
+
 def read_state_sheet(sheet: StateSheet, options: ReadOptions) -> Circuit:
-    names, position = sheet.header
-    while not names[-1]:
-        names = names[:-1]
-    rows, states, marked = [], [""], []
-    for cells, place in sheet.rows:
-        if len(cells) < len(names) or any(cells[len(names) :]):
-            raise NandnetError(f"this row has {count(len(cells), 'cell')}, not {len(names)}", place)
-        name = _START_MARK.sub("", cells[sheet.state])
-        states.append(name or states[-1])  # a merged cell is saved as blanks
-        marked += [name] if name != cells[sheet.state] else []
-        rows.append(_Row(cells, place))
-    if not states[1] or len(set(marked)) > 1:
-        raise NandnetError("the table must start in one state: the first, or one marked ->", rows[0].position)
-    is_wide = any(map(_CONDITION.fullmatch, names))
-    each_row = _by_state if is_wide else _by_transition
-    found = [
-        (state, *parts, row.position)
-        for state, row in zip(states[1:], rows, strict=True)
-        for parts in each_row(_Row(names, position), sheet.state, row.cells, options["outputs"])
-    ]
-    inputs, input_bits = _ports([each[1] for each in found], [each[4] for each in found])
-    outputs, output_bits = _ports([each[3] for each in found], [each[4] for each in found])
+    start, arcs = _arcs(sheet, options["outputs"])
+    states, position = dict.fromkeys(arc.state for arc in arcs), sheet.header.position
+    inputs, cubes = _ports([(arc.inputs, arc.position) for arc in arcs])
+    outputs, results = _ports([(arc.outputs, arc.position) for arc in arcs])
     # An input takes both values in some state. A column that never does may be an output of the state.
-    seen = {
-        (each[0], at, bit)
-        for each, bits in zip(found, input_bits, strict=True)
-        for at, bit in enumerate(bits)
-    }
+    seen = {(arc.state, *each) for arc, cube in zip(arcs, cubes, strict=True) for each in enumerate(cube)}
     varying = {at for state, at, bit in seen if bit == "-" or (bit == "0" and (state, at, "1") in seen)}
     if not options["outputs"] and (steady := [name for at, name in enumerate(inputs) if at not in varying]):
-        raise NandnetError(
-            f"{steady[0]} could be an input or an output", position, "name the outputs with --outputs"
-        )
+        hint = "name the outputs with --outputs"
+        raise NandnetError(f"{steady[0]} could be an input or an output", position, hint)
     if not outputs:
         hint = "put them after the next state, or name them with --outputs"
         raise NandnetError("the table has no outputs", position, hint)
     transitions = []
-    for (state, _, following, _, place), given, taken in zip(found, input_bits, output_bits, strict=True):
+    for (state, _, following, _, place), cube, result in zip(arcs, cubes, results, strict=True):
         is_open = following in ("", "-", "–", "—", "*") or (following in "xX" and following not in states)
         if not is_open and following not in states:
-            raise NandnetError(
-                f"the state {following} has no row",
-                place,
-                f"there are {list_names(dict.fromkeys(states[1:]))}",
-            )
-        transitions.append(Transition(state, given, None if is_open else following, taken, place))
-    return machine_of(transitions, inputs, outputs, [*marked, states[1]][0], options["max_gates"])
+            raise NandnetError(f"the state {following} has no row", place, f"there are {list_names(states)}")
+        transitions.append(Transition(state, cube, None if is_open else following, result, place))
+    machine = machine_of(transitions, inputs, outputs, start, options["max_gates"])
+    return machine.annotated(notes=_misspelt_states(transitions))
+
+
+def _misspelt_states(transitions: list[Transition]) -> tuple[Note, ...]:
+    """A slip in a state's name makes a state of that one row, and leaves the true state's row open."""
+    rows, targets = Counter(each.state for each in transitions), {each.next for each in transitions}
+    message = "{} may be misspelt: no row leads to it, and this is its only row"
+    return tuple(
+        Note(message.format(each.state), each.position, is_doubt=True)
+        for each in transitions
+        if rows[each.state] == 1 and each.state not in targets and each.inputs.strip("-")
+    )
+
+
+def _arcs(sheet: StateSheet, chosen: Sequence[str]) -> tuple[str, list[_Arc]]:
+    """The state to start in, and the transitions."""
+    names, position = sheet.header
+    while not names[-1]:
+        names = names[:-1]
+    width = len(names) - _ends_with_remarks(sheet, names)
+    read_row = _by_state if any(map(_CONDITION.fullmatch, names)) else _by_transition
+    state, marked, arcs = "", set(), list[_Arc]()
+    for cells, place in sheet.rows:
+        if len(cells) < width or any(cells[len(names) :]):
+            raise NandnetError(f"this row has {count(len(cells), 'cell')}, not {len(names)}", place)
+        name = _START_MARK.sub("", cells[sheet.state])
+        state = name or state  # a merged cell is saved as blanks
+        marked |= {name} - {cells[sheet.state]}
+        if not state or len(marked) > 1:
+            raise NandnetError("the table must start in one state: the first, or one marked ->", place)
+        found = read_row(_Row(names[:width], position), sheet.state, cells, chosen)
+        arcs += [_Arc(state, *parts, place) for parts in found]
+    return marked.pop() if marked else arcs[0].state, arcs
+
+
+def _ends_with_remarks(sheet: StateSheet, names: list[str]) -> bool:
+    texts = (cell for row in sheet.rows for cell in row.cells[len(names) - 1 :])
+    return names[-1].lower().removesuffix("s") in REMARK_HEADINGS and any(x.strip("01xX-") for x in texts)
 
 
 # The inputs, the next state and the outputs of one transition, with each column's cell under its name.
@@ -149,18 +168,14 @@ def _by_state(header: _Row, state: int, cells: list[str], _: Sequence[str]) -> I
     for (name, bits), columns in cases.items():
         labels = [label for label in columns if not label or _NEXT.fullmatch(label)]
         if len(labels) != 1 or name != next(iter(cases))[0]:
+            message = f"one column must give the next state for {name}={bits}"
             hint = "head the columns as in: state, next x=0, next x=1, z x=0, z x=1"
-            raise NandnetError(
-                f"one column must give the next state for {name}={bits}", header.position, hint
-            )
+            raise NandnetError(message, header.position, hint)
         target, beside = _split(labels[0], columns.pop(labels[0]))
         letters = re.findall(r"[^\W\d]\d*", name)  # as in xy=01
         is_several = len(set(letters)) == len(letters) == len(bits) > 1 and name != "in"
-        yield (
-            dict(zip(letters, bits, strict=True)) if is_several else {name: bits},
-            target,
-            beside | columns | always,
-        )
+        inputs = dict(zip(letters, bits, strict=True)) if is_several else {name: bits}
+        yield inputs, target, beside | columns | always
 
 
 def _split(heading: str, cell: str) -> tuple[str, dict[str, str]]:
@@ -170,23 +185,24 @@ def _split(heading: str, cell: str) -> tuple[str, dict[str, str]]:
     return target, {(named and named["output"]) or "z": output[0]} if output else {}
 
 
-def _ports(rows: Sequence[dict[str, str]], places: Sequence[Position]) -> tuple[list[str], list[str]]:
+def _ports(rows: list[tuple[dict[str, str], Position]]) -> tuple[list[str], list[str]]:
     """The ports, and their 0, 1 or - on each row. A column of several bits is a bus."""
 
-    def bits(cell: str, place: Position) -> str:
+    def bits(name: str, cell: str, place: Position) -> str:
         if (value := value_of(cell)) <= EITHER:
             return "01-"[value]
         if not re.fullmatch("[01xX-]+", cell):
-            raise NandnetError(f"{cell[:40]!r} is not 0, 1 or -", place, "write - where it does not matter")
+            message = f"{name} cannot be {cell[:40]!r}" if cell else f"{name} has no value here"
+            raise NandnetError(message, place, "write 0 or 1, or - where it does not matter")
         return re.sub("[xX]", "-", cell)
 
     ports, spelled = [], [""] * len(rows)
-    for name in dict.fromkeys(name for row in rows for name in row):
-        column = [bits(row.get(name, "-"), place) for row, place in zip(rows, places, strict=True)]
+    for name in dict.fromkeys(name for row, _ in rows for name in row):
+        column = [bits(name, row.get(name, "-"), place) for row, place in rows]
         width = max(map(len, column))
         for at, cell in enumerate(column):
             if len(cell) < width and cell != "-":  # a spreadsheet may have dropped its leading zeros
-                raise NandnetError(f"{name} has {width} bits elsewhere, and {len(cell)} here", places[at])
+                raise NandnetError(f"{name} has {width} bits elsewhere, and {len(cell)} here", rows[at][1])
             spelled[at] += cell.ljust(width, "-")
-        ports += [f"{name}[{bit}]" for bit in reversed(range(width))] if width > 1 else [name]
+        ports += bus_ports(name, width)
     return ports, spelled

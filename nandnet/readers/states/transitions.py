@@ -29,11 +29,7 @@ class Transition(NamedTuple):
 
 
 def machine_of(
-    transitions: Sequence[Transition],
-    inputs: Sequence[str],
-    outputs: Sequence[str],
-    start: str,
-    max_gates: int,
+    transitions: Sequence[Transition], inputs: list[str], outputs: list[str], start: str, max_gates: int
 ) -> Circuit:
     position = transitions[0].position
     refuse_past_gate_limit(len(transitions), max_gates, position)
@@ -47,9 +43,7 @@ def machine_of(
     covers = Covers(module)
     in_state = {name: covers.product(registers, code, position) for name, code in codes.items()}
     terms = [
-        covers.product([*inputs, in_state[state]], cube + "1", at)
-        if state
-        else covers.product(inputs, cube, at)
+        covers.product([*inputs, in_state.get(state or "", "")], cube + ("1" if state else "-"), at)
         for state, cube, _, _, at in transitions
     ]
 
@@ -63,12 +57,10 @@ def machine_of(
     next_codes = [codes[each.next] if each.next else "-" * width for each in transitions]
     is_open = rows_with("01", [code[0] for code in next_codes], Kind.NOR)
     for name, initial, *column in zip(registers, codes[start], *next_codes, strict=True):
-        module.add_register(
-            name, Register(rows_with("1", column, Kind.OR), int(initial), position, None, is_open)
-        )
-    return elaborate(module, {}, max_gates).annotated(
-        state_names={code: name for name, code in codes.items()}
-    )
+        register = Register(rows_with("1", column, Kind.OR), int(initial), position, dont_care=is_open)
+        module.add_register(name, register)
+    state_names = {code: name for name, code in codes.items()}
+    return elaborate(module, {}, max_gates).annotated(state_names=state_names)
 
 
 def _codes(mentions: Sequence[str]) -> dict[str, str]:
@@ -88,19 +80,18 @@ def _refuse_conflicts(transitions: Sequence[Transition]) -> None:
     exact: dict[tuple[str | None, str], list[Transition]] = defaultdict(list)
     wide: dict[str | None, list[Transition]] = defaultdict(list)
     for each in transitions:
-        (
-            wide[each.state] if each.state is None or "-" in each.inputs else exact[each.state, each.inputs]
-        ).append(each)
+        is_wide = each.state is None or "-" in each.inputs
+        (wide[each.state] if is_wide else exact[each.state, each.inputs]).append(each)
     comparisons = 0
     for row in transitions:
         others = [*exact.get((row.state, row.inputs), ()), *wide.get(row.state, ()), *wide.get(None, ())]
         if (comparisons := comparisons + len(others)) > MAX_COMPARISONS:
             raise LimitError("too many rows of this table overlap", row.position)
         for other in others:
-            differs = (row.next and other.next and row.next != other.next) or _clash(
-                row.outputs, other.outputs
-            )
-            if differs and not _clash(row.inputs, other.inputs):
+            goes_elsewhere = row.next and other.next and row.next != other.next
+            if (goes_elsewhere or _clash(row.outputs, other.outputs)) and not _clash(
+                row.inputs, other.inputs
+            ):
                 earlier, later = sorted((row.position, other.position), key=lambda place: place.offset)
                 message = f"this row contradicts line {earlier.line}: they share a state and its inputs"
                 raise NandnetError(message, later, "keep one of the two")

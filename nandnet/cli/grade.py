@@ -47,5 +47,6 @@ def command(
 
 
 def _matches(file: Path) -> list[Path]:
-    """The shells of Windows leave wildcards to the program."""
-    return [file] if file.exists() else sorted(map(Path, glob.glob(str(file)))) or [file]
+    """The shells of Windows leave `*` and `?` to the program."""
+    pattern = str(file).replace("\\", "/").replace("[", "[[]")
+    return [file] if file.exists() else sorted(map(Path, glob.glob(pattern))) or [file]

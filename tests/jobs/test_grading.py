@@ -28,6 +28,13 @@ def folder(tmp_path):
     return folder
 
 
+@pytest.mark.parametrize("pattern", ["lab [1]/*.logic", "lab [1]\\*.logic"])
+def test_wildcards_that_the_shell_left_are_expanded(cli, folder, monkeypatch, pattern):
+    monkeypatch.chdir(folder.rename(folder.with_name("lab [1]")).parent)
+    rows = csv.DictReader(io.StringIO(cli("grade", "half_adder", pattern, "--csv").out))
+    assert [row["student"] for row in rows] == ["ada", "cy", "dee", "eve"]
+
+
 def test_every_submission_gets_a_mark(folder):
     marks = nandnet.grade("half_adder", [folder, folder / "missing.logic"])
     assert [

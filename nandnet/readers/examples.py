@@ -129,9 +129,7 @@ FAMILIES = {
     "comparator": Family("Compares two N-bit numbers.", _comparator, lambda n: 7 * n),
     "counter": Family("Counts the ticks on which enable is 1, in N bits.", _counter, lambda n: 3 * n),
     "decoder": Family("Sets one of 2^N outputs: y[x] = 1.", _decoder, lambda n: n << min(n, 64)),
-    "lfsr": Family(
-        "A shift register of N bits that visits every state but 0.", _lfsr, lambda n: n, smallest=2
-    ),
+    "lfsr": Family("A shift register of N bits that visits every state but 0.", _lfsr, lambda n: n, 2),
     "multiplier": Family("Multiplies two N-bit numbers: product = a * b.", _multiplier, lambda n: 6 * n * n),
     "mux": Family("Chooses one of N data inputs: y = d[s].", _mux, lambda n: 2 * n, smallest=2),
     "parity": Family("Says whether an odd number of N inputs are 1.", _parity, lambda n: n),

@@ -16,6 +16,7 @@ from nandnet.base.text import list_names
 MAX_FILES = 2_000  # of any kind, in a folder that is a source and in those below it
 VERILOG, VHDL = (".v", ".sv"), (".vhd", ".vhdl")
 VHDL_DESIGN = r"(?i)\bentity\s+(\w+)\s+is\s+(?:generic|port)\b"
+VERILOG_DESIGN = r"\bmodule\s+(\w++)(?!\s*(?:\(\s*\)\s*)?;)"
 VHDL_USE = (
     r"(?i):\s*+(?:entity\s+|component\s+)?(?:\w+\.)?(\w++)"
     r"(?:\s*+\(\s*+\w++\s*+\))?\s*+\b(?:generic|port)\s+map\b"
@@ -36,9 +37,7 @@ _LANGUAGES = (
     _Language((".circ",), r"<!--(?s:.*?)(?:-->|\Z)", None, r'desc="file#(?:[^"]*[/\\])?([^"/\\]*)\.circ"'),
     _Language((".hdl",), _SLASHES, None, r"(?<![\w-])([\w-]++)\s*+\("),
     _Language(VHDL, r"--.*", VHDL_DESIGN, VHDL_USE),
-    _Language(
-        VERILOG, _SLASHES, r"\bmodule\s+(\w++)(?!\s*(?:\(\s*\)\s*)?;)", r"\b(\w++)(?:\s*+#|\s++\w++\s*+[(\[])"
-    ),
+    _Language(VERILOG, _SLASHES, VERILOG_DESIGN, r"\b(\w++)(?:\s*+#|\s++\w++\s*+[(\[])"),
 )
 
 
@@ -69,9 +68,7 @@ def top_file(path: StrPath) -> Path:
         raise NandnetError(message, hint="name a file in it")
     if len(tops) > 1:
         names = list_names(str(top.relative_to(folder)) for top in tops)
-        raise NandnetError(
-            f"several files in {folder} could be the top one: {names}", hint="name one of them"
-        )
+        raise NandnetError(f"several files in {folder} could be the top one: {names}", hint="name one")
     return tops[0]
 
 

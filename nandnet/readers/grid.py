@@ -119,9 +119,8 @@ class Grid:
         starts, shape_of, places, lengths = self._spans
         cells = shape_of[self._lines], self.origins[column]
         offsets = starts[self._lines] + places[cells]
-        return [
-            *map(self._body.__getitem__, map(slice, offsets.tolist(), (offsets + lengths[cells]).tolist()))
-        ]
+        spans = map(slice, offsets.tolist(), (offsets + lengths[cells]).tolist())
+        return [*map(self._body.__getitem__, spans)]
 
     def spread(self, buses: Mapping[int, tuple[list[str], NDArray[np.uint8]]]) -> None:
         """Put the names and values of its bits in the place of each of these written columns."""
@@ -137,9 +136,8 @@ class Grid:
 
     def add_column(self, name: str, place: int) -> int:
         """A column that is either in every row."""
-        self.header = self.header._replace(
-            names=[*self.header.names, name], places=[*self.header.places, place]
-        )
+        names, places = [*self.header.names, name], [*self.header.places, place]
+        self.header = self.header._replace(names=names, places=places)
         self.origins.append(len(self.written.names))
         self.values = np.pad(self.values, ((0, 0), (0, 1)), constant_values=EITHER)
         return len(self.origins) - 1

@@ -92,9 +92,8 @@ def _divider(columns: str) -> int | None:
     columns = re.sub(rf"[<>@!]{_GROUP}|{_GROUP}|\s", "", columns)
     rules = [len(bars) for bars in re.split("[A-Za-z]", columns)[1:-1]]
     heaviest = max(rules, default=0)
-    return (
-        rules.index(heaviest) + 1 if heaviest and rules.count(heaviest) == 1 and "*" not in columns else None
-    )
+    is_clear = heaviest and rules.count(heaviest) == 1 and "*" not in columns
+    return rules.index(heaviest) + 1 if is_clear else None
 
 
 def _cells(row: str) -> list[str]:

@@ -31,10 +31,8 @@ def roles(
         columns_of = _columns_by_name(grid, columns)
         for name in (chosen := [chosen] if isinstance(chosen, str) else chosen):
             if name not in columns_of:
-                hint = (
-                    did_you_mean(name, columns_of)
-                    or f"the columns are {list_names(names[at] for at in columns)}"
-                )
+                every = list_names(names[at] for at in columns)
+                hint = did_you_mean(name, columns_of) or f"the columns are {every}"
                 raise NandnetError(f"the table has no column {name}", grid.heading(columns[0]), hint)
         outputs = [column for name in chosen for column in columns_of[name]]
         return [at for at in columns if at not in outputs and (divider is None or at < divider)], outputs
@@ -64,9 +62,7 @@ def _refuse_map(grid: Grid, columns: list[int]) -> None:
     corner, *across = [grid.header.names[column] for column in columns]
     is_counting = all(re.fullmatch("[01]{1,8}", name) and 2 ** len(name) == len(across) for name in across)
     if (across and is_counting) or (sorted(across) == ["F", "T"] and quote_name(corner) != corner):
-        hint = (
-            "write a row for each combination of the inputs; if these are outputs, name them with --outputs"
-        )
+        hint = "write a row for each combination of the inputs, or name these as outputs with --outputs"
         message = "this looks like a Karnaugh map, with the values of inputs along the top"
         raise NandnetError(message, grid.heading(columns[1]), hint)
 
@@ -108,12 +104,9 @@ def _direction(bits: NDArray[np.uint8]) -> int:
     return next((step for step in (1, -1) if (steps == step).all() and (bits <= ONE).all()), 0)
 
 
-def _headings(grid: Grid, columns: list[int]) -> list[str]:
-    return [grid.written.names[at] for at in dict.fromkeys(grid.origins[column] for column in columns)]
-
-
 def _naming_hint(grid: Grid, *choices: list[int]) -> str:
-    lists = (shell_word(",".join(_headings(grid, choice))) for choice in choices)
+    origins = (dict.fromkeys(grid.origins[column] for column in choice) for choice in choices)
+    lists = (shell_word(",".join(grid.written.names[at] for at in each)) for each in origins)
     return f"name every output, as in --outputs {' or --outputs '.join(lists)}"
 
 
@@ -127,9 +120,7 @@ def _input_count(grid: Grid, columns: list[int]) -> int:
     width = distinct.bit_length() - 1
     leading = values[:, :width]
     origins = [grid.origins[column] for column in columns]
-    starts = [
-        at for at in range(len(columns)) if at == 0 or origins[at] != origins[at - 1]
-    ]  # never inside a bus
+    starts = [at for at in range(len(columns)) if at == 0 or origins[at] != origins[at - 1]]  # not in a bus
     if width in starts and (leading <= ONE).all() and len(np.unique(row_numbers(leading))) == 1 << width:
         has_one_output = width == starts[-1]  # so any further rows can only conflict in it
         if distinct == 1 << width or has_one_output:

@@ -77,11 +77,8 @@ def _worksheets(source: Source) -> dict[str, Rows]:
                 tables.setdefault(name, []).append(row)
                 while row and not row[-1]:
                     row.pop()
-                height, width, characters = (
-                    height + 1,
-                    max(width, len(row), 1),
-                    characters + sum(map(len, row)),
-                )
+                height, width = height + 1, max(width, len(row), 1)
+                characters += sum(map(len, row))
                 if height * width > MAX_WORKBOOK_CELLS or characters > MAX_WORKBOOK_BYTES:
                     raise _too_large(source)
     except NandnetError:

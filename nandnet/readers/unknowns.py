@@ -90,9 +90,8 @@ def _with_dont_cares(circuit: Circuit, unknown: Collection[int]) -> Circuit:
     is_x: dict[int, int] = {}
 
     def add(kind: Kind, *operands: int | None) -> int:
-        pins = tuple(
-            [zero if pin is None else pin for pin in operands if pin is not None or kind is Kind.MUX]
-        )
+        kept = [pin for pin in operands if pin is not None or kind is Kind.MUX]
+        pins = tuple([zero if pin is None else pin for pin in kept])
         if len(pins) == 1 and kind in (Kind.AND, Kind.OR):
             return pins[0]
         gates.append(Gate(kind, pins))

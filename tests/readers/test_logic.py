@@ -207,7 +207,7 @@ def test_blocks_that_double_are_refused_quickly():
     assert isinstance(refusal("\n".join(["def b0(x) -> (y) { y = ~x }", *lines, "b60(a)"])), LimitError)
 
 
-DEEP = 20_000
+DEEP = 5_000  # five times Python's limit on recursion
 
 
 @pytest.mark.parametrize(

@@ -71,9 +71,8 @@ class CompareFile:
             ports = pins.pop(name)
             for row, cell, bits in zip(rows, cells, _in_binary(cells, name, len(ports)), strict=True):
                 if name in outputs and name not in inputs:
-                    row.outputs.update(
-                        zip(ports, [None if bit == "*" else int(bit) for bit in bits], strict=True)
-                    )
+                    wanted = [None if bit == "*" else int(bit) for bit in bits]
+                    row.outputs.update(zip(ports, wanted, strict=True))
                 elif "*" in bits:
                     raise NandnetError(f"the input {name} needs a value", cell.position)
                 else:
@@ -82,9 +81,9 @@ class CompareFile:
             raise NandnetError(f"{self.name} has no column for the candidate's input {list_names(missing)}")
         if all(bit is None for row in rows for bit in row.outputs.values()):
             raise NandnetError(f"{self.name} gives no value for any output of the candidate")
-        return rows, notes + (
-            [f"not compared, since the reference lacks them: {list_names(pins)}"] if pins else []
-        )
+        if pins:
+            notes.append(f"not compared, since the reference lacks them: {list_names(pins)}")
+        return rows, notes
 
     def _is_output(self, name: str) -> bool:
         """Else a chip could pass by declaring as inputs the outputs that it gets wrong."""
@@ -96,13 +95,8 @@ class CompareFile:
 
 def compare_file(source: object) -> CompareFile | None:
     """The source as a `.cmp` file, if it names one."""
-    if (
-        isinstance(source, str | os.PathLike)
-        and os.fspath(source).lower().endswith(".cmp")
-        and os.path.isfile(source)
-    ):
-        return CompareFile(read_file(source))
-    return None
+    name = os.fspath(source) if isinstance(source, str | os.PathLike) else ""
+    return CompareFile(read_file(name)) if name.lower().endswith(".cmp") and os.path.isfile(name) else None
 
 
 def read(source: Source, options: ReadOptions) -> NoReturn:
@@ -149,14 +143,10 @@ def _in_binary(cells: list[Cell], name: str, width: int) -> list[str]:
             text = "*" * width
         elif len(text) != width or text.strip("01*"):
             is_number = is_hex or re.fullmatch(r"0|-?[1-9][0-9]{0,19}", text)
-            if (
-                not is_number
-                or not -(1 << width - 1) <= (number := int(text, 16 if is_hex else 10)) < 1 << width
-            ):
-                message = (
-                    f"{text[:40]!r} does not fit the candidate's {name}, which has {count(width, 'bit')}"
-                )
-                raise NandnetError(message, position)
+            number = int(text, 16 if is_hex else 10) if is_number else None
+            if number is None or not -(1 << width - 1) <= number < 1 << width:
+                pin = f"the candidate's {name}, which has {count(width, 'bit')}"
+                raise NandnetError(f"{text[:40]!r} does not fit {pin}", position)
             text = f"{number % (1 << width):0{width}b}"
         results.append(text)
     return results

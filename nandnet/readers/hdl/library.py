@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
+from itertools import chain
 from typing import NamedTuple
 
 from nandnet.base.source import Position
@@ -11,7 +12,7 @@ from nandnet.ir.circuit import Kind
 from nandnet.ir.module import Module, Net, Register
 from nandnet.ir.ports import bus_ports
 from nandnet.ir.words import Bits, WordBuilder
-from nandnet.readers.hdl.syntax import Pins
+from nandnet.readers.hdl.syntax import Pins, ports_of
 
 WORD = 16
 GATES_PER_STORED_BIT = 3  # the register, a choice of what it takes, and one of what is read
@@ -134,12 +135,10 @@ BUILT_INS = {
 
 def built_in_module(name: str, chip: BuiltIn, max_gates: int, position: Position) -> Module:
     module = Module(name, position)
-    inputs = [bus_ports(pin, width) for pin, width in chip.inputs.items()]
-    for ports in inputs:
-        for port in ports:
-            module.add_input(port)
-    results = chip.build(WordBuilder(module, max_gates, position), *[ports[::-1] for ports in inputs])
-    for (pin, width), word in zip(chip.outputs.items(), results, strict=True):
-        for port, net in zip(bus_ports(pin, width), reversed(word), strict=True):
-            module.add_output(port, position, net)
+    for port in ports_of(chip.inputs):
+        module.add_input(port)
+    inputs = [bus_ports(pin, width)[::-1] for pin, width in chip.inputs.items()]
+    results = chip.build(WordBuilder(module, max_gates, position), *inputs)
+    for port, net in zip(ports_of(chip.outputs), chain(*map(reversed, results)), strict=True):
+        module.add_output(port, position, net)
     return module

@@ -8,6 +8,7 @@ from lark import Token
 
 from nandnet.base.errors import LimitError, NandnetError
 from nandnet.base.source import Position, Source
+from nandnet.ir.ports import bus_ports
 from nandnet.readers.parsing import offset_of, statements
 
 MAX_BYTES = 4_000_000
@@ -15,6 +16,10 @@ MAX_PIN_WIDTH = 64
 FORM = "a chip is written CHIP Name { IN a, b[16]; OUT out; PARTS: Part(pin=signal, pin=signal); }"
 
 Pins = dict[str, int]  # the width of each
+
+
+def ports_of(pins: Pins) -> list[str]:
+    return [port for pin, width in pins.items() for port in bus_ports(pin, width)]
 
 
 class Selection(NamedTuple):

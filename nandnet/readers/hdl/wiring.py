@@ -12,13 +12,9 @@ from nandnet.ir.circuit import Kind
 from nandnet.ir.module import Module, Net, Register, Use
 from nandnet.ir.ports import bus_ports
 from nandnet.readers.hdl.library import GATES, BuiltIn
-from nandnet.readers.hdl.syntax import Chip, Part, Pins, Selection
+from nandnet.readers.hdl.syntax import Chip, Part, Selection, ports_of
 
 CONSTANTS = {"true": Kind.ONE, "false": Kind.ZERO}
-
-
-def ports_of(pins: Pins) -> list[str]:
-    return [port for pin, width in pins.items() for port in bus_ports(pin, width)]
 
 
 class Wiring:
@@ -76,9 +72,8 @@ class Wiring:
             if twice := joined.keys() & ports:
                 raise NandnetError(f"{min(twice)} of {part.name} is connected twice", pin.position)
             joined.update(zip(ports, self._nets(signal, pin, len(ports)), strict=True))
-        return joined | {
-            port: self._constant(Kind.ZERO) for port in ports_of(kind.inputs) if port not in joined
-        }
+        open_ports = [port for port in ports_of(kind.inputs) if port not in joined]
+        return joined | {port: self._constant(Kind.ZERO) for port in open_ports}
 
     def _nets(self, signal: Selection, pin: Selection, width: int) -> list[Net]:
         name = signal.name
@@ -88,9 +83,8 @@ class Wiring:
             raise NandnetError(message, signal.position, hint or "the constants are true and false")
         if signal.places and name not in self.chip.inputs and name not in self.chip.outputs:
             hint = "take the bits at the part that drives it, as in out[0..7]=low"
-            raise NandnetError(
-                f"{name} is not a pin of the chip, so it cannot be sliced", signal.position, hint
-            )
+            message = f"{name} is not a pin of the chip, so it cannot be sliced"
+            raise NandnetError(message, signal.position, hint)
         if name in CONSTANTS:
             return [self._constant(CONSTANTS[name])] * width
         if len(nets := _selected(signal, self._widths[name])) != width:
@@ -107,9 +101,8 @@ class Wiring:
             gate, pins = GATES[part.name]
             module.add_gate(gate, [inputs[pin] for pin in pins], part.position, outputs.get("out"))
         elif isinstance(kind, BuiltIn) and part.name == "DFF":
-            module.add_register(
-                outputs.get("out") or module.unnamed(), Register(inputs["in"], 0, part.position)
-            )
+            register = Register(inputs["in"], position=part.position)
+            module.add_register(outputs.get("out") or module.unnamed(), register)
         else:
             module.add_use(Use(part.name, None, inputs, outputs, part.position))
         for first, *copies in targets.values():

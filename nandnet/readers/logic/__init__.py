@@ -34,9 +34,8 @@ def read(source: Source, options: ReadOptions) -> Circuit:
     if not top.outline.statements and len(blocks) == 1:
         top = scopes[next(iter(blocks))]
     title = source.path.stem if source.path else "" if source.name.startswith("<") else source.name
-    circuit = elaborate(
-        top.module, {name: scopes[name].module for name in blocks}, options["max_gates"], title
-    )
+    modules = {name: scopes[name].module for name in blocks}
+    circuit = elaborate(top.module, modules, options["max_gates"], title)
     if not circuit.outputs:
         hint = "use a block, as in s, c = half_adder(a, b), or choose one with --top"
         message = "there is no expression to read"
@@ -58,9 +57,7 @@ def _grouped(scan: Scan, outline: Outline, circuit: Circuit) -> Circuit:
         if signal.meaning not in outline.defined:
             raise scan.error(f"{signal.meaning} is not defined", signal, "take it off this line")
     path_of: dict[str | None, BlockPath] = {signal.meaning: path for signal, path in outline.paths.items()}
-    gates = [
-        gate._replace(block=path_of[gate.name]) if gate.name in path_of else gate for gate in circuit.gates
-    ]
+    gates = (gate._replace(block=path_of.get(gate.name, gate.block)) for gate in circuit.gates)
     return replace(circuit, gates=tuple(gates))
 
 

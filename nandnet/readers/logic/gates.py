@@ -11,7 +11,7 @@ from nandnet.base.text import UniqueNames, count, list_names
 from nandnet.ir.circuit import Kind, Perceptron
 from nandnet.ir.module import Module, Net, Register, Use
 from nandnet.readers.logic.outline import Outline
-from nandnet.readers.logic.products import natural_order, spellings_from
+from nandnet.readers.logic.products import NO_PRODUCTS, natural_order, output_name, spellings_from
 from nandnet.readers.logic.symbols import ARITHMETIC_NODES, GATES
 from nandnet.readers.logic.syntax import Block, Definition, DontCare, Expression, Node, State, first_token
 from nandnet.readers.logic.tokens import Line, Scan, Token
@@ -22,10 +22,8 @@ _Plan = tuple[list[Expression], Perceptron | None]  # a node's operands, and its
 class Scope:
     def __init__(self, scan: Scan, outline: Outline, blocks: Mapping[str, Block], max_gates: int) -> None:
         self.scan, self.outline, self.blocks, self.max_gates = scan, outline, blocks, max_gates
-        heading = outline.block.name if outline.block else None
-        self.module = Module(
-            heading.meaning if heading else "", scan.source.at(heading.start if heading else 0)
-        )
+        title, start = (outline.block.name.meaning, outline.block.name.start) if outline.block else ("", 0)
+        self.module = Module(title, self._at(start))
         self.reads: dict[str, int] = {}  # each name that is read, and where
         self._variables: list[str] = []  # the bits of a row's number, in the statement at hand
         self._bare: list[tuple[Net, int]] = []
@@ -95,10 +93,7 @@ class Scope:
         self._variables = self.module.inputs
         if keyword.meaning == "next":
             self.module.add_register(name.meaning, Register(self._net(value), position=self._at(name.start)))
-        elif not isinstance(value, Token) or (value.type, value.meaning) not in (
-            ("NUMBER", "0"),
-            ("NUMBER", "1"),
-        ):
+        elif not isinstance(value, Token) or value.type != "NUMBER" or value.meaning not in ("0", "1"):
             raise self.scan.error("a register starts as 0 or 1", first_token(value))
         elif name.meaning in self._initial:
             raise self.scan.error(f"{name.meaning} has two initial values", name, "keep one")
@@ -148,9 +143,7 @@ class Scope:
 
     def _plan(self, node: Node) -> _Plan:
         if node.meaning in ARITHMETIC_NODES:
-            message = (
-                f"inside step, {self.scan.spelling(node.token) or 'this'} is arithmetic, and gives no bit"
-            )
+            message = f"inside step, {self.scan.spelling(node.token) or 'this'} is arithmetic, not logic"
             hint = "write | and & for logic; a sum takes numbers times signals, and one comparison"
             raise self.scan.error(message, node.token, hint)
         if node.meaning == "call" and node.token.meaning == "step" and not self._is_use(node):
@@ -170,16 +163,9 @@ class Scope:
             raise self.scan.error(f"the constant {token.meaning[:40]} is not 0 or 1", token, hint)
         return self._add(Kind(token.meaning), [], token, targets)
 
-    def _add(
-        self,
-        kind: Kind,
-        nets: list[Net],
-        token: Token,
-        targets: Sequence[Token],
-        numbers: Perceptron | None = None,
-    ) -> Net:
+    def _add(self, kind: Kind, nets: list[Net], token: Token, targets: Sequence[Token], *numbers: Any) -> Net:
         place, target = (targets[0].start, targets[0].meaning) if targets else (token.start, None)
-        return self.module.add_gate(kind, nets, self._at(place), target, numbers)
+        return self.module.add_gate(kind, nets, self._at(place), target, *numbers)
 
     def _gate(self, node: Node, nets: list[Net], numbers: Perceptron | None, targets: Sequence[Token]) -> Net:
         meaning, token = node.meaning, node.token
@@ -233,10 +219,8 @@ class Scope:
         for name in self._variables:
             self.reads.setdefault(name, token.start)
         target = targets[0].meaning if targets else None
-        value = token.meaning == "minterm"
-        return canonical_form(
-            self.module, self._variables, sorted(rows), value, self._at(token.start), target
-        )
+        value, position = token.meaning == "minterm", self._at(token.start)
+        return canonical_form(self.module, self._variables, sorted(rows), value, position, target)
 
     def _add_inputs(self) -> None:
         for *_, signal in self.outline.outputs:
@@ -256,9 +240,7 @@ class Scope:
     def _undeclared_hint(self, name: str) -> str:
         known = self.outline.known
         if ways := spellings_from(name, known):
-            return (
-                f"write {' & '.join(ways[0])}: a text with &, |, an operator word or a call has no products"
-            )
+            return f"write {' & '.join(ways[0])}: {NO_PRODUCTS}"
         if name[:1] in ("m", "M") and name[1:].lstrip("_").isdigit():
             return "write minterms as a list: Σm(1,2,4) or ΠM(0,3)"
         nearest = did_you_mean(name, sorted(known)[:5000], cutoff=0.7)
@@ -273,18 +255,15 @@ class Scope:
             self.module.add_output(port[0].meaning, self._at(port[0].start), port[-1].meaning)
         if self.outline.outputs:
             return
-        defined = self.outline.defined.items()
-        unread = [
-            (place, name) for name, place in defined if name not in self.reads and self.module.is_driven(name)
-        ]
+        defined, is_driven = self.outline.defined.items(), self.module.is_driven
+        unread = [(place, name) for name, place in defined if name not in self.reads and is_driven(name)]
         taken = {*self.outline.defined, *self.reads, *self.module.inputs}
-        names, wanted = UniqueNames(taken), next((name for name in ("y", "f") if name not in taken), "out")
+        names = UniqueNames(taken)
         for net, place in self._bare:
-            unread.append((place, names.claim(wanted)))
+            unread.append((place, names.claim(output_name(taken))))
             self._name(net, unread[-1][1], place)
-        for place, name in sorted(
-            unread or [(place, name) for name, place in self.outline.registers.items()]
-        ):
+        registers = [(place, name) for name, place in self.outline.registers.items()]
+        for place, name in sorted(unread or registers):
             self.module.add_output(name, self._at(place))
 
     def _name(self, net: Net, name: str, place: int) -> None:

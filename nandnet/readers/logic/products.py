@@ -14,12 +14,18 @@ TEXTBOOK_LETTERS = [set(each) for run in ("abcde", "pqrs", "wxyz") for each in (
 CARRIES = ("Cin", "Cout", "cin", "cout")
 LONGEST_PRODUCT = 200  # characters
 MAX_IN_HINT = 40
+NO_PRODUCTS = "a text with &, |, an operator word or a call has no products side by side"
 
 
 def natural_order(name: str) -> tuple[list[object], str]:
     """a, B, x2, x10."""
     parts = re.split(r"([0-9]{1,100})", name)
     return [int(part) if index % 2 else part.lower() for index, part in enumerate(parts)], name
+
+
+def output_name(taken: Collection[str]) -> str:
+    """For an expression that has none."""
+    return next((name for name in ("y", "f") if name not in taken), "out")
 
 
 def declaration(names: Iterable[str]) -> str:

@@ -9,17 +9,8 @@ from functools import cached_property
 from nandnet.base.errors import NandnetError
 from nandnet.base.source import Source
 from nandnet.base.text import RESERVED_WORDS, unquote_name
-from nandnet.readers.logic.symbols import (
-    ARITHMETIC,
-    CARETS,
-    CODE_STYLE,
-    ENGINEERS_OR,
-    LOGIC_SYMBOLS,
-    LOGICIANS_OR,
-    NEAR_MISSES,
-    STATEMENT_WORDS,
-    SYMBOLS,
-)
+from nandnet.readers.logic import symbols
+from nandnet.readers.logic.symbols import ARITHMETIC, NEAR_MISSES, STATEMENT_WORDS, SYMBOLS
 from nandnet.readers.logic.tokens import ENDS_OPERAND, STARTS_OPERAND, Scan, Token
 from nandnet.readers.parsing import refuse_undecodable
 
@@ -30,7 +21,9 @@ _NEXT = re.compile(
     r"|\\[A-Za-z]+|\\.|<?(?:--?|==?|[–—])>|[!=]==?|[<>:]=|<[->]|[\s\S]))"
 )
 _NAMES_A_REGISTER = rf" +(?:\w+(?:\[[0-9]+\])*|{_QUOTED}) *=(?![=>])"
+_BLOCK_NAME = rf"(?mi)(?:^|;)[^\S\n]*def +(\w+|{_QUOTED}) *\("
 _NEXT_MARK = r"(?:⁺|\^\+|\^\{\+\}| ?\+(?= )| *\(\s*t\s*\+\s*1\s*\))(?= *=(?![=>]))"
+_DECIMAL = r"([0-9]*\.?[0-9]+|[0-9]+)(?:\.(?![0-9]))?([eE][-+]?[0-9]+(?![\w.]))?( *\*)?"
 _COMMON_FOLLOWERS = frozenset(" \n,);'")  # after these a word is surely over
 _STATEMENT_ENDS = ("_END", "_BEGIN")
 # Below this size the line-at-a-time shortcut saves less than its patterns take to compile.
@@ -43,10 +36,7 @@ class Scanner:
     def __init__(self, source: Source) -> None:
         self.scan, self.text = Scan(source), source.text
         self.last = Token("_END", "", 0, 0)
-        self.blocks = {
-            unquote_name(name)
-            for name in re.findall(rf"(?mi)(?:^|;)[^\S\n]*def +(\w+|{_QUOTED}) *\(", self.text)
-        }
+        self.blocks = set(map(unquote_name, re.findall(_BLOCK_NAME, self.text)))
         self.is_latex = any(mark in self.text for mark in ("\\", "$", "_{")) and any(
             re.findall(rf"{_QUOTED}|(?:#|//).*|/\*(?s:.*?)(?:\*/|\Z)|(\\[A-Za-z]|\$|_\{{)", self.text)
         )
@@ -90,6 +80,11 @@ class Scanner:
     def ahead(self, pattern: str, at: int) -> re.Match[str] | None:
         """Patterns are compiled when first needed, since most texts need few of them."""
         return re.compile(pattern).match(self.text, at)
+
+    def take(self, pattern: str, at: int) -> re.Match[str]:
+        found = self.ahead(pattern, at)
+        assert found, "only for a pattern that cannot fail here"
+        return found
 
     def _ascii_word(self, word: str, start: int, end: int) -> int:
         if self._may_have_state and (after := self._register(word, start, end)):
@@ -191,16 +186,12 @@ class Scanner:
         if not self.in_step:
             if self.text[start] == ".":
                 return self.symbol(".", start, start + 1)
-            found = self.ahead(r"1'[bBdDhH]([01])\b|([0-9]+)", start)
-            assert found
+            found = self.take(r"1'[bBdDhH]([01])\b|([0-9]+)", start)
             if found[2] and self.ahead(r"'[bBdDhH]", found.end()):
                 hint = "write 0, 1, 1'b0 or 1'b1; for a product write 1' * b"
                 raise self.scan.error("this constant is not 0 or 1", start, hint)
             return self.add("NUMBER", found[1] or found[2], start, found.end())
-        found = self.ahead(
-            r"([0-9]*\.?[0-9]+|[0-9]+)(?:\.(?![0-9]))?([eE][-+]?[0-9]+(?![\w.]))?( *\*)?", start
-        )
-        assert found
+        found = self.take(_DECIMAL, start)
         digits, exponent, star = found.groups("")
         if exponent and not star and digits != "1" and not exponent[-2].isdigit():
             hint = f"write the number in full, or {digits}*{exponent} for a weight on a signal"
@@ -258,9 +249,7 @@ class Scanner:
             hint = "NOT is written A' with an apostrophe; two backticks quote a name, as in `carry in`"
             return self.scan.error("this backtick quotes no name", start, hint)
         what = "LaTeX command" if spelling[0] == "\\" else "symbol"
-        hint = (
-            "the operators are ' or ~ (NOT), * or & (AND), + or | (OR) and ^ (XOR); backticks quote any name"
-        )
+        hint = "the operators are ' or ~ (NOT), * or & (AND), + or | (OR) and ^ (XOR); backticks quote a name"
         return self.scan.error(f"unknown {what} {spelling[:40]}", start, hint)
 
     def _refuse_loose_not(self, terminal: str, spelling: str, start: int, end: int) -> None:
@@ -281,15 +270,15 @@ class Scanner:
 
     def _note_style(self, spelling: str) -> None:
         scan, token = self.scan, self.last
-        scan.is_code_style |= spelling in CODE_STYLE
-        if spelling in LOGIC_SYMBOLS:
+        scan.is_code_style |= spelling in symbols.CODE_STYLE
+        if spelling in symbols.LOGIC_SYMBOLS:
             scan.logic_symbol = token
         is_arrow = token.meaning in ("implies", "iff") and self._opening.type != "_DEF"
-        if spelling in CARETS:
+        if spelling in symbols.CARETS:
             scan.caret = scan.caret or token
-        elif spelling in ENGINEERS_OR:
+        elif spelling in symbols.ENGINEERS_OR:
             scan.engineers_or = token
-        elif spelling in LOGICIANS_OR or (is_arrow and not spelling.isalpha()):
+        elif spelling in symbols.LOGICIANS_OR or (is_arrow and not spelling.isalpha()):
             scan.logicians_sign = token
 
     def _arithmetic(self, meaning: str, start: int, end: int) -> int:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import reduce
+from operator import or_
 
 from nandnet.ir.circuit import Circuit
 from nandnet.readers.logic.gates import Scope
@@ -30,9 +32,8 @@ def _refuse_dont_care_function(scope: Scope) -> None:
         return
     function, other = (definition.targets[0] for definition in definitions)
     if other.meaning in ("d", "dc", "DC"):
-        hint = (
-            f"end the first definition with + d(...), or declare: outputs {function.meaning}, {other.meaning}"
-        )
+        outputs = f"outputs {function.meaning}, {other.meaning}"
+        hint = f"end the first definition with + d(...), or declare: {outputs}"
         raise scope.scan.error(f"{other.meaning} could be an output or the don't-cares", other, hint)
 
 
@@ -57,19 +58,14 @@ def _refuse_typos(scope: Scope, circuit: Circuit) -> None:
     for signal, name in enumerate(circuit.outer_inputs):
         for pattern in _one_edit_patterns(name):
             inputs_like[pattern].append(signal)
-    suspects = [
-        (name, at) for name in unread for each in _one_edit_patterns(name) for at in inputs_like[each]
-    ]
+    suspects = [(name, at) for name in unread for x in _one_edit_patterns(name) for at in inputs_like[x]]
     if not suspects:
         return
     # An input that the signal depends on cannot stand for it: that would be a loop.
     bit_of = {at: bit for bit, at in enumerate({at for _, at in suspects})}
     supports = [1 << bit_of[at] if at in bit_of else 0 for at in range(len(circuit.inputs))]
     for gate in circuit.gates:
-        support = 0
-        for operand in gate.operands:
-            support |= supports[operand]
-        supports.append(support)
+        supports.append(reduce(or_, (supports[operand] for operand in gate.operands), 0))
     support_of = dict(zip(circuit.names, supports, strict=True))
     for name, at in suspects:
         if not support_of.get(name, -1) & 1 << bit_of[at]:  # -1 has every bit

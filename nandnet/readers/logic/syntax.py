@@ -225,9 +225,8 @@ def _refuse_mixing(operators: list[Token]) -> None:
         hint = "books and programming languages disagree on which binds tighter: add parentheses"
         raise _Mistake("{} is mixed with another operator", lone, hint)
     gate = "xor" if lone.meaning == "differs" else lone.meaning
-    other = (
-        f"{gate}(a, b, c) for one wide gate" if gate in ("nand", "nor") else "(a == b) & (b == c) to compare"
-    )
+    is_wide = gate in ("nand", "nor")
+    other = f"{gate}(a, b, c) for one wide gate" if is_wide else "(a == b) & (b == c) to compare"
     hint = f"add parentheses, as in (a {gate} b) {gate} c, or write {other}"
     raise _Mistake("{} does not chain", operators[1], hint)
 

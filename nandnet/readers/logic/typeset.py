@@ -54,8 +54,7 @@ def read_word(scanner: Scanner, start: int) -> int:
     word = unicodedata.normalize("NFKD", text[start:end].replace("\\_", "_")).replace(DOUBLE_BAR, BARS)
     if any(bar in word for bar in BARS):
         return _barred_word(scanner, word, start, end)
-    index = scanner.ahead(r"(?:\[[0-9]+\])*", end)
-    assert index
+    index = scanner.take(r"(?:\[[0-9]+\])*", end)
     return scanner.word(unicodedata.normalize("NFC", word) + index[0], start, index.end())
 
 
@@ -118,19 +117,16 @@ def _subscript(scanner: Scanner, start: int) -> int | None:
     tokens[at].meaning += subscript
     # A bar that goes on over the subscript is the same bar.
     was_barred = is_primed and scanner.text[start - 1] in BARS
-    rest = scanner.ahead(f"(?:[{BARS}](?![₀-₉]))?" if was_barred else "", found.end())
-    assert rest
-    scanner.last.end = rest.end()
-    return rest.end()
+    scanner.last.end = scanner.take(f"(?:[{BARS}](?![₀-₉]))?" if was_barred else "", found.end()).end()
+    return scanner.last.end
 
 
 def _latex(scanner: Scanner, spelling: str, start: int, end: int) -> int | None:
     if spelling == "^":
         return _superscript(scanner, start)
     if spelling == "~":
-        if scanner.last.end == start and (
-            scanner.last.type in ENDS_OPERAND or scanner.text[start - 1].isalpha()
-        ):
+        follows_operand = scanner.last.type in ENDS_OPERAND or scanner.text[start - 1 : start].isalpha()
+        if scanner.last.end == start and follows_operand:
             raise scanner.scan.error("in LaTeX ~ is a space, but here it is NOT", start, r"write \neg or \,")
         return None
     if spelling == "&=":  # the alignment mark of an align environment

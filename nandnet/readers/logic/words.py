@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from nandnet.base.errors import NandnetError, did_you_mean
 from nandnet.readers.logic.outline import Outline
-from nandnet.readers.logic.products import Words, declaration
+from nandnet.readers.logic.products import NO_PRODUCTS, Words, declaration
 from nandnet.readers.logic.symbols import WIDE_GATES
 from nandnet.readers.logic.syntax import Definition
 from nandnet.readers.logic.tokens import ENDS_OPERAND, STARTS_OPERAND, Scan, Token
@@ -102,10 +102,8 @@ def _refuse_letters_as_signs(scan: Scan, tokens: list[Token], unknown: Mapping[s
     """Among capitals, the c of `A^c B` and the x of `A x B` are hardly inputs."""
     if unknown.keys().isdisjoint("cx") or not any(word.isupper() for word in unknown):
         return
-    text = scan.source.text
-    c, x = (
-        [at for at, each in enumerate(tokens) if (each.type, each.meaning) == ("WORD", name)] for name in "cx"
-    )
+    text, words = scan.source.text, [at for at, token in enumerate(tokens) if token.type == "WORD"]
+    c, x = ([at for at in words if tokens[at].meaning == name] for name in "cx")
     if "c" in unknown and c and all(text[tokens[at].start - 1] == "^" for at in c):
         hint = "write A' for the complement, or A xor c"
         raise scan.error("^c could be a complement or XOR with c", tokens[c[0]].start - 1, hint)
@@ -173,17 +171,15 @@ class _Neighbours:
         if left.type == "WORD" and right.type == "OPEN" and (error := self._not_a_call(at, left, right)):
             return error
         for token in (left, right):
-            if error := self._foreign(token):
-                return error
+            if self._is_stranger(token) and (advice := FOREIGN_WORDS.get(token.meaning.lower())):
+                return scan.error(f"{token.meaning} is not a word of this language", token, advice)
         if self._is_stranger(right) and _stands_between(self.tokens, at + 1):
             nearest = did_you_mean(right.meaning, [*WIDE_GATES, "implies"])
             hint = nearest or f"the operator words are not, {', '.join(WIDE_GATES)}, implies and iff"
             hint += f"\n      if it is a name, declare it: {declaration(self.words.inputs)}"
             return scan.error(f"unknown operator {right.meaning}", right, hint)
         if scan.is_code_style:
-            hint = (
-                "write & for AND: a text with &, |, an operator word or a call has no products side by side"
-            )
+            hint = f"write & for AND: {NO_PRODUCTS}"
             return scan.error(f"missing operator before {scan.spelling(right)}", right, hint)
         if "NUMBER" in (left.type, right.type) and "OPEN" not in right.type and left.type != "_CLOSE":
             hint = "write A*1 for a product; a name starts with a letter, and its prime comes last: x1'"
@@ -192,12 +188,6 @@ class _Neighbours:
         if is_bare_pair and self._is_stranger(left) and self._is_stranger(right) and self._is_bare(left):
             return scan.error("this line reads like a title", left, "start a comment with #")
         return None
-
-    def _foreign(self, token: Token) -> NandnetError | None:
-        if not self._is_stranger(token) or token.meaning.lower() not in FOREIGN_WORDS:
-            return None
-        message = f"{token.meaning} is not a word of this language"
-        return self.scan.error(message, token, FOREIGN_WORDS[token.meaning.lower()])
 
     def _not_a_call(self, at: int, word: Token, bracket: Token) -> NandnetError | None:
         name, inside, after = word.meaning, self.tokens[at + 2], self.tokens[at + 3]
@@ -224,9 +214,8 @@ class _Neighbours:
 
     def _is_stranger(self, token: Token) -> bool:
         """A whole word that nothing declares."""
-        if token.type != "WORD" or token.is_quoted or "[" in token.meaning:
-            return False
-        return self.words.is_whole_word(token.meaning)
+        is_plain = token.type == "WORD" and not token.is_quoted and "[" not in token.meaning
+        return is_plain and self.words.is_whole_word(token.meaning)
 
     def _is_bare(self, first: Token) -> bool:
         return not self.scan.source.text[: first.start].rstrip(" ").endswith("=")

@@ -32,7 +32,7 @@ def from_function(function: Callable[..., Any], /, max_gates: int = MAX_GATES, *
     gates = WordBuilder(module, max_gates)
     try:
         result = _called(function, {name: _input(gates, name, width) for name, width in widths.items()})
-        results = _named(result, Word(gates, 0, 0), widths)
+        results = _named(result, Word(gates, 0, 0))
         signs = {name: word.bits()[-1] for name, word in results.items() if word.low < 0}
         for name, word in results.items():
             bits = word.bits(max(word.high, 1).bit_length())
@@ -43,9 +43,7 @@ def from_function(function: Callable[..., Any], /, max_gates: int = MAX_GATES, *
             module.add_output(f"the sign of {name}", net=net)
         circuit = elaborate(module, {}, max_gates, getattr(function, "__name__", "").strip("<>"))
     except LimitError as error:
-        hint = (
-            "words never overflow, so mask those that grow, as in & 0xFFFFFFFF; max_gates= raises the limit"
-        )
+        hint = "words never overflow, so mask those that grow, as in & 0xFFFF; max_gates= raises the limit"
         raise LimitError(error.message, hint=hint) from None
     for name in signs:
         _refuse_negative(name, cone(circuit, f"the sign of {name}", keep_inputs=True))
@@ -96,14 +94,11 @@ def _called(function: Callable[..., Any], words: dict[str, Word]) -> Any:
     return function(**words)
 
 
-def _named(result: Any, zero: Word, inputs: Mapping[str, int]) -> dict[str, Word]:
+def _named(result: Any, zero: Word) -> dict[str, Word]:
     results = result if isinstance(result, Mapping) else {"y": result}
-    for name, value in results.items():
-        if not isinstance(name, str) or value is None or isinstance(value, Sequence | Mapping | float):
-            break
-    else:
-        if results:
-            return {name: zero.like(value) for name, value in results.items()}
+    are_numbers = not any(isinstance(value, Sequence | Mapping | float | None) for value in results.values())
+    if results and are_numbers and all(isinstance(name, str) for name in results):
+        return {name: zero.like(value) for name, value in results.items()}
     hint = 'return one whole number, or name several: {"sum": a ^ b, "carry": a & b}'
     raise NandnetError(f"the function returned {result!r}", hint=hint)
 

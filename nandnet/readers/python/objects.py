@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import string
 from collections.abc import Mapping
 from typing import Any
@@ -16,6 +15,7 @@ from nandnet.ir.circuit import Circuit, Kind
 from nandnet.ir.elaborate import elaborate
 from nandnet.ir.module import Module, Net
 from nandnet.readers.columns import add_columns
+from nandnet.readers.logic.products import natural_order, output_name
 
 _KINDS = {
     **{name: Kind(name.lower()) for name in ("And", "Or", "Not", "Nand", "Nor", "Xor", "Xnor")},
@@ -50,11 +50,10 @@ def from_sympy(source: Any, max_gates: int) -> Circuit:
             nets[id(part)] = name
         else:
             nets[id(part)] = _add_operation(module, part, nets)
-    for name in sorted(symbols, key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(20), name)):
+    for name in sorted(symbols, key=natural_order):
         module.add_input(name)
-    usual_name = next((name for name in ("y", "f") if name not in symbols), "out")  # as for typed expressions
     for output, expression in results.items():
-        module.add_output(usual_name if output is None else str(output), net=nets[id(expression)])
+        module.add_output(output_name(symbols) if output is None else str(output), net=nets[id(expression)])
     return elaborate(module, {}, max_gates)
 
 

@@ -222,9 +222,7 @@ class Word:
         ends = [index.start or 0, index.stop or 0] if is_slice else [index]
         if any(self.like(end).low < 0 for end in ends) or (is_slice and index.step is not None):
             hint = "count up from the low bit, as in a[0] or a[4:8]"
-            raise NandnetError(
-                "a word has no fixed top to count from, and its slices have no step", hint=hint
-            )
+            raise NandnetError("a word has no fixed top to count from, and no slice with a step", hint=hint)
         if not is_slice:
             return self >> self.like(index) & 1
         return (self if index.stop is None else self & (self.like(1) << index.stop) - 1) >> ends[0]

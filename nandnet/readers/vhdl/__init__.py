@@ -21,8 +21,8 @@ from nandnet.readers.vhdl.ghdl import synthesise
 
 def read(source: Source, options: ReadOptions) -> Circuit:
     design, unknowns = Design(source, options), Unknowns()
-    entities, indices = synthesise(design)
-    modules = modules_of(entities, indices, design, unknowns, options["max_gates"])
+    entities = synthesise(design)
+    modules, indices = modules_of(entities, design, unknowns), entities[0].indices
     top = modules[entities[0].name]
     if not top.outputs:
         raise NandnetError(f"the entity {top.name} has no outputs", top.position)

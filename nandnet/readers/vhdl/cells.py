@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping
+from itertools import chain
 
 from nandnet.base.errors import NandnetError
 from nandnet.base.source import Position
@@ -26,20 +27,14 @@ UNSET = {"$const_X": "is a latch", "$const_Z": "is 'Z'"}
 PARAMETER_BITS = 32
 
 
-def modules_of(
-    entities: list[Entity], indices: Mapping[str, range], design: Design, unknowns: Unknowns, max_gates: int
-) -> dict[str, Module]:
-    """`indices` are those of the top entity's vector ports."""
-    by_name = {entity.name: entity for entity in entities}
+def modules_of(entities: list[Entity], design: Design, unknowns: Unknowns) -> dict[str, Module]:
+    by_name, max_gates = {entity.name: entity for entity in entities}, design.options["max_gates"]
     modules = {}
     for entity in entities:
         if entity is not by_name[entity.name]:
-            message = (
-                f"two architectures of {entity.name} are used, and GHDL's netlist does not tell them apart"
-            )
+            message = f"two architectures of {entity.name} are used, and GHDL's netlist confuses them"
             raise NandnetError(message, design.place(entity.name), "give each an entity of its own")
-        own = indices if entity is entities[0] else {}
-        modules[entity.name] = module = _Builder(entity, own, by_name, design, unknowns, max_gates).module
+        modules[entity.name] = module = _Builder(entity, by_name, design, unknowns, max_gates).module
         max_gates -= len(module.drivers)
     return modules
 
@@ -62,13 +57,7 @@ def _digits(cell: Cell, width: int) -> str:
 
 class _Builder:
     def __init__(
-        self,
-        entity: Entity,
-        indices: Mapping[str, range],
-        entities: Mapping[str, Entity],
-        design: Design,
-        unknowns: Unknowns,
-        max_gates: int,
+        self, entity: Entity, entities: dict[str, Entity], design: Design, unknowns: Unknowns, max_gates: int
     ) -> None:
         self._entities, self._design, self._unknowns = entities, design, unknowns
         self._position = design.place(entity.name)
@@ -79,7 +68,7 @@ class _Builder:
         self._starts: dict[Net, Net] = {}  # GHDL may give a first value to a signal, and not its register
         widths = entity.inputs | {name: wire.width for name, wire in entity.outputs.items()}
         self._build.reserve(sum(widths.values()))
-        self._ports = {name: _bit_names(name, width, indices.get(name)) for name, width in widths.items()}
+        self._ports = {name: _bit_names(name, n, entity.indices.get(name)) for name, n in widths.items()}
         self._names = UniqueNames(net for nets in self._ports.values() for net in nets)
         for name in entity.inputs:
             for net in reversed(self._ports[name]):
@@ -179,12 +168,8 @@ class _Builder:
 
     def _add_instance(self, cell: Cell, operands: list[Word]) -> None:
         def joined(ports: Mapping[str, object], words: list[Word]) -> dict[str, Net]:
-            pairs = zip(ports, words, strict=True)
-            return {
-                x: net
-                for name, word in pairs
-                for x, net in zip(_bit_names(name, len(word)), word, strict=True)
-            }
+            names = (_bit_names(name, len(word)) for name, word in zip(ports, words, strict=True))
+            return dict(zip(chain(*names), chain(*words), strict=True))
 
         if cell.results:
             entity, label = self._entities[cell.kind], cell.results[0].label

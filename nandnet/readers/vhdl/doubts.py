@@ -39,9 +39,7 @@ def _unset_integers(file: File, registers: Iterable[str]) -> Iterator[Note]:
     for declaration in _UNSET_INTEGER.finditer(file.code):
         for name in re.findall(r"\w+", declaration[1]):
             if any(register.rpartition(".")[2] == name for register in stored):
-                message = (
-                    f"{name} starts at 0 here, but at the left end of its range in a simulator: set it by :="
-                )
+                message = f"{name} starts at 0 here, but a simulator starts it at its left end: set it by :="
                 yield Note(message, file.source.at(declaration.start(1)), is_doubt=True)
 
 

@@ -82,14 +82,11 @@ class Design:
         }
         roots: list[str] = [name for name in dict.fromkeys(designs) if name not in used] or designs
         stem = file.source.path and file.source.path.stem.lower()
-        top, reason = (
-            (stem, "the file is named after it") if stem and stem in roots else (roots[-1], "it is last")
-        )
-        if others := [name for name in roots if name != top]:
-            message = (
-                f"reading the entity {top} and not {list_names(others)}, since {reason}; --top picks one"
-            )
-            self.notes.append(Note(message, self.place(top), is_doubt=True))
+        top = stem if stem and stem in roots else roots[-1]
+        if others := list(filter(top.__ne__, roots)):
+            reason = "the file is named after it" if top == stem else "it is last"
+            message = f"reading the entity {top} and not {list_names(others)}, since {reason}"
+            self.notes.append(Note(f"{message}; --top picks one", self.place(top), is_doubt=True))
         return top
 
     @cached_property
@@ -110,23 +107,17 @@ class Design:
             for other in found[1:]:
                 if other.code.split() != found[0].code.split():
                     message = f"the {unit[0]} {name} is defined twice: it is also in {found[0].source.name}"
-                    raise NandnetError(
-                        message, other.source.at(other.units[unit]), "remove or rename one of the two"
-                    )
+                    position = other.source.at(other.units[unit])
+                    raise NandnetError(message, position, "remove or rename one of the two")
             self.files += found[:1]
 
     def order(self) -> list[int]:
         """The numbers of the files, each after those that it needs, and else the first one last."""
-        homes = {
-            name: self.files.index(file)
-            for file in self.files[::-1]
-            for kind, name in file.units
-            if kind in HEADS
-        }
+        heads = [{name for kind, name in file.units if kind in HEADS} for file in self.files]
+        homes = {name: number for number, names in reversed([*enumerate(heads)]) for name in names}
         needs = {}
         for number, file in reversed([*enumerate(self.files)]):
-            names = {*file.library_names, *(name for _, name in file.units)}
-            names -= {name for kind, name in file.units if kind in HEADS}
+            names = {*file.library_names, *(name for _, name in file.units)} - heads[number]
             needs[number] = sorted({homes[name] for name in names if name in homes})
         try:
             return list(TopologicalSorter(needs).static_order())

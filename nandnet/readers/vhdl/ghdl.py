@@ -34,8 +34,8 @@ _IGNORED = re.compile(rf"{_PLACE})warning: choice with meta-value is ignored")
 _MATCHING = re.compile(r"\b(?:case|select)\s*\?")
 
 
-def synthesise(design: Design) -> tuple[list[Entity], dict[str, range]]:
-    """The entities, with the top one first, and the indices of its vector ports, from the low bit."""
+def synthesise(design: Design) -> list[Entity]:
+    """The entities, with the top one first."""
     texts = [file.for_ghdl() for file in design.files]
     program = shutil.which("ghdl")
     if program is None:
@@ -72,20 +72,17 @@ def synthesise(design: Design) -> tuple[list[Entity], dict[str, range]]:
         (folder / "empty.vhd").write_text(f"architecture {EMPTY} of {design.top} is begin end;", "latin-1")
         run("-a", "empty.vhd")
         run("--elab-run", design.top, EMPTY, "--vcd=ports.vcd", "--stop-time=0ns")
-        return entities, _indices((folder / "ports.vcd").read_text("latin-1"), entities[0])
+        _add_indices((folder / "ports.vcd").read_text("latin-1"), entities[0])
+        return entities
 
 
-def _indices(waveform: str, top: Entity) -> dict[str, range]:
+def _add_indices(waveform: str, top: Entity) -> None:
     scope = waveform.rpartition("$scope")[2]  # those before it are packages
-    found = {
-        name: ends for name, *ends in re.findall(r"\$var \w+ \d+ \S+ (.+)\[(-?\d+):(-?\d+)\] \$end", scope)
-    }
-    indices = {}
-    for name in top.inputs | top.outputs:
-        if ends := found.get(name.lower()):
-            left, right = map(int, ends)
-            indices[name] = range(right, left + 1) if left >= right else range(right, left - 1, -1)
-    return indices
+    ports = {name.lower(): name for name in (*top.inputs, *top.outputs)}
+    for name, *ends in re.findall(r"\$var \w+ \d+ \S+ (.+)\[(-?\d+):(-?\d+)\] \$end", scope):
+        left, right = map(int, ends)
+        if name in ports:
+            top.indices[ports[name]] = range(right, left + 1) if left >= right else range(right, left - 1, -1)
 
 
 class GhdlRefused(NandnetError):

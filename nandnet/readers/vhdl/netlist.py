@@ -31,6 +31,7 @@ class Entity(NamedTuple):
     name: str
     inputs: dict[str, int]  # the width of each
     outputs: dict[str, Wire]
+    indices: dict[str, range]  # of the top entity's vector ports, from the low bit
     cells: list[Cell]
 
 
@@ -61,8 +62,7 @@ def _flat(nested: list[Any]) -> list[Cell]:
 class _Builder(Transformer[Token, Any]):
     """One method for each rule of the grammar."""
 
-    def start(self, entities: list[Entity]) -> list[Entity]:
-        return entities
+    start = list
 
     def NET(self, token: Token) -> Value:
         name, _, size = token.rpartition("{n")
@@ -72,7 +72,7 @@ class _Builder(Transformer[Token, Any]):
         return Wire(int(number), int(width), "" if is_made_up else label, "" if label else pin), []
 
     def module(self, children: list[Any]) -> Entity:
-        entity = Entity(children[0].partition(" \\")[2], {}, {}, [])
+        entity = Entity(children[0].partition(" \\")[2], {}, {}, {}, [])
         for part in children[1:]:
             match part:
                 case "input", name, width:

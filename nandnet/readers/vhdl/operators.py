@@ -14,10 +14,8 @@ def operate(build: WordBuilder, kind: str, operands: list[Word], width: int) -> 
     name, a, b = kind[1:], operands[0], operands[-1]
     match name:
         case "and" | "or" | "xor" | "nand" | "nor" | "xnor" | "not":  # unfolded, as the author wrote them
-            return [
-                build.module.add_gate(Kind(name), bits, build.position)
-                for bits in zip(*operands, strict=True)
-            ]
+            pins = zip(*operands, strict=True)
+            return [build.module.add_gate(Kind(name), bits, build.position) for bits in pins]
         case "red_and" | "red_or" | "red_xor":
             return [build.gate(Kind(name.removeprefix("red_")), *a)]
         case "concat2" | "concat3" | "concat4" | "concatn":

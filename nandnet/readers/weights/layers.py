@@ -32,9 +32,8 @@ class SparseRows:
     ndim = 2
 
     def __init__(self, data: NDArray[Any], indices: NDArray[Any], indptr: NDArray[Any], shape: Any) -> None:
-        is_whole = all(
-            np.ndim(each) == 1 and np.asarray(each).dtype.kind in "iu" for each in (indices, indptr, shape)
-        )
+        arrays = map(np.asarray, (indices, indptr, shape))
+        is_whole = all(each.ndim == 1 and each.dtype.kind in "iu" for each in arrays)
         if not (
             is_whole
             and (len(shape), len(indptr) - 1, np.shape(data)) == (2, shape[0], indices.shape)
@@ -48,15 +47,10 @@ class SparseRows:
 
     def sums(self, builder: ModelBuilder, values: list[Sum], bias: Iterable[Any]) -> list[Sum]:
         builder.foresee(len(self._data) + self.shape[0])
-        parts = [
-            (binary_value(w), values[at])
-            for w, at in zip(self._data.tolist(), self._columns.tolist(), strict=True)
-        ]
-        spans = pairwise(self._starts.tolist())
-        return [
-            builder.add(parts[start:stop], binary_value(b))
-            for (start, stop), b in zip(spans, bias, strict=True)
-        ]
+        entries = zip(self._data.tolist(), self._columns.tolist(), strict=True)
+        parts = [(binary_value(weight), values[at]) for weight, at in entries]
+        rows = zip(pairwise(self._starts.tolist()), bias, strict=True)
+        return [builder.add(parts[start:stop], binary_value(b)) for (start, stop), b in rows]
 
 
 def from_layers(
@@ -87,9 +81,8 @@ def from_layers(
         raise NandnetError(problem, hint="weights have shape (out, in): pass W.T" if is_turned else None)
     if activation is None and len(pairs) > 1:
         raise NandnetError("the hidden layers' activation is not given", hint='add, say, activation="relu"')
-    return model_of(
-        stacked(pairs, activation, inputs, outputs, initial), settled(ReadOptions, {"cutoff": cutoff})
-    )
+    options = settled(ReadOptions, {"cutoff": cutoff})
+    return model_of(stacked(pairs, activation, inputs, outputs, initial), options)
 
 
 def model_of(weights: Weights, options: ReadOptions, usual_cutoff: Number = 0) -> Model:

@@ -20,10 +20,9 @@ from nandnet.ir.model import Model, Undecidable
 from nandnet.ir.module import Module
 from nandnet.ir.network import Network
 from nandnet.passes.model_steps import as_steps
-from nandnet.readers.columns import add_columns
+from nandnet.readers.columns import MAX_CELLS, add_columns
 
 MAX_ADDERS = 50_000
-MAX_TABLE_CELLS = 1 << 28
 BATCH_ROWS = 1 << 12
 
 
@@ -33,7 +32,7 @@ def exact_logic(model: Model, effort: Effort) -> Circuit | Network:
         return Network(model.inputs, model.outputs, model.output_signals, model.neurons)
     with suppress(Undecidable):
         return as_steps(model, 0, effort.check_clock)
-    if len(model.inputs) <= MAX_TABLE_INPUTS and len(model.outputs) << len(model.inputs) <= MAX_TABLE_CELLS:
+    if len(model.inputs) <= MAX_TABLE_INPUTS and len(model.outputs) << len(model.inputs) <= MAX_CELLS:
         return _from_columns(model, _columns(model, effort))
     try:
         return as_steps(model, MAX_ADDERS, effort.check_clock)

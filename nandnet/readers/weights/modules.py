@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -25,16 +25,13 @@ IDLE = ("Identity", "Flatten", "Dropout")  # when predicting
 def read_object(source: Any, options: ReadOptions) -> Model:
     if isinstance(source, Layers):
         pairs = [(as_array(weights), as_array(bias)) for weights, bias in source]
-        return model_of(
-            stacked(pairs, source.activations, source.inputs, source.outputs, source.initial), options
-        )
+        ports = source.inputs, source.outputs, source.initial
+        return model_of(stacked(pairs, source.activations, *ports), options)
     if _kind(source) in ("NetworkModule", "MachineModule"):
         step, initial = (source.step, source.initial.tolist()) if hasattr(source, "step") else (source, ())
-        # Its ReLUs climb from 0 to 1 as the sum does, so rounding them cuts at a half.
-        return model_of(
-            _our_module(step)._replace(initial=initial), options, HALF if step.activation == "relu" else 0
-        )
-    layers = list(_layers(source))
+        cutoff = HALF if step.activation == "relu" else 0  # its ReLUs climb from 0 to 1 as the sum does
+        return model_of(_our_module(step)._replace(initial=initial), options, cutoff)
+    layers = _layers(source)
     stages = [_stage(layer) for layer in layers if _kind(layer) not in IDLE]
     widths = [layer.weight.shape[1] for layer in layers if _kind(layer) == "Linear"]
     if not widths:
@@ -57,12 +54,8 @@ def _kind(module: Any) -> str:
     return kind.__name__ if is_known else f"{kind.__module__}.{kind.__name__}"
 
 
-def _layers(module: Any) -> Iterator[Any]:
-    if _kind(module) != "Sequential":
-        yield module
-        return
-    for part in module:
-        yield from _layers(part)
+def _layers(module: Any) -> list[Any]:
+    return [each for part in module for each in _layers(part)] if _kind(module) == "Sequential" else [module]
 
 
 def _stage(layer: Any) -> Stage:
@@ -89,13 +82,11 @@ def _our_module(module: Any) -> Weights:
     edges = defaultdict(list)
     for (source, target), weight in zip(module.edges, module.weight.tolist(), strict=True):
         edges[target].append((gain * binary_value(weight), source))
-    biases = {
-        name: gain * binary_value(b) for name, b in zip(module.neurons, module.bias.tolist(), strict=True)
-    }
+    biases = [gain * binary_value(bias) for bias in module.bias.tolist()]
 
     def run(builder: ModelBuilder, inputs: list[Sum]) -> list[Sum]:
         values = dict(zip(module.inputs, inputs, strict=True))
-        for name, bias in biases.items():
+        for name, bias in zip(module.neurons, biases, strict=True):
             z = builder.add([(weight, values[source]) for weight, source in edges[name]], bias)
             values[name] = builder.clip(z, 0, 1) if activation == "relu" else builder.activate(activation, z)
         return [values[name] for name in module.output_sources]

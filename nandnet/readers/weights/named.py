@@ -20,9 +20,7 @@ MAX_COMPARED_INPUTS = 12
 _ROLE = r"(?P<role>weights?|kernel|coefs?|w|bias(?:es)?|intercepts?|b)"
 _NAMES = (rf"{_ROLE}_?(?P<label>\d{{0,9}}|(?<=_)\w+|h|o|hidden|out(?:put)?)", rf"(?P<label>.+)[._]{_ROLE}")
 _ACTIVATION_KEYS = ("activations", "activation", "hidden_activation")
-_OTHER_KEYS = (
-    r"inputs|outputs|initial|gain|names_\d+"  # the last two are in our own files, and change nothing
-)
+_OTHER_KEYS = r"inputs|outputs|initial|gain|names_\d+"  # our own files have the last two
 
 
 class AmbiguousWeights(NandnetError):
@@ -66,9 +64,8 @@ def _agree(model: Model, other: Model) -> bool:
     if model == other or len(model.inputs) > MAX_COMPARED_INPUTS:
         return model == other
     rows = row_range(0, 1 << len(model.inputs), len(model.inputs))
-    (ours, unsure), (theirs, also_unsure) = (
-        each.matrices.fired(rows, each.output_signals) for each in (model, other)
-    )
+    ours, unsure = model.matrices.fired(rows, model.output_signals)
+    theirs, also_unsure = other.matrices.fired(rows, other.output_signals)
     return bool((ours == theirs).all() and not (unsure | also_unsure).any())
 
 
@@ -91,9 +88,8 @@ def _pairs(entries: Mapping[str, Any]) -> list[Pair]:
             raise NandnetError(f"in {name[:40]}, {error.message}") from None
     if lone := [name for layer in layers.values() if len(layer) < 2 for name, _ in layer.values()]:
         hint = "give W1 and b1, W2 and b2 and so on, with zeros for a layer that has no bias"
-        raise NandnetError(
-            f"each layer needs weights and a bias, and these lack theirs: {list_names(lone)}", hint=hint
-        )
+        message = f"each layer needs weights and a bias, and these lack theirs: {list_names(lone)}"
+        raise NandnetError(message, hint=hint)
     labels = [*layers]
     if len({re.sub(r"\d{1,9}", "0", label) for label in labels}) == 1:
         labels.sort(key=lambda label: [*map(int, re.findall(r"\d{1,9}", label))])

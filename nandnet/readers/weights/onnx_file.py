@@ -19,6 +19,7 @@ from nandnet.readers.weights.layers import MAX_BYTES_PER_GATE, model_of
 
 MIN_OPSET = 7  # before it, broadcasting had other rules
 LABELS = ("label", "output_label")  # what scikit-learn's converter calls the predictions
+OUR_NOTES = ("inputs", "outputs", "state")
 OUR_MACHINE = ["Shape", "Gather", "Concat", "Expand", "Transpose", "Scan", "Transpose"]
 
 
@@ -29,9 +30,7 @@ def read(source: Source, options: ReadOptions) -> Model:
     try:
         file = onnx.ModelProto.FromString(source.data)
         notes = {each.key: each.value for each in file.metadata_props if file.producer_name == "nandnet"}
-        inputs, outputs, state = (
-            json.loads(notes.get(key, "null")) for key in ("inputs", "outputs", "state")
-        )
+        inputs, outputs, state = (json.loads(notes.get(key, "null")) for key in OUR_NOTES)
         graph, initial = file.graph, list[float]()
         if state and [node.op_type for node in graph.node] == OUR_MACHINE:
             graph, initial = _one_tick(graph)

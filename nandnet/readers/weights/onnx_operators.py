@@ -20,21 +20,11 @@ Tensor = NDArray[Any]
 
 MAX_TRIPS = 1000
 CELLS_PER_TERM = 64  # copying a cell is so much cheaper than adding a term
-ACTIVATIONS = {
-    "Relu": "relu",
-    "LeakyRelu": "leaky_relu",
-    "Sigmoid": "sigmoid",
-    "Tanh": "tanh",
-    "Sign": "sign",
-}
+ACTIVATIONS = {name: name.lower() for name in ("Relu", "Sigmoid", "Tanh", "Sign")}
+ACTIVATIONS["LeakyRelu"] = "leaky_relu"
 FLOATS = (TensorProto.FLOAT, TensorProto.DOUBLE)
-# For each comparison of a with b: the sign that a has in the difference, and whether a tie counts.
-COMPARISONS = {
-    "Greater": (1, False),
-    "Less": (-1, False),
-    "GreaterOrEqual": (1, True),
-    "LessOrEqual": (-1, True),
-}
+# For each comparison of a with b: the sign that a has in the difference.
+COMPARISONS = {"Greater": 1, "Less": -1, "GreaterOrEqual": 1, "LessOrEqual": -1}
 
 
 def constant_of(tensor: TensorProto) -> Tensor:
@@ -75,8 +65,7 @@ class Interpreter:
         if node.domain not in ("", "ai.onnx", "ai.onnx.ml"):
             name = f"{node.domain}.{name}"
         given = {each.name: helper.get_attribute_value(each) for each in node.attribute}
-        padded: list[Any] = [*tensors, None, None, None]
-        x, y, z, *_ = padded
+        x, y, z, *_ = list[Any]([*tensors, None, None, None])
         self._copying(sum(each.size for each in tensors if each is not None))
 
         def whole_numbers(attribute: str) -> Any:
@@ -115,10 +104,8 @@ class Interpreter:
             case "Div" if y.dtype.kind == "f":
                 return self._each(lambda a, b: builder.add([(1 / Fraction(b.constant), a)]), x, y)
             case "Scaler":
-                offset, scale = np.array(given.get("offset", 0)), np.array(given.get("scale", 1))
-                return self._each(
-                    lambda a, o, s: builder.add([(s.constant, a + -o.constant)]), x, offset, scale
-                )
+                numbers = np.array(given.get("offset", 0)), np.array(given.get("scale", 1))
+                return self._each(lambda a, o, s: builder.add([(s.constant, a + -o.constant)]), x, *numbers)
             case "ReduceSum" if axes := whole_numbers("axes"):
                 lines = np.moveaxis(self.sums(x), axes, [-1])
                 builder.foresee(math.prod(lines.shape[:-1]))
@@ -138,7 +125,7 @@ class Interpreter:
                 low, high = (binary_value(np.asarray(each).item()) for each in (low, high))
                 return self._each(lambda a: builder.clip(a, min(low, high), high), x)
             case _ if name in COMPARISONS:
-                return self._each(lambda a, b: self._compare(a, b, *COMPARISONS[name]), x, y)
+                return self._each(lambda a, b: self._compare(a, b, COMPARISONS[name], "Equal" in name), x, y)
             case "Binarizer":
                 return self._each(self._compare, x, np.array(given.get("threshold", 0)))
             case "ArgMax" if x.shape[axis := given.get("axis", 0)] == 2:
@@ -172,27 +159,23 @@ class Interpreter:
                 return np.concatenate([*map(self.sums, tensors)] if has_sums else tensors, given["axis"])
             case "Split":
                 sizes = whole_numbers("split")
-                return np.split(
-                    x, np.cumsum(sizes[:-1], dtype=int) if sizes else len(node.output), given.get("axis", 0)
-                )
+                cuts = np.cumsum(sizes[:-1], dtype=int) if sizes else len(node.output)
+                return np.split(x, cuts, given.get("axis", 0))
             case "Loop" if not self._is_looping:
                 return self._loop(given["body"], x, y, tensors[2:], values)
         hint = "a model may have linear layers, ReLU, sigmoid, tanh, sign and comparisons"
         raise NandnetError(f"cannot read the operator {name}, as this model uses it", hint=hint)
 
-    def _loop(
-        self, body: Any, trips: Tensor, go_on: Any, carried: list[Any], outer: Mapping[str, Any]
-    ) -> Any:
+    def _loop(self, body: Any, trips: Any, go_on: Any, carried: list[Any], outer: Mapping[str, Any]) -> Any:
         if trips.item() > MAX_TRIPS:
             raise LimitError(f"a Loop has more than {MAX_TRIPS:,} trips")
         self._is_looping, go_on = True, np.array(True) if go_on is None else go_on
+        inputs, outputs = ([each.name for each in ports] for ports in (body.input, body.output))
         for trip in range(trips.item()):
             if go_on.dtype != np.bool_ or not go_on:
                 raise NandnetError("cannot read the operator Loop where it may stop early")
-            given = dict(
-                zip([each.name for each in body.input], [np.array(trip), go_on, *carried], strict=True)
-            )
-            go_on, *carried = self.run(body, ChainMap(given, outer), [each.name for each in body.output])  # type: ignore[arg-type]
+            given = dict(zip(inputs, [np.array(trip), go_on, *carried], strict=True))
+            go_on, *carried = self.run(body, ChainMap(given, outer), outputs)  # type: ignore[arg-type]
         self._is_looping = False
         return carried[: len(body.input) - 2]
 
@@ -200,9 +183,7 @@ class Interpreter:
         if a.dtype != object and b.dtype == object and b.ndim <= 2:
             return self._product(b.T, a.T).T
         if b.dtype == object or b.ndim > 2:
-            raise NandnetError(
-                "cannot read the operator MatMul or Gemm, unless one side is a constant matrix"
-            )
+            raise NandnetError("cannot read the operator MatMul or Gemm without a constant matrix")
         weights, lines = b.T.reshape(-1, len(b)), self.sums(a).reshape(-1, a.shape[-1])
         self._copying(len(lines) * b.size // CELLS_PER_TERM)
         sums = [self._builder.dense(line.tolist(), weights, np.zeros(len(weights), int)) for line in lines]
@@ -211,11 +192,9 @@ class Interpreter:
     def _compare(self, a: Sum, b: Sum, sign: int = 1, counts_tie: bool = False) -> Sum:
         builder = self._builder
         difference = builder.add([(sign, a), (-sign, b)])
-        return (
-            builder.add([(-1, builder.above_zero(-difference))], 1)
-            if counts_tie
-            else builder.step(difference)
-        )
+        if counts_tie:
+            return builder.add([(-1, builder.above_zero(-difference))], 1)
+        return builder.step(difference)
 
     def sums(self, tensor: Tensor) -> Tensor:
         if tensor.dtype == object:

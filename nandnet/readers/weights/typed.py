@@ -38,18 +38,14 @@ class _Values(Transformer[Token, Any]):
 
 def read(source: Source, options: ReadOptions) -> Model:
     if len(source.data) > MAX_BYTES:
-        raise LimitError(
-            f"{source.name} has more than {MAX_BYTES:,} bytes of weights", hint="save them as .npz"
-        )
+        raise LimitError(f"{source.name} has more than {MAX_BYTES:,} bytes", hint="save the weights as .npz")
     try:
         parts: Any = parser("weights", _Values).parse(source.text)
     except UnexpectedInput as error:
         is_cut = getattr(getattr(error, "token", None), "type", "") == "$END"
         offset = len(source.text.rstrip()) if is_cut else error.pos_in_stream or 0
         refuse_undecodable(source, source.text[offset : offset + 1], offset)
-        message = (
-            "a bracket is not closed, or a value is missing" if is_cut else "cannot read this as weights"
-        )
+        message = "a bracket is not closed, or a value is missing" if is_cut else "cannot read these weights"
         hint = "write plain numbers, as in W1 = [[1, 1], [1, 1]] and b1 = [-0.5, -1.5]; nothing is run"
         raise NandnetError(message, source.at(offset), hint) from None
     entries = {}

@@ -24,6 +24,7 @@ def check(model, predictions, targets=TARGETS, source=SOURCE, **options):
 
 
 def train(torch, module, targets, rows=ROWS, loss="BCEWithLogitsLoss", steps=150):
+    torch.set_num_threads(1)  # on so little work, threads only wait for each other
     optimizer = torch.optim.Adam(module.parameters(), 0.05)
     for _ in range(steps):
         optimizer.zero_grad()

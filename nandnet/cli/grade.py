@@ -1,6 +1,5 @@
 from __future__ import annotations
 
-import glob
 from pathlib import Path
 from typing import Annotated
 
@@ -12,6 +11,7 @@ from nandnet.cli.mark_sheet import MarkSheet, gradescope_results
 from nandnet.cli.options import ReferenceArgument, showing
 from nandnet.cli.output import refuse_to_overwrite, report_written
 from nandnet.jobs.marking import GradeOptions, grade
+from nandnet.jobs.marking.students import expand_wildcards
 
 
 def command(
@@ -28,7 +28,7 @@ def command(
 
     The exit status is 0 whenever the marking is done, whatever the marks.
     """
-    files = [match for file in files for match in _matches(file)]
+    files = expand_wildcards(files)
     target.check(reference, *files)
     if gradescope:
         if len(files) > 1:
@@ -44,9 +44,3 @@ def command(
         refuse_to_overwrite(gradescope, marks[0].file)
         write_file(gradescope, gradescope_results(marks[0], options["points"]))
         report_written(gradescope)
-
-
-def _matches(file: Path) -> list[Path]:
-    """The shells of Windows leave `*` and `?` to the program."""
-    pattern = str(file).replace("\\", "/").replace("[", "[[]")
-    return [file] if file.exists() else sorted(map(Path, glob.glob(pattern))) or [file]

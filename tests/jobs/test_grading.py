@@ -33,6 +33,12 @@ def test_wildcards_that_the_shell_left_are_expanded(cli, folder, monkeypatch, pa
     monkeypatch.chdir(folder.rename(folder.with_name("lab [1]")).parent)
     rows = csv.DictReader(io.StringIO(cli("grade", "half_adder", pattern, "--csv").out))
     assert [row["student"] for row in rows] == ["ada", "cy", "dee", "eve"]
+    assert [mark.student for mark in nandnet.grade("half_adder", pattern)] == ["ada", "cy", "dee", "eve"]
+
+
+def test_a_wildcard_that_matches_nothing_is_reported(cli):
+    status, _, err = cli("grade", "half_adder", "subs\\*.logic")
+    assert status == 2 and "there is no file or folder subs\\*.logic" in err
 
 
 def test_every_submission_gets_a_mark(folder):

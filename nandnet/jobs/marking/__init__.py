@@ -24,7 +24,7 @@ from nandnet.jobs.marking.answers import Workspace
 from nandnet.jobs.marking.exercise import Exercise, ExerciseOptions
 from nandnet.jobs.marking.marks import Mark, Marks
 from nandnet.jobs.marking.reading import Reader
-from nandnet.jobs.marking.students import Student, students_in
+from nandnet.jobs.marking.students import Student, expand_wildcards, students_in
 from nandnet.jobs.verification import deadline_after, options_for_each
 from nandnet.readers.hdl.compare_file import CompareFile, compare_file
 from nandnet.readers.loading import Loadable, load_as_given
@@ -55,7 +55,7 @@ def grade(reference: Loadable, submissions: Iterable[StrPath], **options: Unpack
     """
     options = settled(GradeOptions, options)
     deadline_after(options["timeout"])
-    paths = [*map(Path, [submissions] if isinstance(submissions, str | Path) else submissions)]
+    paths = expand_wildcards([submissions] if isinstance(submissions, str | Path) else submissions)
     if paths and not any(path.exists() for path in paths):
         raise NandnetError(f"there is no file or folder {paths[0]}")
     marks = Marks()

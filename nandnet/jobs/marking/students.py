@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import io
 import os
 import re
@@ -10,7 +11,7 @@ import unicodedata
 import zipfile
 import zlib
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, field
 from functools import partial
@@ -18,6 +19,7 @@ from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple
 
 from nandnet.base.errors import LimitError, NandnetError
+from nandnet.base.files import StrPath
 
 MAX_ZIP_ENTRIES = 200_000
 # Ada Lovelace_1234_assignsubmission_file_ is a folder, or else the start of a file's name.
@@ -38,7 +40,7 @@ class File(NamedTuple):
         except (OSError, EOFError, zipfile.BadZipFile, zlib.error) as error:
             raise NandnetError(f"cannot read the file: {getattr(error, 'strerror', None) or error}") from None
         if len(data) > max_bytes:
-            raise LimitError(f"the file has more than {max_bytes:,} bytes", hint="--max-gates allows more")
+            raise LimitError(f"the file has more than {max_bytes:,} bytes", hint="--max-gates raises this")
         return data
 
 
@@ -53,16 +55,25 @@ class Student:
     is_one_file: bool = False  # so that it is the answer, whatever it is called
 
 
+def expand_wildcards(paths: Iterable[StrPath]) -> list[Path]:
+    """The shells of Windows leave `*` and `?` to the program. A name that matches nothing stays."""
+    expanded: list[Path] = []
+    for path in map(Path, paths):
+        pattern = str(path).replace("\\", "/").replace("[", "[[]")
+        expanded += [path] if os.path.exists(path) else sorted(map(Path, glob.glob(pattern))) or [path]
+    return expanded
+
+
 def students_in(paths: Sequence[Path], as_students: bool, open_zips: ExitStack) -> list[Student]:
     """A folder or a zip is a class, unless `as_students` says that it is one student's work."""
-    students = []
+    students, is_alone = [], len(paths) == 1
     for path in paths:
         if path.is_dir() and (as_students or MOODLE.fullmatch(path.name)):
             files = {name: file for name, file in _folder_tree(path).items() if file}
             students.append(Student(Path(os.path.abspath(path)).name, str(path), files))
         elif path.is_dir():
             students += _class_of(_folder_tree(path), str(path), is_packed=False)
-        elif is_zip(path) and path.is_file() and not as_students and (not paths[1:] or _is_from_a_site(path)):
+        elif is_zip(path) and path.is_file() and not as_students and (is_alone or _is_from_a_site(path)):
             students += _class_of(zip_tree(path, str(path), open_zips), str(path), is_packed=True)
         else:
             file = File(str(path), partial(_open_file, path, follow_links=True))

@@ -16,6 +16,7 @@ LONG = "state,x,next,z\nS0,0,S0,0\nS0,1,S1,0\nS1,0,S2,0\nS1,1,S1,0\nS2,0,S0,0\nS
         LONG,
         "A detector\n\n" + LONG.replace(",", ";").replace("\nS1;1", "\n;1"),
         LONG.replace(",", "  "),
+        "".join(f",{line[:-2]},{line[-2:]},\n" for line in LONG.splitlines()),
         LONG.replace("S0,0,S0", "**S0**,0,S0"),
         LONG.replace("z\n", "z,Remarks\n").replace("S1,1\n", "S1,1,found it\n"),
         "x,Present state,Next state,z\n0,10,00,0\n1,10,01,1\n0,->00,00,0\n1,00,01,0\n0,01,10,0\n1,01,01,0",
@@ -41,6 +42,11 @@ def test_a_misspelt_state_is_doubted():
     assert not nandnet.load(LONG.replace("z\n", "z\nReset,-,S0,0\n"), format="csv").looped.notes
 
 
+def test_a_line_of_totals_is_doubted():
+    [note] = nandnet.load("state,x=0,x=1,z\nA,A,B,0\nB,A,B,1\nTotal,,,1", format="csv").looped.notes
+    assert note.is_doubt and "4:1: Total may be no state" in str(note)
+
+
 def test_a_table_of_bits_is_still_a_truth_table():
     assert nandnet.load("state,x,next\n0,0,0\n0,1,1\n1,0,1\n1,1,0", format="csv").outputs == ("next",)
 
@@ -51,6 +57,8 @@ def test_a_table_of_bits_is_still_a_truth_table():
         ("csv", LONG + "S0,-,S0,0", "8:1: this row contradicts line 3"),
         ("csv", LONG.replace("S1,0,S2", "S1,0,S3"), "4:1: the state S3 has no row"),
         ("csv", LONG.replace("S1,0,S2", "S1,2,S2"), "4:1: x cannot be '2'"),
+        ("csv", "z,next,x,state\n0,A,0,A\n1,B,1,A\n0,A,-,B", "the next state stands before the state"),
+        ("csv", LONG.replace("state,x,", "state,,"), "has no name"),
         ("csv", LONG + "S0,1", "8:1: this row has 2 cells"),
         ("csv", "state,z,x,next\nA,0,0,A\nA,0,1,B\nB,1,-,A", "--outputs"),
         ("kiss2", ".i 1\n.o 1\n0 a b 1\n00 b a 0", "4:1: this row does not have 1 input"),

@@ -17,7 +17,7 @@ from nandnet.base.text import count, list_names
 from nandnet.ir.circuit import Circuit
 from nandnet.ir.ports import bus_ports
 from nandnet.readers.cells import Dialect, column_name, dialects, unmarked
-from nandnet.readers.grid import EITHER, OTHER, table_text, value_of
+from nandnet.readers.grid import EITHER, OTHER, value_of
 from nandnet.readers.headers import REMARK_HEADINGS, filled_lines
 from nandnet.readers.options import ReadOptions
 from nandnet.readers.parsing import refuse_undecodable
@@ -51,9 +51,8 @@ class StateSheet(NamedTuple):
     state: int  # the column
 
 
-def find_state_sheet(source: Source) -> StateSheet | None:
+def find_state_sheet(source: Source, text: str) -> StateSheet | None:
     """None unless a column is headed as the state, and holds names that are not truth values."""
-    text = table_text(source)
     lines = (line for line in filled_lines(text) if not line.is_comment)
     for line in islice(lines, MAX_LINES_ABOVE):
         for dialect in dialects(line.text):
@@ -64,13 +63,24 @@ def find_state_sheet(source: Source) -> StateSheet | None:
             rows = [_Row(_texts(each.text, dialect), source.at(each.start)) for each in lines]
             if rows and any(map(_CONDITION.fullmatch, rows[0].cells)):  # headings that span a second line
                 below = rows.pop(0).cells
-                spanned = accumulate([*names, *[""] * len(below)], lambda left, name: name or left)
+                padded = names + [""] * len(below)
+                spanned = accumulate(padded, lambda left, name: name or left)
                 names = [f"{upper} {lower}".strip() for upper, lower in zip(spanned, below, strict=False)]
             if all(value_of(cell) != OTHER for row in rows for cell in row.cells[state : state + 1]):
                 return None
             refuse_undecodable(source, text, 0)
-            return StateSheet(_Row(names, source.at(line.start)), rows, state)
+            return _without_gaps(StateSheet(_Row(names, source.at(line.start)), rows, state))
     return None
+
+
+def _without_gaps(sheet: StateSheet) -> StateSheet:
+    """A spreadsheet may have empty columns beside the table, or between its parts."""
+    lines = [sheet.header, *sheet.rows]
+    filled = {at for row in lines for at, cell in enumerate(row.cells) if cell}
+    header, *rows = (_Row([x for at, x in enumerate(cells) if at in filled], place) for cells, place in lines)
+    if "" in header.cells:
+        raise NandnetError("a column of this state table has no name", header.position, "give it one")
+    return StateSheet(header, rows, sum(at < sheet.state for at in filled))
 
 
 def _texts(line: str, dialect: Dialect) -> list[str]:
@@ -98,26 +108,25 @@ def read_state_sheet(sheet: StateSheet, options: ReadOptions) -> Circuit:
             raise NandnetError(f"the state {following} has no row", place, f"there are {list_names(states)}")
         transitions.append(Transition(state, cube, None if is_open else following, result, place))
     machine = machine_of(transitions, inputs, outputs, start, options["max_gates"])
-    return machine.annotated(notes=_misspelt_states(transitions))
+    return machine.annotated(notes=tuple(_doubtful_states(transitions)))
 
 
-def _misspelt_states(transitions: list[Transition]) -> tuple[Note, ...]:
-    """A slip in a state's name makes a state of that one row, and leaves the true state's row open."""
+def _doubtful_states(transitions: list[Transition]) -> Iterator[Note]:
+    """A slip in a state's name makes a state of that one row, and so does a line of totals."""
     rows, targets = Counter(each.state for each in transitions), {each.next for each in transitions}
-    message = "{} may be misspelt: no row leads to it, and this is its only row"
-    return tuple(
-        Note(message.format(each.state), each.position, is_doubt=True)
-        for each in transitions
-        if rows[each.state] == 1 and each.state not in targets and each.inputs.strip("-")
-    )
+    leaving = {each.state for each in transitions if each.next}
+    for state, each in {each.state: each for each in transitions if each.state not in targets}.items():
+        if state not in leaving:
+            yield Note(f"{state} may be no state: no row leads to or from it", each.position, is_doubt=True)
+        elif rows[state] == 1 and each.inputs.strip("-"):
+            message = f"{state} may be misspelt: no row leads to it, and this is its only row"
+            yield Note(message, each.position, is_doubt=True)
 
 
 def _arcs(sheet: StateSheet, chosen: Sequence[str]) -> tuple[str, list[_Arc]]:
     """The state to start in, and the transitions."""
     names, position = sheet.header
-    while not names[-1]:
-        names = names[:-1]
-    width = len(names) - _ends_with_remarks(sheet, names)
+    width = len(names) - 1 if _ends_with_remarks(sheet, names) else len(names)
     read_row = _by_state if any(map(_CONDITION.fullmatch, names)) else _by_transition
     state, marked, arcs = "", set(), list[_Arc]()
     for cells, place in sheet.rows:
@@ -149,6 +158,9 @@ def _by_transition(header: _Row, state: int, cells: list[str], chosen: Sequence[
     if following is None or len(set(names)) < len(names) or not {*chosen} <= {*names}:
         hint = "it needs a column called next, and one name for each other column"
         raise NandnetError(f"this state table has the columns {list_names(names)}", header.position, hint)
+    if following < state and not chosen:
+        message = "the next state stands before the state, so inputs cannot be told from outputs"
+        raise NandnetError(message, header.position, "name the outputs with --outputs")
     ports = [at for at in range(len(names)) if at not in (state, following)]
     outputs = [at for at in ports if (names[at] in chosen if chosen else at > following)]
     inputs = {names[at]: cells[at] for at in ports if at not in outputs}

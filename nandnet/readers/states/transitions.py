@@ -89,9 +89,8 @@ def _refuse_conflicts(transitions: Sequence[Transition]) -> None:
             raise LimitError("too many rows of this table overlap", row.position)
         for other in others:
             goes_elsewhere = row.next and other.next and row.next != other.next
-            if (goes_elsewhere or _clash(row.outputs, other.outputs)) and not _clash(
-                row.inputs, other.inputs
-            ):
+            disagrees = goes_elsewhere or _clash(row.outputs, other.outputs)
+            if disagrees and not _clash(row.inputs, other.inputs):
                 earlier, later = sorted((row.position, other.position), key=lambda place: place.offset)
                 message = f"this row contradicts line {earlier.line}: they share a state and its inputs"
                 raise NandnetError(message, later, "keep one of the two")

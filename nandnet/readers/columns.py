@@ -2,29 +2,40 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from nandnet.base.errors import LimitError
+from nandnet.base.limits import MAX_TABLE_INPUTS
 from nandnet.base.source import Position
-from nandnet.ir.circuit import Kind
-from nandnet.ir.elaborate import refuse_past_gate_limit
+from nandnet.ir.circuit import Circuit, Kind
+from nandnet.ir.elaborate import elaborate, refuse_past_gate_limit
 from nandnet.ir.module import Module, Net
 from nandnet.readers.covers import canonical_form
 
 MAX_CELLS = 1 << 28  # of a table's outputs, once each x among the inputs is expanded
 MAX_MINTERM_INPUTS = 5  # a wider table is built as a decision diagram
 
+Columns = NDArray[np.bool_]  # one row of 2^k cells for each output
+Ports = Sequence[tuple[str, Position]]
 
-def add_columns(
-    module: Module,
-    outputs: Sequence[tuple[str, Position]],
-    ones: NDArray[np.bool_],
-    free: NDArray[np.bool_],
-    max_gates: int,
-) -> None:
-    """Add outputs to a module that has its inputs. The arrays have one row of 2^k cells for each output."""
+
+def refuse_large_table(inputs: int, cells: float, position: Position | None = None) -> None:
+    if inputs > MAX_TABLE_INPUTS or cells > MAX_CELLS:
+        message = f"a truth table has at most {MAX_TABLE_INPUTS} inputs and {MAX_CELLS:,} output cells"
+        raise LimitError(message, position, "write a larger function as a .pla or .logic file")
+
+
+def circuit_of_columns(
+    inputs: Iterable[str], outputs: Ports, ones: Columns, max_gates: int, free: Columns | None = None
+) -> Circuit:
+    """`free` has the don't-cares."""
+    module = Module(position=(start := outputs[0][1]))
+    for name in inputs:
+        module.add_input(name, start)
+    free = np.broadcast_to(False, ones.shape) if free is None else free
     # A column under the name of an input, or of an earlier output, only repeats it.
     new = {name: at for at, (name, _) in enumerate(outputs) if not module.is_driven(name)}
     open_outputs = {name: at for name, at in new.items() if free[at].any()}
@@ -37,16 +48,17 @@ def add_columns(
             for column, position, target in zip(columns, positions, targets, strict=True)
         ]
     else:
-        nets = decision_diagram(module, module.inputs, columns, outputs[0][1], max_gates)
+        nets = decision_diagram(module, module.inputs, columns, start, max_gates)
         for name, net, position in zip(new, nets, positions, strict=False):
             module.add_gate(Kind.WIRE, [net], position, name)
     for name, position in outputs:
         module.add_output(name, position)
     module.dont_cares.update(zip(open_outputs, nets[len(new) :], strict=True))
+    return elaborate(module, {}, max_gates, start.source.path.stem if start.source.path else "")
 
 
 def decision_diagram(
-    module: Module, variables: Sequence[str], columns: NDArray[np.bool_], position: Position, max_gates: int
+    module: Module, variables: Sequence[str], columns: Columns, position: Position, max_gates: int
 ) -> list[Net]:
     """A net for each column, given as one row of `columns`. Equal parts of any columns share their gates.
 
@@ -80,6 +92,4 @@ def decision_diagram(
             else:
                 nets.append(module.add_gate(Kind.MUX, [variable, nets[high], nets[low]], position))
         nodes = np.array(made, np.min_scalar_type(len(nets)))[np.searchsorted(pairs, keys)]
-    return [
-        nets[node] if node > 1 else module.add_gate(Kind(str(node)), (), position) for node in nodes.tolist()
-    ]
+    return [nets[at] if at > 1 else module.add_gate(Kind(str(at)), (), position) for at in nodes.tolist()]

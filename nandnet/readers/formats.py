@@ -50,8 +50,13 @@ def read(source: Source, options: ReadOptions) -> Circuit | Network:
         message = f"--outputs names the output columns of a truth table, and {source.name} is not one"
         raise NandnetError(message, hint="draw, lesson, neuron and learn choose an output with --output")
     module = importlib.import_module(f"{__package__}.{FORMATS[format].module}")
-    with _collector_paused():
-        result: Circuit | Network = module.read(source, options)
+    try:
+        with _collector_paused():
+            result: Circuit | Network = module.read(source, options)
+    except NandnetError as error:
+        if error.position or source.name in error.message:
+            raise
+        raise type(error)(f"{source.name}: {error.message}", hint=error.hint) from None
     if not isinstance(result, Circuit):
         return result
     return with_port_notes(result, source, format).annotated(format=format, is_table=FORMATS[format].is_table)

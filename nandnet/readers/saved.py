@@ -21,6 +21,9 @@ from nandnet.readers.parsing import CUT_SHORT, REPLACEMENT, refuse_undecodable
 
 FORMAT = "nandnet"
 VERSIONS = (1, 2)  # without state, and with it
+WHOLE = "the network"
+LISTS = ("inputs", "neurons", "outputs", "state", "ascending")
+ACTIVATION_KEYS = {"activation", "activations"}
 
 
 def read(source: Source, options: ReadOptions) -> Network | Model:
@@ -28,32 +31,11 @@ def read(source: Source, options: ReadOptions) -> Network | Model:
     if isinstance(document, dict) and "format" not in document and _holds_weights(document):
         from nandnet.readers.weights.named import read_named
 
-        return read_named(document, options, source.name)
+        return read_named(document, options)
     if not isinstance(document, dict) or document.get("format") != FORMAT:
         hint = f'a saved network has "format": "{FORMAT}"'
         raise NandnetError("this JSON is not a saved network", source.at(0), hint)
-    reader = _NetworkReader(source)
-    version = reader.field(document, "version", int, "the network")
-    if version not in VERSIONS:
-        hint = "this release reads versions 1 and 2; a later one may read it"
-        raise NandnetError(f"the network has format version {version}", reader.find("version"), hint)
-    inputs, neurons, outputs = (
-        reader.field(document, key, list, "the network") for key in ("inputs", "neurons", "outputs")
-    )
-    if any(
-        isinstance(each, dict) and {"activation", "activations"} & each.keys()
-        for each in (document, *neurons)
-    ):
-        hint = "its neurons are steps: remove the key, or give the weights as W1, b1, W2, b2"
-        raise NandnetError('a saved network has no "activation"', reader.find("activation"), hint)
-    refuse_past_gate_limit(len(neurons), options["max_gates"], source.at(0))
-    ascending = reader.field({"ascending": []} | document, "ascending", list, "the network")
-    state = reader.field(document, "state", list, "the network") if version == 2 else []
-    if version == 1 and document.get("state"):
-        raise NandnetError("a network with state has format version 2", reader.find("version"))
-    return reader.network(inputs, state, neurons, outputs).annotated(
-        ascending=frozenset(map(reader.checked_name, ascending))
-    )
+    return _NetworkReader(source).network(document, options["max_gates"])
 
 
 def _holds_weights(document: dict[str, Any]) -> bool:
@@ -79,13 +61,10 @@ def _parse(source: Source) -> Any:
         )
     except json.JSONDecodeError as error:
         refuse_undecodable(source, source.text[error.pos : error.pos + 1], error.pos)
-        is_cut = not source.text.rstrip().endswith("}")
-        hint = CUT_SHORT if is_cut else None
+        hint = None if source.text.rstrip().endswith("}") else CUT_SHORT
         raise NandnetError(f"this is not valid JSON: {error.msg}", source.at(error.pos), hint) from None
     except RecursionError:
         raise NandnetError("this JSON is nested too deeply to be a saved network", source.at(0)) from None
-    except NandnetError as error:
-        raise type(error)(f"{source.name}: {error.message}", hint=error.hint) from None
 
 
 class _NetworkReader:
@@ -98,15 +77,20 @@ class _NetworkReader:
         self._is_damaged = REPLACEMENT in source.text
         self._signals: dict[str, int] = {}
 
-    def network(self, inputs: list[Any], state: list[Any], entries: list[Any], outputs: list[Any]) -> Network:
+    def network(self, document: dict[str, Any], max_gates: int) -> Network:
+        version = self._version(document)
+        lists: dict[str, Any] = {"ascending": []} | document | ({"state": []} if version == 1 else {})
+        inputs, entries, outputs, state, ascending = (self.field(lists, key, list, WHOLE) for key in LISTS)
+        if any(isinstance(each, dict) and ACTIVATION_KEYS & each.keys() for each in (document, *entries)):
+            hint = "its neurons are steps: remove the key, or give the weights as W1, b1, W2, b2"
+            raise NandnetError('a saved network has no "activation"', self.find("activation"), hint)
+        refuse_past_gate_limit(len(entries), max_gates, self._source.at(0))
         registers = [self.field(entry, "name", str, "a register") for entry in state]
         for name in inputs + registers:
             self._define(name)
         neurons = tuple([self._neuron(entry, number) for number, entry in enumerate(entries, 1)])
         names = [self.checked_name(self.field(entry, "name", str, "an output")) for entry in outputs]
-        signals = [
-            self._signal(self.field(entry, "source", str, "an output"), "an output") for entry in outputs
-        ]
+        signals = [self._signal(self.field(x, "source", str, "an output"), "an output") for x in outputs]
         signal_of = dict(zip(names, signals, strict=True))
         for name, signal in zip(names, signals, strict=True):
             if signal_of[name] != signal:
@@ -118,14 +102,22 @@ class _NetworkReader:
             initial.append(self.field(entry, "initial", int, name))
             if initial[-1] not in (0, 1):
                 raise NandnetError(f"{name} must start as 0 or 1", self.find(name))
-        return Network((*inputs, *registers), tuple(names), tuple(signals), neurons, initial=tuple(initial))
+        network = Network((*inputs, *registers), (*names,), (*signals,), neurons, initial=tuple(initial))
+        return network.annotated(ascending=frozenset(map(self.checked_name, ascending)))
+
+    def _version(self, document: dict[str, Any]) -> int:
+        version: int = self.field(document, "version", int, WHOLE)
+        if version not in VERSIONS:
+            hint = "this release reads versions 1 and 2; a later one may read it"
+            raise NandnetError(f"the network has format version {version}", self.find("version"), hint)
+        if version == 1 and document.get("state"):
+            raise NandnetError("a network with state has format version 2", self.find("version"))
+        return version
 
     def _neuron(self, entry: Any, number: int) -> Neuron:
         name = self.field(entry, "name", str, f"neuron {number}")
         weights = self.field(entry, "weights", dict, name)
-        edges = [
-            (self._signal(source, name), self._number(w, name, "weight")) for source, w in weights.items()
-        ]
+        edges = [(self._signal(read, name), self._number(w, name, "weight")) for read, w in weights.items()]
         bias = self._number(entry.get("bias"), name, "bias")
         if not fits_one_neuron([bias, *weights.values()]):
             raise LimitError(TOO_MANY_DIGITS, self.find(name), "round them")

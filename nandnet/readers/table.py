@@ -8,16 +8,13 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from nandnet.base.errors import LimitError, NandnetError
-from nandnet.base.limits import MAX_TABLE_INPUTS
+from nandnet.base.errors import NandnetError
 from nandnet.base.source import Note, Position, Source
 from nandnet.base.text import assignments
 from nandnet.bits.tables import row_bits, row_numbers
 from nandnet.ir.circuit import Circuit
-from nandnet.ir.elaborate import elaborate
-from nandnet.ir.module import Module
 from nandnet.readers.buses import spread_buses
-from nandnet.readers.columns import MAX_CELLS, add_columns
+from nandnet.readers.columns import circuit_of_columns, refuse_large_table
 from nandnet.readers.function_tables import follow_inputs, mentioned_inputs
 from nandnet.readers.grid import EITHER, EMPTY, ONE, ZERO, Grid, table_text, value_of
 from nandnet.readers.headers import REMARK_HEADINGS, truth_table_header
@@ -38,9 +35,9 @@ SAYS_ZERO, SAYS_ONE = 1 << ZERO, 1 << ONE
 
 def read(source: Source, options: ReadOptions) -> Circuit:
     source = as_text(source, options["top"])
-    if states := find_state_sheet(source):
-        return read_state_sheet(states, options)
     text = table_text(source)
+    if states := find_state_sheet(source, text):
+        return read_state_sheet(states, options)
     grid = Grid(source, text, truth_table_header(source, text))
     columns = _columns_of_bits(grid, options["outputs"])
     if not (mentions := mentioned_inputs(grid, columns)):
@@ -57,12 +54,10 @@ def read(source: Source, options: ReadOptions) -> Circuit:
         _refuse_missing_rows(grid, inputs, said)
     grid.refuse_shared_names(inputs + outputs, unique=inputs)
 
-    module = Module(position=grid.heading(columns[0]))
-    for column in inputs:
-        module.add_input(grid.header.names[column], grid.heading(column))
-    ports = [(grid.header.names[column], grid.heading(column)) for column in outputs]
-    add_columns(module, ports, said & SAYS_ONE != 0, said & (SAYS_ZERO | SAYS_ONE) == 0, options["max_gates"])
-    circuit = elaborate(module, {}, options["max_gates"], source.path.stem if source.path else "")
+    names = grid.header.names
+    ports = [(names[column], grid.heading(column)) for column in outputs]
+    ones, free = said & SAYS_ONE != 0, said & (SAYS_ZERO | SAYS_ONE) == 0
+    circuit = circuit_of_columns((names[at] for at in inputs), ports, ones, options["max_gates"], free)
     return circuit.annotated(notes=tuple(notes))
 
 
@@ -119,10 +114,8 @@ def _expand(grid: Grid, inputs: list[int], outputs: list[int]) -> NDArray[np.uin
     """The flags for each output and each of the 2^k rows."""
     patterns, flags = grid.values[:, inputs], np.uint8(1) << grid.values[:, outputs]
     wildcards = (patterns == EITHER).sum(axis=1)
-    is_too_wide = len(inputs) > MAX_TABLE_INPUTS
-    if is_too_wide or max(2.0 ** len(inputs), (2.0**wildcards).sum() / 8) * len(outputs) > MAX_CELLS:
-        message = f"a truth table has at most {MAX_TABLE_INPUTS} inputs and {MAX_CELLS:,} output cells"
-        raise LimitError(message, grid.heading(inputs[0]), "write a larger function as a .pla or .logic file")
+    refuse_large_table(len(inputs), len(outputs) << len(inputs), grid.heading(0))
+    refuse_large_table(len(inputs), len(outputs) * (2.0**wildcards).sum() / 8, grid.heading(0))  # overlaps
     said = np.zeros((len(outputs), 1 << len(inputs)), np.uint8)
     is_plain = wildcards == 0
     numbers = row_numbers(patterns[is_plain])

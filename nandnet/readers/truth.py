@@ -6,13 +6,11 @@ import re
 
 import numpy as np
 
-from nandnet.base.errors import LimitError, NandnetError
-from nandnet.base.limits import MAX_TABLE_INPUTS
+from nandnet.base.errors import NandnetError
 from nandnet.base.source import Source
 from nandnet.ir.circuit import Circuit
-from nandnet.ir.elaborate import elaborate, refuse_past_gate_limit
-from nandnet.ir.module import Module
-from nandnet.readers.columns import MAX_CELLS, add_columns
+from nandnet.ir.elaborate import refuse_past_gate_limit
+from nandnet.readers.columns import circuit_of_columns, refuse_large_table
 from nandnet.readers.options import ReadOptions
 
 
@@ -25,23 +23,15 @@ def read(source: Source, options: ReadOptions) -> Circuit:
         raise NandnetError("there are no outputs here", start, "write a line for each, such as 0110")
     rows = len(lines[0][0])
     width = rows.bit_length() - 1
-    if width > MAX_TABLE_INPUTS or rows * len(lines) > MAX_CELLS:
-        message = f"a truth table has at most {MAX_TABLE_INPUTS} inputs and {MAX_CELLS:,} output cells"
-        raise LimitError(message, start)
+    refuse_large_table(width, rows * len(lines), start)
     refuse_past_gate_limit(len(lines), options["max_gates"], start)
     for line in lines:
         if len(line[0]) != 1 << width:
             hint = "each line has a bit for each row: 2, 4, 8 or another power of two, the same on all"
             raise NandnetError(f"this line has {len(line[0]):,} bits", source.at(line.start()), hint)
 
-    module = Module(position=start)
-    for number in range(width):
-        module.add_input(f"x{number}", start)
     bits = np.frombuffer("".join(line[0][::-1] for line in lines).encode(), np.uint8) == ord("1")
     # As in ABC, the first input is the low bit of a row's number. In our tables it is the high bit.
     ones = bits.reshape(len(lines), *[2] * width).transpose(0, *range(width, 0, -1)).reshape(len(lines), rows)
-    outputs = [
-        (f"y{at}" if len(lines) > 1 else "y", source.at(line.start())) for at, line in enumerate(lines)
-    ]
-    add_columns(module, outputs, ones, np.zeros_like(ones), options["max_gates"])
-    return elaborate(module, {}, options["max_gates"], source.path.stem if source.path else "")
+    outputs = [(f"y{at}" if lines[1:] else "y", source.at(line.start())) for at, line in enumerate(lines)]
+    return circuit_of_columns((f"x{at}" for at in range(width)), outputs, ones, options["max_gates"])

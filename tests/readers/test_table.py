@@ -100,7 +100,7 @@ def test_a_small_table_reads_as_a_sum_of_minterms(load):
         ("E D | Y\n0 x | 0\n1 x | D", "3:7", "D could be the input D"),
         ("E D | Y\n0 x | 0\n1 D | D", "3:7", "D could be the input D"),
         ("E F | Y\n0 x | 0\n1 x | F", "3:7", "F could be the input F"),
-        ("A,B,C,Y\n0,0,x,0\n0,1,x,1\n1,0,x,1\n1,1,0,0", "2:5", "--outputs Y or --outputs C,Y"),
+        ("A,B,C,Y\n0,0,x,0\n0,1,x,1\n1,0,x,1\n1,1,0,0", "2:5", '--outputs Y or --outputs "C,Y"'),
         ("A,B,C,Y\n1,1,1,1\n0,0,1,1\n0,1,0,1\n1,0,0,1", "2:5", "just the rows for one value of Y"),
         ("Y,A,B\n0,0,0\n1,0,1\n1,1,0\n0,1,1", "1:1", "--outputs Y"),
         ("AB,Y,Z\n00,0,0\n01,1,1\n10,0,0\n1,1,1", "2:1", "AB cannot be '00'"),

@@ -8,13 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from nandnet.base.errors import LimitError, NandnetError
-from nandnet.base.limits import MAX_TABLE_INPUTS
+from nandnet.base.errors import NandnetError
 from nandnet.base.source import Source
 from nandnet.ir.circuit import Circuit, Kind
 from nandnet.ir.elaborate import elaborate
 from nandnet.ir.module import Module, Net
-from nandnet.readers.columns import add_columns
+from nandnet.readers.columns import circuit_of_columns, refuse_large_table
 from nandnet.readers.logic.products import natural_order, output_name
 
 _KINDS = {
@@ -78,14 +77,10 @@ def from_truth_values(source: Any, max_gates: int) -> Circuit:
         raise NandnetError("the rows of truth values differ in length", hint=hint) from None
     if values.ndim not in (1, 2) or not values.size or len(values).bit_count() != 1:
         raise NandnetError(f"truth values need 2, 4, 8, ... rows, not the shape {values.shape}", hint=hint)
-    if len(values) > 1 << MAX_TABLE_INPUTS:
-        raise LimitError(f"a truth table has at most {MAX_TABLE_INPUTS} inputs")
+    refuse_large_table(width := len(values).bit_length() - 1, values.size)
     if len(others := values[(values != 0) & (values != 1)]):
         raise NandnetError(f"a truth value is 0 or 1, not {others[:1].tolist()[0]!r}", hint=hint)
     columns = np.ascontiguousarray(values.reshape(len(values), -1).T, bool)
-    module, position = Module(), Source("<truth values>", b"").at(0)
-    for name in string.ascii_lowercase[: len(values).bit_length() - 1]:
-        module.add_input(name)
     names = ["y"] if len(columns) == 1 else [f"y{number}" for number in range(len(columns))]
-    add_columns(module, [(name, position) for name in names], columns, np.zeros_like(columns), max_gates)
-    return elaborate(module, {}, max_gates)
+    outputs = [(name, Source("<truth values>", b"").at(0)) for name in names]
+    return circuit_of_columns(string.ascii_lowercase[:width], outputs, columns, max_gates)

@@ -157,7 +157,7 @@ def stacked(pairs: Sequence[Pair], activation: Any, inputs: Any, outputs: Any, i
 
 
 def _activation_named(name: Any) -> str:
-    plain = str(name).lower().replace("-", "_").replace(" ", "_")
+    plain = str(name).strip().lower().replace("-", "_").replace(" ", "_")
     if (plain := SYNONYMS.get(plain, plain)) not in HIDDEN_ACTIVATIONS:
         hint = f"the activations are {', '.join(HIDDEN_ACTIVATIONS)}"
         raise NandnetError(f"cannot read the activation {str(name)[:40]}", hint=hint)

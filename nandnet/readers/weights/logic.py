@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from nandnet.base.limits import MAX_GATES, MAX_TABLE_INPUTS
 from nandnet.base.progress import progress_bar
@@ -15,12 +14,10 @@ from nandnet.base.text import UniqueNames
 from nandnet.bits.effort import Effort
 from nandnet.bits.tables import row_range
 from nandnet.ir.circuit import Circuit
-from nandnet.ir.elaborate import elaborate
 from nandnet.ir.model import Model, Undecidable
-from nandnet.ir.module import Module
 from nandnet.ir.network import Network
 from nandnet.passes.model_steps import as_steps
-from nandnet.readers.columns import MAX_CELLS, add_columns
+from nandnet.readers.columns import MAX_CELLS, Columns, circuit_of_columns
 
 MAX_ADDERS = 50_000
 BATCH_ROWS = 1 << 12
@@ -40,7 +37,7 @@ def exact_logic(model: Model, effort: Effort) -> Circuit | Network:
         raise Undecidable(f"the model has too many rows to try them all, and {error.message}") from None
 
 
-def _columns(model: Model, effort: Effort) -> NDArray[np.bool_]:
+def _columns(model: Model, effort: Effort) -> Columns:
     total = 1 << len(model.inputs)
     columns = np.empty((len(model.outputs), total), np.bool_)
     with progress_bar("Trying every row", total) as report:
@@ -52,12 +49,10 @@ def _columns(model: Model, effort: Effort) -> NDArray[np.bool_]:
     return columns
 
 
-def _from_columns(model: Model, columns: NDArray[np.bool_]) -> Circuit:
-    module, position = Module(""), Source("<weights>", b"").at(0)
-    for name in model.inputs:
-        module.add_input(name, position)
+def _from_columns(model: Model, columns: Columns) -> Circuit:
     fresh = UniqueNames(model.inputs)  # an output under an input's name need not repeat that input
     own_name = {name: fresh.claim(name) for name in dict.fromkeys(model.outputs)}
-    outputs = [(own_name[name], position) for name in model.outputs]
-    add_columns(module, outputs, columns, np.broadcast_to(False, columns.shape), MAX_GATES)
-    return replace(elaborate(module, {}, MAX_GATES, position.source.name), outputs=model.outputs)
+    source = Source("<weights>", b"")
+    outputs = [(own_name[name], source.at(0)) for name in model.outputs]
+    circuit = circuit_of_columns(model.inputs, outputs, columns, MAX_GATES)
+    return replace(circuit, outputs=model.outputs, title=source.name)

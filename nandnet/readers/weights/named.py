@@ -27,14 +27,8 @@ class AmbiguousWeights(NandnetError):
     """The file may stand for more than one function."""
 
 
-def read_named(entries: Mapping[str, Any], options: ReadOptions, file: str) -> Model:
-    try:
-        return _model(_flattened(entries), options)
-    except NandnetError as error:
-        raise type(error)(f"{file}: {error.message}", hint=error.hint) from None
-
-
-def _model(entries: Mapping[str, Any], options: ReadOptions) -> Model:
+def read_named(entries: Mapping[str, Any], options: ReadOptions) -> Model:
+    entries = _flattened(entries)
     pairs = _pairs(entries)
     stated = [entries[key] for key in _ACTIVATION_KEYS if key in entries]
     if len(stated) > 1:
@@ -53,10 +47,9 @@ def _model(entries: Mapping[str, Any], options: ReadOptions) -> Model:
     ports = entries.get("inputs"), entries.get("outputs"), as_array(entries.get("initial", []))
     model, *others = [model_of(stacked(each, activation, *ports), options) for each in fitting]
     if others and not _agree(model, others[0]):
-        raise AmbiguousWeights(
-            "the shapes do not say whether a neuron's weights are a row or a column, and the two differ",
-            hint="add --orientation out-in for rows, as in W @ x, or in-out for columns, as in x @ W",
-        )
+        message = "the shapes do not say whether a neuron's weights are a row or a column, and the two differ"
+        hint = "add --orientation out-in for rows, as in W @ x, or in-out for columns, as in x @ W"
+        raise AmbiguousWeights(message, hint=hint)
     return model
 
 

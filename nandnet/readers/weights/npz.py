@@ -36,7 +36,7 @@ def read(source: Source, options: ReadOptions) -> Model:
     except Exception as error:  # a damaged archive can raise nearly anything
         hint = "save plain arrays of numbers, as in np.savez(file, W1=W1, b1=b1); objects are never unpickled"
         raise NandnetError(f"cannot read {source.name} as .npz: {str(error)[:100]}", hint=hint) from None
-    return read_named(entries, options, source.name)
+    return read_named(entries, options)
 
 
 def _value(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Any:

@@ -40,10 +40,7 @@ def read(source: Source, options: ReadOptions) -> Model:
         raise NandnetError(f"{source.name} is not an ONNX model, or is damaged") from None
     if not any(each.version >= MIN_OPSET for each in file.opset_import if each.domain in ("", "ai.onnx")):
         raise NandnetError(f"{source.name} is not an ONNX model of opset {MIN_OPSET} or later")
-    try:
-        return model_of(_weights(graph)._replace(inputs=inputs, outputs=outputs, initial=initial), options)
-    except NandnetError as error:
-        raise type(error)(f"{source.name}: {error.message}", hint=error.hint) from None
+    return model_of(_weights(graph)._replace(inputs=inputs, outputs=outputs, initial=initial), options)
 
 
 def _one_tick(graph: Any) -> tuple[Any, list[float]]:

@@ -53,4 +53,4 @@ def read(source: Source, options: ReadOptions) -> Model:
         if name in entries:
             raise NandnetError(f"{name} is given twice", source.at(offset_of(name)))
         entries[str(name)] = value
-    return read_named(entries, options, source.name)
+    return read_named(entries, options)

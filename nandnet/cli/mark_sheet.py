@@ -35,10 +35,8 @@ class MarkSheet(handout.Handout):
         message = None if mark.status == "right" else _cause_and_hint(mark.message)[0]
         parts = filter(None, (mark.failures, message, mark.diagnosis, *mark.notes))
         detail = "; ".join(_within(Path(mark.file).name, printable(part)) for part in parts)
-        return [
-            *map(_cell, (getattr(mark, self._header[0]), mark.status, mark.gates, mark.nand_only)),
-            detail,
-        ]
+        cells = getattr(mark, self._header[0]), mark.status, mark.gates, mark.nand_only
+        return [*map(_cell, cells), detail]
 
     def as_text(self) -> Iterator[str]:
         """Many files get the same hint, so each hint stands once, as a numbered note under the table."""

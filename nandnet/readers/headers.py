@@ -73,9 +73,7 @@ def truth_table_header(source: Source, text: str) -> Header:
         rows.pop(0)
     if not rows:
         refuse_undecodable(source, text, 0)
-        hint = (
-            "a table has a line of names, then rows of 0/1, T/F or H/L; for expressions, add --format logic"
-        )
+        hint = "a table has a line of names, then rows of 0/1, T/F or H/L; expressions need --format logic"
         raise NandnetError("there are no rows of a truth table here", source.at(0), hint)
     row, above = lines[rows[0]], lines[: rows[0]]
     written = [line for line in above if not line.is_comment]

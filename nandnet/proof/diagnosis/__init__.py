@@ -11,12 +11,13 @@ from contextlib import suppress
 from dataclasses import replace
 from graphlib import CycleError
 
+from nandnet.base.topological import topological_order
 from nandnet.bits.effort import Effort, OutOfEffort
 from nandnet.ir.circuit import Circuit
 from nandnet.ir.diagnosis import Diagnosis, Suspect
 from nandnet.ir.model import Model, Undecidable
 from nandnet.ir.verdict import Verdict
-from nandnet.proof.diagnosis.places import Place, Places, reached
+from nandnet.proof.diagnosis.places import Place, Places
 from nandnet.proof.diagnosis.repairs import Repairs
 from nandnet.proof.diagnosis.trial import Trial
 from nandnet.proof.diagnosis.wiring import rewired_blocks, rewired_outputs
@@ -56,9 +57,8 @@ def diagnose(miter: Miter, verdict: Verdict, effort: Effort) -> Verdict:
     effort.steps += own.steps
     own_row = dict(zip(candidate.inputs, (row[at] for at in miter.pairing.candidate_inputs), strict=True))
     has_blocks = isinstance(candidate, Circuit) and bool(candidate.instances)
-    return replace(
-        verdict, diagnosis=Diagnosis(tuple(suspects), tuple(wrong), own_row, is_complete, has_blocks)
-    )
+    diagnosis = Diagnosis(tuple(suspects), tuple(wrong), own_row, is_complete, has_blocks)
+    return replace(verdict, diagnosis=diagnosis)
 
 
 def _suspects(trial: Trial) -> Iterator[Suspect]:
@@ -78,13 +78,13 @@ def _suspects(trial: Trial) -> Iterator[Suspect]:
 def _uncleared(trial: Trial) -> list[int]:
     """The gates that our rows do not clear. One that acts only through a cleared gate is cleared too."""
     circuit, outputs = trial.circuit, trial.miter.pairing.candidate_signals
-    sources = [*[()] * len(circuit.inputs), *circuit.sources]
+    sources = {signal: gate.operands for signal, gate in trial.gates.items()}
     left = set(trial.gates)
     if not circuit.dont_cares:
         for output in (signal for signal, rows in zip(outputs, trial.wrong, strict=True) if rows):
-            cone = reached([output], sources)
+            cone = topological_order([output], sources)
             trial.effort.spend(len(cone))
-            left &= cone
+            left.intersection_update(cone)
     seen_outside = {*outputs, *circuit.dont_cares}
     for signal in sorted(left, reverse=True):
         readers = trial.readers[signal]

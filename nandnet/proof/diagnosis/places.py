@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from nandnet.base.text import list_names
 from nandnet.ir.circuit import Gate, Kind
@@ -78,7 +78,7 @@ class Places:
         else:
             nearest_first = sorted(range(len(self.names)), key=lambda at: abs(at - place[0]))
             choices = [(at,) for at in nearest_first if self.is_visible(at, self.gates[place[0]].block)]
-        later = reached(place[:1], self.trial.readers)
+        later = self.trial.downstream(place[:1])
         return [(self._name_in(place, each[0]), each) for each in choices if each[0] not in later]
 
     def _in_every_use(self, place: Place) -> list[Place]:
@@ -91,16 +91,6 @@ class Places:
                 copies = tuple(copy_in[block] for block in blocks)
                 choices += [copies, *zip(*(self.gates[at].operands for at in copies), strict=True)]
         return [*dict.fromkeys(choices)]
-
-
-def reached(starts: Iterable[int], neighbours: Sequence[Sequence[int]]) -> set[int]:
-    found = set(starts)
-    waiting = list(found)
-    for signal in waiting:
-        new = set(neighbours[signal]) - found
-        found |= new
-        waiting += new
-    return found
 
 
 def _noun(gate: Gate) -> str:

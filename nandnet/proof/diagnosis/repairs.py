@@ -86,9 +86,8 @@ class Repairs:
         for pin in range(len(self.gate.operands)):
             old = self._pin(pin)
             for name, signals in sources:
-                yield Repair(
-                    f"read {name} in place of {old}", [self._each(self._with_pins(pin, pin + 1, signals))]
-                )
+                edit = self._each(self._with_pins(pin, pin + 1, signals))
+                yield Repair(f"read {name} in place of {old}", [edit])
 
     def _nots(self) -> Iterator[Repair]:
         added = range(len(self.trial.values), len(self.trial.values) + len(self.place))

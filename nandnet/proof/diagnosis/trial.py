@@ -7,9 +7,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial, reduce
 from graphlib import TopologicalSorter
-from operator import or_
+from itertools import compress
+from operator import not_, or_
 from typing import NamedTuple
 
+from nandnet.base.topological import topological_order
 from nandnet.bits.effort import Effort, OutOfEffort
 from nandnet.bits.patterns import Patterns
 from nandnet.bits.program import FALSE, TRUE, BitBuilder, BitProgram, balanced
@@ -51,7 +53,7 @@ class Trial:
         self.circuit = _as_gates(miter.candidate)
         self.miter = replace(miter, candidate=self.circuit)
         self.gates = dict(enumerate(self.circuit.gates, len(self.circuit.inputs)))
-        self.readers: list[list[int]] = [[] for _ in self.circuit.names]
+        self.readers: dict[int, list[int]] = {signal: [] for signal in range(len(self.circuit.names))}
         for signal, gate in self.gates.items():
             for operand in set(gate.operands):
                 self.readers[operand].append(signal)
@@ -80,6 +82,10 @@ class Trial:
     def _add_row(self, row: Sequence[int]) -> None:
         inputs = [rows << 1 | bit for rows, bit in zip(self._inputs, row, strict=True)]
         self._simulate(inputs, self.every << 1 | 1)
+
+    def downstream(self, signals: Sequence[int]) -> set[int]:
+        """These signals, and all that depend on them."""
+        return set(topological_order(signals, self.readers))
 
     def value_of(self, gate: Gate, values: Sequence[Rows]) -> Rows:
         self.effort.spend(STEPS_PER_PIN * (len(gate.operands) + 1) * (4 if gate.perceptron else 1))
@@ -118,14 +124,10 @@ class Trial:
         order = TopologicalSorter({signal: gate.operands for signal, gate in gates.items()}).static_order()
         signals = [at for at in order if at in gates]
         new = {old: number for number, old in enumerate([*range(len(circuit.inputs)), *signals])}
-        changed = replace(
-            circuit,
-            gates=tuple(
-                gates[at]._replace(operands=(*map(new.__getitem__, gates[at].operands),)) for at in signals
-            ),
-            output_signals=tuple(new[at] for at in circuit.output_signals),
-            dont_cares=tuple(None if at is None else new[at] for at in circuit.dont_cares),
-        )
+        moved = (gates[at]._replace(operands=tuple(new[x] for x in gates[at].operands)) for at in signals)
+        outputs = tuple(new[at] for at in circuit.output_signals)
+        dont_cares = tuple(None if at is None else new[at] for at in circuit.dont_cares)
+        changed = replace(circuit, gates=tuple(moved), output_signals=outputs, dont_cares=dont_cares)
         pairing = pairing._replace(candidate_signals=[new[at] for at in pairing.candidate_signals])
         return Miter(self.miter.reference, changed, pairing)
 
@@ -169,12 +171,11 @@ class Trial:
         return not self._finds_row(builder.finish([builder.and_(wrong_with(FALSE), wrong_with(TRUE))]))
 
     def find_every_wrong_output(self) -> None:
-        if not self.has_every_row:
-            each = self.miter.differences()
-            while self._finds_row(
-                each.only(x for x, rows in zip(each.outputs, self.wrong, strict=True) if not rows)
-            ):
-                pass
+        if self.has_every_row:
+            return
+        each = self.miter.differences()
+        while self._finds_row(each.only(compress(each.outputs, map(not_, self.wrong)))):
+            pass  # each row that is found adds to `wrong`
 
     def _finds_row(self, program: BitProgram) -> bool:
         finding = search(program, self.effort, only_sat=True)
@@ -186,10 +187,8 @@ class Trial:
 
 
 def _actual(miter: Miter, values: Sequence[Rows]) -> Iterator[Output]:
-    pairing = miter.pairing
-    return map(
-        partial(output_of, miter.candidate, values), pairing.candidate_signals, pairing.candidate_outputs
-    )
+    signals, outputs = miter.pairing.candidate_signals, miter.pairing.candidate_outputs
+    return map(partial(output_of, miter.candidate, values), signals, outputs)
 
 
 def _wrong_rows(wanted: Output, found: Output) -> Rows:

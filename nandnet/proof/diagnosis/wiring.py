@@ -9,7 +9,7 @@ from dataclasses import replace
 from nandnet.base.text import list_names
 from nandnet.ir.circuit import Gate
 from nandnet.ir.diagnosis import Suspect
-from nandnet.proof.diagnosis.places import Places, reached
+from nandnet.proof.diagnosis.places import Places
 from nandnet.proof.diagnosis.trial import Trial
 
 Port = list[tuple[int, int]]  # the gates that read it, each with its pin
@@ -31,18 +31,13 @@ def rewired_outputs(trial: Trial, places: Places) -> Iterator[Suspect]:
 
     match [at for at, rows in enumerate(trial.wrong) if rows]:
         case [one, other] if is_right_with({one: signals[other], other: signals[one]}):
-            yield Suspect(
-                f"outputs {name(one)} and {name(other)}", (signals[one], signals[other]), "swap them"
-            )
+            both = signals[one], signals[other]
+            yield Suspect(f"outputs {name(one)} and {name(other)}", both, "swap them")
         case [one] if circuit.names[signals[one]] != name(one) or trial.readers[signals[one]]:
-            for signal in range(len(circuit.names)):
+            for at in range(len(circuit.names)):
                 wanted = trial.expected[one]
-                if not (trial.values[signal] ^ wanted.value) & ~wanted.dont_care and is_right_with(
-                    {one: signal}
-                ):
-                    yield Suspect(
-                        f"output {name(one)}", (signals[one],), f"take it from {places.name(signal)}"
-                    )
+                if not (trial.values[at] ^ wanted.value) & ~wanted.dont_care and is_right_with({one: at}):
+                    yield Suspect(f"output {name(one)}", (signals[one],), f"take it from {places.name(at)}")
                     return
 
 
@@ -94,7 +89,7 @@ def _moved_port(trial: Trial, places: Places, port: Port, old: int) -> int | Non
 
     if (need := trial.need(old, reading(len(trial.values)))) is None:
         return None
-    later = reached(dict(port), trial.readers)
+    later = trial.downstream([signal for signal, _ in port])
     for signal, value in enumerate(trial.values):
         if need.is_met_by(value) and signal not in later and places.is_visible(signal, ()):
             miter = trial.edited(reading(signal))

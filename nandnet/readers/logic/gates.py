@@ -16,6 +16,7 @@ from nandnet.readers.logic.symbols import ARITHMETIC_NODES, GATES
 from nandnet.readers.logic.syntax import Block, Definition, DontCare, Expression, Node, State, first_token
 from nandnet.readers.logic.tokens import Line, Scan, Token
 
+Targets = Sequence[Token]  # the names that an expression defines
 _Plan = tuple[list[Expression], Perceptron | None]  # a node's operands, and its numbers if it is a step
 
 
@@ -106,7 +107,7 @@ class Scope:
             raise self.scan.error(f"{name.meaning} is not a register", name, hint)
         self.module.registers[name.meaning] = self.module.registers[name.meaning]._replace(**fields)
 
-    def _net(self, root: Expression, targets: Sequence[Token] = ()) -> Net:
+    def _net(self, root: Expression, targets: Targets = ()) -> Net:
         """Add an expression's gates, operands first. Its last gate drives the targets."""
         root = self._unbracketed(root)
         if len(targets) > 1 and not (isinstance(root, Node) and self._is_use(root)):
@@ -152,7 +153,7 @@ class Scope:
             return weighted_sum(self.scan, node)
         return node.operands, None
 
-    def _leaf(self, token: Token, targets: Sequence[Token] = ()) -> Net:
+    def _leaf(self, token: Token, targets: Targets = ()) -> Net:
         if token.type == "WORD":
             self.reads.setdefault(token.meaning, token.start)
             return self._add(Kind.WIRE, [token.meaning], token, targets) if targets else token.meaning
@@ -163,11 +164,13 @@ class Scope:
             raise self.scan.error(f"the constant {token.meaning[:40]} is not 0 or 1", token, hint)
         return self._add(Kind(token.meaning), [], token, targets)
 
-    def _add(self, kind: Kind, nets: list[Net], token: Token, targets: Sequence[Token], *numbers: Any) -> Net:
+    def _add(
+        self, kind: Kind, nets: list[Net], token: Token, targets: Targets, numbers: Perceptron | None = None
+    ) -> Net:
         place, target = (targets[0].start, targets[0].meaning) if targets else (token.start, None)
-        return self.module.add_gate(kind, nets, self._at(place), target, *numbers)
+        return self.module.add_gate(kind, nets, self._at(place), target, numbers)
 
-    def _gate(self, node: Node, nets: list[Net], numbers: Perceptron | None, targets: Sequence[Token]) -> Net:
+    def _gate(self, node: Node, nets: list[Net], numbers: Perceptron | None, targets: Targets) -> Net:
         meaning, token = node.meaning, node.token
         if meaning == "call":
             if (meaning := token.meaning) in self.blocks:
@@ -187,7 +190,7 @@ class Scope:
             hint = f"write {name}(a, b)"
             raise self.scan.error(f"{name} cannot take {count(width, 'operand')}", gate, hint)
 
-    def _use(self, name: Token, nets: list[Net], targets: Sequence[Token]) -> Net:
+    def _use(self, name: Token, nets: list[Net], targets: Targets) -> Net:
         block = self.blocks[name.meaning]
         inputs, outputs = ([port.meaning for port in ports] for ports in (block.inputs, block.outputs))
         results: list[Net] = [self._result(target) for target in targets] or [self.module.unnamed()]
@@ -209,7 +212,7 @@ class Scope:
 
         return listed_rows(self.scan, token, len(self._variables), self.max_gates)
 
-    def _minterms(self, token: Token, targets: Sequence[Token]) -> Net:
+    def _minterms(self, token: Token, targets: Targets) -> Net:
         from nandnet.readers.covers import canonical_form
 
         rows = self._rows(token)

@@ -36,10 +36,7 @@ def subcircuit_ports(instance: Part, circuit: Element, pins: list[Part]) -> Port
         raise instance.error(f"has no port for {missing[0]}", "open the file in Logisim, and save it again")
     for _ in range((FACINGS.index(instance.facing) - FACINGS.index(facing)) % 4):
         places = {pin: (-y, x) for pin, (x, y) in places.items()}
-    return {
-        port_name(pin): Port(x, y, pin.number("width", 1), pin.is_output_pin)
-        for pin, (x, y) in places.items()
-    }
+    return {port_name(pin): Port(*at, pin.width(), pin.is_output_pin) for pin, at in places.items()}
 
 
 def _from_anchor(places: Places, anchor: Point) -> Places:

@@ -49,7 +49,7 @@ class Builder:
             if part.is_a(*CONSTANTS):
                 self._add_part(Cell(part, canvas))
             elif part.is_a("Pin"):
-                block.pins[part] = Cell(part, canvas).bit_names(part.number("width", 1))
+                block.pins[part] = Cell(part, canvas).bit_names(part.width())
         for part in drawing.parts:
             if part.is_a("Pin", "Button", "Clock") and not part.is_output_pin:
                 _add_input(Cell(part, canvas), block, open_bits, is_top)
@@ -77,10 +77,7 @@ class Builder:
             raise LimitError(f"circuits are nested more than {MAX_BLOCK_DEPTH} deep", cell.part.position)
         pins = {pin: port_name(pin) for pin in drawing.pins}
         open_bits = frozenset(
-            (pin, bit)
-            for pin, port in pins.items()
-            for bit, is_open in enumerate(cell.open_bits(port))
-            if is_open
+            (pin, bit) for pin in pins for bit, is_open in enumerate(cell.open_bits(pins[pin])) if is_open
         )
         inner = self.blocks.get((drawing, open_bits)) or self.build(drawing, open_bits)
         inputs: dict[str, Net] = {port: _clock(cell, outer, clock) for port, clock in inner.clocks.values()}

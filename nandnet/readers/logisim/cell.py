@@ -45,12 +45,9 @@ class Cell:
         return [name for name in self.ports if name.startswith(f"{prefix} ")]
 
     def open_bits(self, port: str) -> list[bool]:
-        strands = self.wiring.strands(self.part, port)
-        return [
-            strand not in self.wiring.faults
-            and (strand not in self.wiring.drivers or strand in self.canvas.left_open)
-            for strand in strands
-        ]
+        wiring, left_open = self.wiring, self.canvas.left_open
+        strands = wiring.strands(self.part, port)
+        return [x not in wiring.faults and (x not in wiring.drivers or x in left_open) for x in strands]
 
     def read(self, port: str) -> list[Net]:
         word = []

@@ -90,6 +90,9 @@ class Part:
             raise LimitError(f"{self} has {name}={value}: it may be {least} to {most}", self.position)
         return value
 
+    def width(self, default: int = 1) -> int:
+        return self.number("width", default)
+
     def pattern(self, name: str, default: int, width: int) -> int:
         """A number that is cut to `width` bits."""
         return self.number(name, default, (1 << MAX_WIDTH) - 1, 0) % (1 << width)

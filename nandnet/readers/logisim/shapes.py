@@ -49,11 +49,11 @@ def _is_classic(part: Part) -> bool:
 
 
 def source(part: Part) -> Ports:
-    return {"output": Port(0, 0, part.number("width", 1), True)}
+    return {"output": Port(0, 0, part.width(), True)}
 
 
 def sink(part: Part) -> Ports:
-    return {"input": Port(0, 0, part.number("width", 1))}
+    return {"input": Port(0, 0, part.width())}
 
 
 def pin(part: Part) -> Ports:
@@ -107,11 +107,11 @@ def extender(part: Part) -> Ports:
 
 def buffer(part: Part) -> Ports:
     length = int(part.choice("size", ("30", "20"))) if part.name == "NOT Gate" else 20
-    return _faced(part, source(part) | {"input 0": Port(-length, 0, part.number("width", 1))})
+    return _faced(part, source(part) | {"input 0": Port(-length, 0, part.width())})
 
 
 def gate(part: Part) -> Ports:
-    size, width = int(part.choice("size", ("50", "30", "70"))), part.number("width", 1)
+    size, width = int(part.choice("size", ("50", "30", "70"))), part.width()
     count = part.number("inputs", 2 if part.evolution else 5, MAX_GATE_INPUTS, 2)
     close = [10 * step for step in range(-(count // 2), count // 2 + 1) if step or count % 2]
     places = _SPREAD_INPUTS.get((size, count), close)
@@ -143,7 +143,7 @@ def _trapezoid(part: Part) -> tuple[int, range, int]:
 
 def multiplexer(part: Part) -> Ports:
     length, places, edge = _trapezoid(part)
-    width, side, select_x = part.number("width", 1), _select_side(part), -20
+    width, side, select_x = part.width(), _select_side(part), -20
     if part.choice("size", ("40", "30", "20")) == "20":
         length, select_x = 20, -10
         edge += 10 if len(places) > 2 and side < 0 else 0
@@ -152,7 +152,7 @@ def multiplexer(part: Part) -> Ports:
 
 
 def demultiplexer(part: Part) -> Ports:
-    (length, places, edge), width = _trapezoid(part), part.number("width", 1)
+    (length, places, edge), width = _trapezoid(part), part.width()
     ports = {f"output {way}": Port(length, y, width, True) for way, y in enumerate(places)}
     return _faced(part, ports | sink(part) | _controls(part, 20, _select_side(part) * edge, 10))
 
@@ -166,28 +166,26 @@ def decoder(part: Part) -> Ports:
 
 
 def bit_selector(part: Part) -> Ports:
-    width, group = part.number("width", 8), part.number("group", 1)
+    width, group = part.width(8), part.number("group", 1)
     side = -_select_side(part) if part.evolution and part.facing == "west" else _select_side(part)
     select = Port(-10, 10 * side, max(1, ((width - 1) // group).bit_length()))
     return _faced(part, {"output": Port(0, 0, group, True), "input": Port(-30, 0, width), "select": select})
 
 
 def _operands(part: Part) -> Ports:
-    width = part.number("width", 8)
-    return {"input a": Port(-40, -10, width), "input b": Port(-40, 10, width)}
+    return {"input a": Port(-40, -10, part.width(8)), "input b": Port(-40, 10, part.width(8))}
 
 
 def arithmetic(part: Part) -> Ports:
     """The carries of a divider are the upper half of the dividend, and the remainder."""
-    width = part.number("width", 8)
+    width = part.width(8)
     carry = width if part.name in ("Multiplier", "Divider") else 1
     carries = {"carry in": Port(-20, -20, carry), "carry out": Port(-20, 20, carry, True)}
     return _operands(part) | carries | {"output": Port(0, 0, width, True)}
 
 
 def negator(part: Part) -> Ports:
-    width = part.number("width", 8)
-    return {"input": Port(-40, 0, width), "output": Port(0, 0, width, True)}
+    return {"input": Port(-40, 0, part.width(8)), "output": Port(0, 0, part.width(8), True)}
 
 
 def comparator(part: Part) -> Ports:
@@ -196,7 +194,7 @@ def comparator(part: Part) -> Ports:
 
 
 def shifter(part: Part) -> Ports:
-    width = part.number("width", 8)
+    width = part.width(8)
     distance = Port(-40, 10, max(1, (width - 1).bit_length()))
     return {"input": Port(-40, -10, width), "distance": distance, "output": Port(0, 0, width, True)}
 
@@ -217,7 +215,7 @@ def flip_flop(part: Part) -> Ports:
 
 
 def register(part: Part) -> Ports:
-    width = part.number("width", 8)
+    width = part.width(8)
     if _is_classic(part):
         ports = {"output": Port(0, 0, width, True), "input": Port(-30, 0, width)}
         return ports | {"clock": Port(-20, 20), "clear": Port(-10, 20), "enable": Port(-30, 10)}
@@ -229,7 +227,7 @@ def counter(part: Part) -> Ports:
     if _is_classic(part):
         ports = register(part) | {"load": Port(-30, -10), "carry": Port(0, 10, 1, True)}
         return ports | {"up": Port(-20, -20)} if part.evolution else ports
-    width = part.number("width", 8)
+    width = part.width(8)
     right, y = 190 + 10 * int((width - 8) / 5), 120 if width == 1 else 110
     outputs = {"output": Port(right, y, width, True), "carry": Port(right, 50, 1, True)}
     controls = {"clear": 20, "load": 30, "up": 50, "enable": 70, "clock": 80}

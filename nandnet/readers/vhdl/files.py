@@ -83,7 +83,7 @@ class Design:
         roots: list[str] = [name for name in dict.fromkeys(designs) if name not in used] or designs
         stem = file.source.path and file.source.path.stem.lower()
         top = stem if stem and stem in roots else roots[-1]
-        if others := list(filter(top.__ne__, roots)):
+        if others := [name for name in roots if name != top]:
             reason = "the file is named after it" if top == stem else "it is last"
             message = f"reading the entity {top} and not {list_names(others)}, since {reason}"
             self.notes.append(Note(f"{message}; --top picks one", self.place(top), is_doubt=True))

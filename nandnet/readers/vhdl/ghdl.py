@@ -10,7 +10,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from nandnet.base.errors import NandnetError
+from nandnet.base.errors import LimitError, NandnetError
 from nandnet.base.source import Position
 from nandnet.readers.includes import ONE_FILE_ONLY
 from nandnet.readers.programs import NO_RESULT, run_program
@@ -56,8 +56,8 @@ def synthesise(design: Design) -> list[Entity]:
             try:
                 run("-a", *[files[number] for number in design.order()])
                 break
-            except GhdlRefused:
-                if standard == STANDARDS[-1]:
+            except NandnetError as error:
+                if standard == STANDARDS[-1] or isinstance(error, LimitError):
                     raise
         # Given the files themselves, it would take an entity's first architecture, and not its last.
         log = run("--synth", *SYNTHESIS, design.top)
@@ -85,26 +85,22 @@ def _add_indices(waveform: str, top: Entity) -> None:
             top.indices[ports[name]] = range(right, left + 1) if left >= right else range(right, left - 1, -1)
 
 
-class GhdlRefused(NandnetError):
-    """GHDL could not read the text."""
-
-
-def _failure(log: str, design: Design) -> GhdlRefused:
+def _failure(log: str, design: Design) -> NandnetError:
     error = _ERROR.search(log)
     if error is None:
         hint = f"it may lack something that the design uses; or {NO_RESULT}"
-        return GhdlRefused("GHDL stopped without a result", design.position, hint)
+        return NandnetError("GHDL stopped without a result", design.position, hint)
     if missing := re.match(r'unit "(\S+)" not found in library "work"', error["text"]):
         return _missing(missing[1], error, design)
     if stored := re.match(r'latch infer+ed for net "(\S+)"', error["text"]):
         subject, hint = latch(stored[1])
-        return GhdlRefused(f"{subject} is kept where nothing assigns it", _position(error, design), hint)
-    return GhdlRefused(f"GHDL cannot read this: {error['text']}", _position(error, design))
+        return NandnetError(f"{subject} is kept where nothing assigns it", _position(error, design), hint)
+    return NandnetError(f"GHDL cannot read this: {error['text']}", _position(error, design))
 
 
-def _missing(name: str, report: re.Match[str], design: Design) -> GhdlRefused:
+def _missing(name: str, report: re.Match[str], design: Design) -> NandnetError:
     hint = "define it in this file, or in one beside it" if design.options["siblings"] else ONE_FILE_ONLY
-    return GhdlRefused(f"{name} is not defined", _position(report, design), hint)
+    return NandnetError(f"{name} is not defined", _position(report, design), hint)
 
 
 def _position(report: re.Match[str], design: Design) -> Position:

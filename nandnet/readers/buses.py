@@ -8,14 +8,15 @@ from collections.abc import Collection
 import numpy as np
 from numpy.typing import NDArray
 
-from nandnet.base.errors import NandnetError
+from nandnet.base.errors import LimitError, NandnetError
 from nandnet.readers.cells import bus_bits, unmarked
 from nandnet.readers.grid import EITHER, EMPTY, OTHER, Grid, value_of
 
-MAX_BUS_BITS = 99
+MAX_BUS_BITS = 100
 BASES = {"b": 2, "o": 8, "d": 10, "x": 16, "h": 16}
 BASE_NAMES = {2: "binary", 10: "decimal", 16: "hexadecimal"}
 _WIDTH = re.compile(r"(\w+)\[([1-9][0-9]?)\]")  # in Logisim's test vectors, A[2] has two bits
+_TOO_WIDE = re.compile(r"\w+\[[0-9]{3,}(?:\.\.|:)[0-9]+\]")
 _PREFIXED = re.compile(r"(?:0(?=[box])|[0-9]*'(?=[bodh]))(.)(.+)")
 _BINARY = re.compile(rf"(?:0b|[0-9]*'b)?([01x-]{{2,{MAX_BUS_BITS}}})")
 
@@ -29,6 +30,9 @@ def spread_buses(grid: Grid, columns: Collection[int]) -> None:
         widths = {}  # so A[2] is one bit of A
     buses = {}
     for column in columns:
+        if column in has_words and _TOO_WIDE.fullmatch(names[column]):
+            message = f"a bus in one cell has at most {MAX_BUS_BITS} bits, numbered from 0"
+            raise LimitError(message, grid.heading(column), "split it into several columns")
         if column in widths:
             bits = bus_bits(f"{widths[column][1]}[{int(widths[column][2]) - 1}:0]")
         elif not (bits := bus_bits(names[column])) and column in has_words:

@@ -74,7 +74,8 @@ def truth_table_header(source: Source, text: str) -> Header:
     if not rows:
         refuse_undecodable(source, text, 0)
         hint = "a table has a line of names, then rows of 0/1, T/F or H/L; expressions need --format logic"
-        raise NandnetError("there are no rows of a truth table here", source.at(0), hint)
+        where = f"in the first {MAX_LINES_ABOVE:,} lines" if len(lines) == MAX_LINES_ABOVE else "here"
+        raise NandnetError(f"there are no rows of a truth table {where}", source.at(0), hint)
     row, above = lines[rows[0]], lines[: rows[0]]
     written = [line for line in above if not line.is_comment]
     if len(written) > 1 and _is_spoiled_row(written[-1], written[-2], row):

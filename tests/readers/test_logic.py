@@ -207,6 +207,12 @@ def test_blocks_that_double_are_refused_quickly():
     assert isinstance(refusal("\n".join(["def b0(x) -> (y) { y = ~x }", *lines, "b60(a)"])), LimitError)
 
 
+def test_ranges_count_towards_the_limit():
+    with pytest.raises(nandnet.LimitError):
+        nandnet.load("inputs " + ", ".join(f"a{k}[9999:0]" for k in range(201)) + "; y = a0[0]")
+    assert len(nandnet.load("inputs a[9:0]  # of b[999:0]\ny = a[0]", max_gates=50).inputs) == 10
+
+
 DEEP = 5_000  # five times Python's limit on recursion
 
 

@@ -94,3 +94,8 @@ def test_public_tables_run_as_they_say(corpus):
         assert ((wanted == machine.run(inputs).astype(str)) | (wanted == "-")).all(), file
         assert nandnet.verify(file, machine), file
     assert nandnet.verify(corpus / "kiss2/s27.kiss2", corpus / "kiss2/s27.bench", by_position=True)
+
+
+def test_a_table_whose_rows_may_all_overlap_is_refused():
+    with pytest.raises(nandnet.LimitError, match="pairs of rows"):
+        nandnet.load(".i 1\n.o 1\n" + "- a a 1\n" * 3200, format="kiss2")

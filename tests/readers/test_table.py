@@ -230,3 +230,11 @@ def test_a_wide_table_shares_its_logic(load):
     )
     assert np.array_equal(np.asarray(noise.truth_table()), cells)
     assert noise.gate_count < len(cells) / 5
+
+
+def test_limits_are_named():
+    assert len(nandnet.load(f"A,Y[99:0]\n0,0x0\n1,0b{'1' * 100}\n", format="csv").outputs) == 100
+    with pytest.raises(nandnet.LimitError, match="at most 100 bits"):
+        nandnet.load("A,Y[100:0]\n0,0x0\n1,0x1\n", format="csv")
+    with pytest.raises(nandnet.NandnetError, match="first 1,000 lines"):
+        nandnet.load("a title\n" * 1001 + "a,y\n0,1\n1,0\n", format="csv")

@@ -40,7 +40,8 @@ class File(NamedTuple):
         except (OSError, EOFError, zipfile.BadZipFile, zlib.error) as error:
             raise NandnetError(f"cannot read the file: {getattr(error, 'strerror', None) or error}") from None
         if len(data) > max_bytes:
-            raise LimitError(f"the file has more than {max_bytes:,} bytes", hint="--max-gates raises this")
+            hint = "--max-gates raises the limit"
+            raise LimitError(f"the file has more than {max_bytes:,} bytes", hint=hint)
         return data
 
 

@@ -12,11 +12,11 @@ from dataclasses import replace
 
 from nandnet.base.source import Note, Source
 from nandnet.ir.circuit import Circuit
-from nandnet.ir.elaborate import elaborate
+from nandnet.ir.elaborate import elaborate, refuse_past_gate_limit
 from nandnet.ir.function import BlockPath
 from nandnet.readers.logic.gates import Scope
 from nandnet.readers.logic.outline import Outline
-from nandnet.readers.logic.scanner import Scanner
+from nandnet.readers.logic.scanner import Scanner, ports_in_ranges
 from nandnet.readers.logic.syntax import Block, parse
 from nandnet.readers.logic.tokens import Scan
 from nandnet.readers.logic.words import respell
@@ -24,6 +24,7 @@ from nandnet.readers.options import ReadOptions
 
 
 def read(source: Source, options: ReadOptions) -> Circuit:
+    refuse_past_gate_limit(ports_in_ranges(source.text), options["max_gates"], source.at(0))
     scan = Scanner(source).run()
     outlines = _outlines(scan)
     if respell(scan, outlines):

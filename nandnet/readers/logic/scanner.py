@@ -24,10 +24,18 @@ _NAMES_A_REGISTER = rf" +(?:\w+(?:\[[0-9]+\])*|{_QUOTED}) *=(?![=>])"
 _BLOCK_NAME = rf"(?mi)(?:^|;)[^\S\n]*def +(\w+|{_QUOTED}) *\("
 _NEXT_MARK = r"(?:⁺|\^\+|\^\{\+\}| ?\+(?= )| *\(\s*t\s*\+\s*1\s*\))(?= *=(?![=>]))"
 _DECIMAL = r"([0-9]*\.?[0-9]+|[0-9]+)(?:\.(?![0-9]))?([eE][-+]?[0-9]+(?![\w.]))?( *\*)?"
+_RANGE = r"\[([0-9]{1,4})(?::|\.\.)([0-9]{1,4})\]"
+_NOT_CODE = rf"{_QUOTED}|(?:#|//).*|/\*(?s:.*?)(?:\*/|\Z)"
 _COMMON_FOLLOWERS = frozenset(" \n,);'")  # after these a word is surely over
 _STATEMENT_ENDS = ("_END", "_BEGIN")
 # Below this size the line-at-a-time shortcut saves less than its patterns take to compile.
 NETLIST_CHARACTERS = 2_000
+
+
+def ports_in_ranges(text: str) -> int:
+    """How many ports the ranges such as `a[3:0]` declare, counted before any is spelled out."""
+    ranges = re.findall(f"{_NOT_CODE}|{_RANGE}", text) if re.search(_RANGE, text) else []
+    return sum(abs(int(first) - int(last)) + 1 for first, last in ranges if first)
 
 
 class Scanner:
@@ -38,7 +46,7 @@ class Scanner:
         self.last = Token("_END", "", 0, 0)
         self.blocks = set(map(unquote_name, re.findall(_BLOCK_NAME, self.text)))
         self.is_latex = any(mark in self.text for mark in ("\\", "$", "_{")) and any(
-            re.findall(rf"{_QUOTED}|(?:#|//).*|/\*(?s:.*?)(?:\*/|\Z)|(\\[A-Za-z]|\$|_\{{)", self.text)
+            re.findall(rf"{_NOT_CODE}|(\\[A-Za-z]|\$|_\{{)", self.text)
         )
         self._may_have_state = bool(re.search(r"(?i)next|initial|[+⁺]\s*\}?\s*(?:1\s*\)\s*)?=", self.text))
         self.in_step = False
@@ -161,7 +169,7 @@ class Scanner:
 
     def _bus(self, name: str, start: int, end: int) -> int | None:
         """`a[3:0]` in a declaration is a[3], a[2], a[1], a[0]."""
-        if bus := self.ahead(r"\[([0-9]{1,4})(?::|\.\.)([0-9]{1,4})\]", end):
+        if bus := self.ahead(_RANGE, end):
             first, last = int(bus[1]), int(bus[2])
             if self._opening.type != "PORTS" or self.last.type in _STATEMENT_ENDS:
                 hint = f"only inputs and outputs lines take a range: name one bit, as in {name}[{last}]"

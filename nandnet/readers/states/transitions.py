@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import lru_cache
+from itertools import chain
 from typing import NamedTuple
 
 from nandnet.base.errors import LimitError, NandnetError
@@ -71,8 +73,14 @@ def _codes(mentions: Sequence[str]) -> dict[str, str]:
     return {name: f"{number:0{(len(names) - 1).bit_length()}b}" for number, name in enumerate(names)}
 
 
+@lru_cache(maxsize=1 << 16)
+def _ones_and_zeros(cube: str) -> tuple[int, int]:
+    return int("0" + cube.replace("-", "0"), 2), ~int("0" + cube.replace("-", "1"), 2)
+
+
 def _clash(first: str, second: str) -> bool:
-    return any(a + b in ("01", "10") for a, b in zip(first, second, strict=True))
+    (ones, zeros), (other_ones, other_zeros) = _ones_and_zeros(first), _ones_and_zeros(second)
+    return bool(ones & other_zeros or zeros & other_ones)
 
 
 def _refuse_conflicts(transitions: Sequence[Transition]) -> None:
@@ -82,12 +90,12 @@ def _refuse_conflicts(transitions: Sequence[Transition]) -> None:
     for each in transitions:
         is_wide = each.state is None or "-" in each.inputs
         (wide[each.state] if is_wide else exact[each.state, each.inputs]).append(each)
-    comparisons = 0
-    for row in transitions:
-        others = [*exact.get((row.state, row.inputs), ()), *wide.get(row.state, ()), *wide.get(None, ())]
-        if (comparisons := comparisons + len(others)) > MAX_COMPARISONS:
-            raise LimitError("too many rows of this table overlap", row.position)
-        for other in others:
+    rivals = [(exact[x.state, x.inputs], wide[x.state], wide[None]) for x in transitions]
+    if sum(map(len, chain(*rivals))) > MAX_COMPARISONS:
+        message = f"more than {MAX_COMPARISONS:,} pairs of rows of this table may overlap"
+        raise LimitError(message, transitions[0].position)
+    for row, others in zip(transitions, rivals, strict=True):
+        for other in chain(*others):
             goes_elsewhere = row.next and other.next and row.next != other.next
             disagrees = goes_elsewhere or _clash(row.outputs, other.outputs)
             if disagrees and not _clash(row.inputs, other.inputs):

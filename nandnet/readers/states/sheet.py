@@ -64,7 +64,7 @@ def find_state_sheet(source: Source, text: str) -> StateSheet | None:
             if rows and any(map(_CONDITION.fullmatch, rows[0].cells)):  # headings that span a second line
                 below = rows.pop(0).cells
                 padded = names + [""] * len(below)
-                spanned = accumulate(padded, lambda left, name: name or left)
+                spanned: Iterator[str] = accumulate(padded, lambda left, name: name or left)
                 names = [f"{upper} {lower}".strip() for upper, lower in zip(spanned, below, strict=False)]
             if all(value_of(cell) != OTHER for row in rows for cell in row.cells[state : state + 1]):
                 return None

@@ -27,9 +27,9 @@ def exact_logic(model: Model, effort: Effort) -> Circuit | Network:
     """Steps where the neurons come down to steps; else every row where that fits; and else adders."""
     if {*model.curves} <= {"step"}:
         return Network(model.inputs, model.outputs, model.output_signals, model.neurons)
-    with suppress(Undecidable):
-        return as_steps(model, 0, effort.check_clock)
     if len(model.inputs) <= MAX_TABLE_INPUTS and len(model.outputs) << len(model.inputs) <= MAX_CELLS:
+        with suppress(Undecidable):
+            return as_steps(model, 0, effort.check_clock)
         return _from_columns(model, _columns(model, effort))
     try:
         return as_steps(model, MAX_ADDERS, effort.check_clock)

@@ -197,3 +197,10 @@ def test_a_closed_pipe_ends_a_command_quietly():
 def test_repetition_is_not_scanned_again_from_each_place(format, text):
     """Each of these would take many minutes if it were."""
     assert refusal(text, format).position is not None
+
+
+def test_pass_through_neurons_count_against_the_limit():
+    size = len(nandnet.compile("adder:8", optimize=0, layered=True).neurons)
+    nandnet.compile("adder:8", optimize=0, layered=True, max_gates=size)
+    with pytest.raises(LimitError, match=f"this has {size} neurons"):
+        nandnet.compile("adder:8", optimize=0, layered=True, max_gates=size - 1)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Literal, Unpack
 
-from nandnet.base.errors import CheckError, NandnetError
+from nandnet.base.errors import CheckError, LimitError, NandnetError
 from nandnet.base.notebook import ShownAsPrinted
 from nandnet.base.options import Option, declared, settled
 from nandnet.base.text import columns
@@ -18,7 +18,7 @@ from nandnet.ir.objective import Basis, Measure, Objective
 from nandnet.ir.verdict import Verdict
 from nandnet.jobs.unproved import warn_if_unproved
 from nandnet.passes.duality import dual, nors_from_dual
-from nandnet.passes.layering import layered
+from nandnet.passes.layering import layered, layered_size
 from nandnet.passes.lowering import keep_nands, lower
 from nandnet.passes.perceptrons import merge_parallel_edges, nands_to_perceptrons, steps_to_perceptrons
 from nandnet.passes.rewrite import without_wires
@@ -100,7 +100,7 @@ def run_stages(source: Circuit | Network, options: CompileOptions) -> Stages:
     if isinstance(nands, Circuit):
         nands = perceptrons.to_circuit()  # in which every gate has its neuron's name
     if options["layered"]:
-        perceptrons = layered(perceptrons)
+        perceptrons = _in_layers(perceptrons, options["max_gates"])
     network = _checked(merge_parallel_edges(perceptrons), source, options["max_depth"])
     return Stages(circuit, nands, perceptrons, network, objective.effort if objective else None)
 
@@ -166,6 +166,13 @@ def _nands(circuit: Circuit, objective: Objective) -> NandGraph | Circuit:
     from nandnet.synthesis import best_nands
 
     return best_nands(circuit, objective)
+
+
+def _in_layers(network: Network, limit: int) -> Network:
+    if (size := layered_size(network)) > limit:
+        message = f"with its pass-through neurons, this has {size:,} neurons; the limit is {limit:,}"
+        raise LimitError(message, hint="--minimize depth needs fewer, and --max-gates raises the limit")
+    return layered(network)
 
 
 def _checked(network: Network, source: Circuit | Network, max_depth: int | None) -> Network:

@@ -62,6 +62,12 @@ def _spans(network: Network) -> list[range]:
     return [*map(range, network.levels, last_read)]
 
 
+def layered_size(network: Network) -> int:
+    """The neurons of `layered(network)`, counted without building any."""
+    *hidden, _ = layer_widths(rewrite(network, keep=range(len(network.inputs))))[1:]
+    return sum(hidden) + len(set(network.outputs))
+
+
 def layered(network: Network) -> Network:
     """The same function at the same depth, with the pass-through neurons as neurons of its own."""
     *hidden, last = strict_layers(rewrite(network, keep=range(len(network.inputs))))

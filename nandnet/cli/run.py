@@ -17,7 +17,7 @@ from nandnet.reports.sheet import ChosenRows
 from nandnet.reports.waveform import vcd_lines
 
 MAX_TICKS = 10_000_000
-PICTURES = (".png", ".svg", ".pdf")  # a .tex file gets the table
+PICTURES = (".png", ".svg", ".pdf", ".tikz")  # a .tex file gets the table
 
 
 def command(
@@ -35,7 +35,7 @@ def command(
     """Run a circuit with state, one tick for each row.
 
     A tick works out the outputs from the present state and the row. Then every register takes its next value.
-    With -o FILE.vcd, it writes a waveform, and with .png, .svg or .pdf it draws a timing diagram.
+    With -o FILE.vcd, it writes a waveform, and with .png, .svg, .pdf or .tikz it draws a timing diagram.
     """
     if not 0 <= (ticks or 0) <= MAX_TICKS:
         raise NandnetError(f"--ticks is from 0 to {MAX_TICKS:,}, not {ticks:,}")

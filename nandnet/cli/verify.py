@@ -24,7 +24,7 @@ def command(
 ) -> Exit:
     """Prove two sources equal, or show a row where they differ."""
     if file is not None:
-        extension_of(file, (".svg", ".png", ".pdf", ".tex"), "a figure")
+        extension_of(file, (".svg", ".png", ".pdf", ".tex", ".tikz"), "a figure")
         refuse_to_overwrite(file, reference, candidate)
     verdict, circuit = verify_and_load(reference, candidate, options)
     if as_json:

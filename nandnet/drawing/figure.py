@@ -24,7 +24,7 @@ from nandnet.drawing.views.tile import View
 from nandnet.ir.circuit import Circuit
 from nandnet.ir.network import Network
 
-EXTENSIONS = (".svg", ".png", ".pdf", ".tex", ".dot")
+EXTENSIONS = (".svg", ".png", ".pdf", ".tex", ".tikz", ".dot")
 
 SUBJECTS = {
     View.CIRCUIT: "the circuit as written",
@@ -58,7 +58,7 @@ class Picture:
                 return rendering.png(self.scene)
             case "pdf":
                 return rendering.pdf(self.scene)
-            case "tex":
+            case "tex" | "tikz":
                 return tikz(self.scene).encode()
             case "dot" if self.solution:
                 raise NandnetError("a DOT graph cannot be an exercise", hint="use svg, png, pdf or tex")
@@ -71,7 +71,7 @@ class Picture:
         return [Path(path), solution_path(path)] if self.solution else [Path(path)]
 
     def save(self, path: StrPath) -> None:
-        """Write the format that the extension names: .svg, .png, .pdf, .tex (TikZ) or .dot."""
+        """Write the format that the extension names: .svg, .png, .pdf, .tex or .tikz, or .dot."""
         write_file(path, self.render(format_of(path)))
         if self.solution:
             self.solution.save(solution_path(path))

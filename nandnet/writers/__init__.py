@@ -21,7 +21,7 @@ WRITERS = {
     ".bench": "bench",
     **dict.fromkeys((".aig", ".aag"), "aiger"),
     **dict.fromkeys((".csv", ".md", ".tex"), "handout"),
-    **dict.fromkeys((".svg", ".png", ".pdf", ".dot"), "figure"),
+    **dict.fromkeys((".svg", ".png", ".pdf", ".tikz", ".dot"), "figure"),
 }
 
 

@@ -33,7 +33,7 @@ def test_compile_and_save_write_figures_too(cli):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["-o", "x.jpg"], ".svg, .png, .pdf, .tex, .dot"),
+        (["-o", "x.jpg"], ".svg, .png, .pdf, .tex, .tikz, .dot"),
         (["-o", "x.svg", "--view", "gate"], "did you mean gates?"),
         (["-o", "x.svg", "--output", "cary"], "did you mean carry?"),
         (["-o", "x.svg", "--at", "a=1"], "no value was given for b"),

@@ -71,3 +71,9 @@ def mismatch(first, second):
     """The share of pixels that clearly differ, once a slip of a pixel or two is blurred away."""
     first, second = (np.asarray(each.filter(ImageFilter.BoxBlur(4)), int) for each in (first, second))
     return (np.abs(first - second).max(axis=2) > 60).mean()
+
+
+def test_commands_whose_tex_is_a_table_draw_as_tikz(cli, tmp_path):
+    assert cli("run", "lfsr:3", "--ticks", 4, "-o", "waves.tikz").status == 0
+    assert cli("compile", "half_adder", "-o", "adder.tikz").status == 0
+    assert all("tikzpicture" in (tmp_path / name).read_text() for name in ("waves.tikz", "adder.tikz"))

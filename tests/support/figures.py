@@ -78,7 +78,8 @@ def _trimmed(line):
 
 
 def _shared_segments(wires):
-    pieces = [(a, b, wire.shape.signal) for wire in wires for a, b in pairwise(wire.line) if abs(b - a) > 1]
+    """The short facets of a rounded bend are no segments: one may lie along a wire that merely crosses."""
+    pieces = [(a, b, wire.shape.signal) for wire in wires for a, b in pairwise(wire.line) if abs(b - a) > 6]
     if not pieces:
         return
     starts, ends, signals = map(np.array, zip(*pieces, strict=True))

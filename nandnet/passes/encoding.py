@@ -35,8 +35,11 @@ def encode(function: BooleanFunction, builder: BitBuilder, inputs: Sequence[int]
             encoder.add([source for source, _ in edges], tuple([weight for _, weight in edges]), bias)
         return encoder.literals
     for _, bias, edges, _ in function.neurons:
-        sources, weights = zip(*edges, strict=True) if edges else ((), ())
-        literals += builder.embed(perceptron_program(weights, bias), [literals[source] for source in sources])
+        weights, pins = [], []
+        for source, weight in edges:
+            weights.append(weight)
+            pins.append(literals[source])
+        literals += builder.embed(perceptron_program(tuple(weights), bias), pins)
     return literals
 
 
@@ -49,10 +52,14 @@ def dont_care_literals(function: BooleanFunction, literals: Sequence[int]) -> li
 
 def encode_gate(builder: BitBuilder, gate: Gate, operands: list[int]) -> int:
     match gate.kind:
-        case Kind.AND | Kind.NAND:
-            return negated_if(balanced(builder.and_, operands), gate.kind is Kind.NAND)
-        case Kind.NOT | Kind.WIRE:
-            return negated_if(operands[0], gate.kind is Kind.NOT)
+        case Kind.AND:
+            return balanced(builder.and_, operands)
+        case Kind.NOT:
+            return operands[0] ^ 1
+        case Kind.NAND:
+            return balanced(builder.and_, operands) ^ 1
+        case Kind.WIRE:
+            return operands[0]
         case Kind.OR | Kind.NOR:
             return negated_if(balanced(builder.or_, operands), gate.kind is Kind.NOR)
         case Kind.XOR | Kind.XNOR:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 from collections.abc import Sequence
 
 from nandnet.ir.function import BlockPath
@@ -15,6 +16,7 @@ class NandBuilder:
     def __init__(self, inputs: Sequence[str]) -> None:
         self.inputs = tuple(inputs)
         self.block: BlockPath = ()  # where new gates belong
+        self._next_signal = itertools.count(len(inputs))
         self._pins: list[tuple[int, int]] = []
         self._blocks: list[BlockPath] = []
         self._names: dict[int, str] = {}
@@ -74,4 +76,4 @@ class NandBuilder:
     def _add(self, pins: tuple[int, int]) -> int:
         self._pins.append(pins)
         self._blocks.append(self.block)
-        return len(self.inputs) + len(self._pins) - 1
+        return next(self._next_signal)

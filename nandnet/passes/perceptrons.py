@@ -16,8 +16,6 @@ With the bias 1, any one of them can, and that is a NOR.
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from nandnet.base.exact import Number, simplest
 from nandnet.base.text import UniqueNames
 from nandnet.ir.circuit import Circuit, Kind
@@ -30,13 +28,13 @@ def nands_to_perceptrons(graph: NandGraph | Circuit, kind: Kind = Kind.NAND) -> 
     """Rewrite each NAND, or each NOR, as the perceptron above."""
     names = signal_names(graph)[len(graph.inputs) :]
     blocks = graph.gate_blocks if isinstance(graph, NandGraph) else [gate.block for gate in graph.gates]
+    edge_from = [(signal, PIN_WEIGHT) for signal in range(len(graph.names))]
     neurons = []
     for name, sources, block in zip(names, graph.sources, blocks, strict=True):
-        pins = list(dict.fromkeys(sources))
-        if kind is Kind.NAND and len(pins) == 1:
-            pins *= 2  # NOT is NAND(x, x), with two parallel edges from one source
-        edges = tuple([(pin, PIN_WEIGHT) for pin in pins])
-        neurons.append(Neuron(name, gate_bias(kind, len(pins)), edges, block))
+        edges = tuple([edge_from[source] for source in dict.fromkeys(sources)])
+        if len(edges) == 1 and kind is Kind.NAND:
+            edges *= 2  # NOT is NAND(x, x), with two parallel edges from one source
+        neurons.append(Neuron(name, gate_bias(kind, len(edges)), edges, block))
     return Network(
         graph.inputs, graph.outputs, graph.output_signals, tuple(neurons), ascending=graph.ascending
     )
@@ -52,7 +50,7 @@ def merge_parallel_edges(network: Network) -> Network:
                 totals[source] = simplest(totals.get(source, 0) + weight)
             neuron = Neuron(neuron.name, neuron.bias, tuple(totals.items()), neuron.block)
         neurons.append(neuron)
-    return replace(network, neurons=tuple(neurons))
+    return network.annotated(neurons=tuple(neurons), check=None)
 
 
 def steps_to_perceptrons(circuit: Circuit) -> Network:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import json
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
 
 from nandnet.base.errors import LimitError, NandnetError
-from nandnet.base.exact import decimal_places, format_number, scale_to_integers
+from nandnet.base.exact import Number, decimal_places, format_number, scale_to_integers
 from nandnet.base.files import write_file
 from nandnet.base.limits import TOO_MANY_DIGITS, fits_one_neuron
 from nandnet.ir.function import BooleanFunction
@@ -57,19 +58,24 @@ def _one_to_a_line(items: Iterable[str]) -> Iterator[str]:
 
 
 def _neuron_json(name: str, neuron: Neuron, names: list[str]) -> str:
-    bias: object = neuron.bias
-    edges: Iterable[tuple[int, object]] = neuron.edges
-    numbers = [neuron.bias, *dict(neuron.edges).values()]
-    if not fits_one_neuron(numbers):
+    weight_of = dict(neuron.edges)
+    template = _template(neuron.bias, *weight_of.values())
+    if template is None:
         raise LimitError(f"{neuron.name} cannot be saved: {TOO_MANY_DIGITS}")
-    if type(sum(numbers)) is not int:
-        if None in map(decimal_places, numbers):  # JSON cannot say 1/3, but a multiple fires on the same rows
-            numbers[:] = scale_to_integers(numbers)
-        bias, *texts = map(format_number, numbers)
-        edges = zip(dict(neuron.edges), texts, strict=True)
-    weights = ", ".join([f"{names[source]}: {weight}" for source, weight in edges])
     block = f', "block": {_to_json(neuron.block)}' if neuron.block else ""
-    return f'{{"name": {name}, "bias": {bias}, "weights": {{{weights}}}{block}}}'
+    return template % (name, *map(names.__getitem__, weight_of), block)
+
+
+@lru_cache(maxsize=256)
+def _template(*numbers: Number) -> str | None:
+    """A neuron with this bias and these weights, with gaps for its name, its sources and its block."""
+    if not fits_one_neuron(numbers):
+        return None
+    if None in map(decimal_places, numbers):  # JSON cannot say 1/3, but a multiple fires on the same rows
+        numbers = tuple(scale_to_integers(numbers))
+    bias, *weights = map(format_number, numbers)
+    edges = ", ".join([f"%s: {weight}" for weight in weights])
+    return f'{{"name": %s, "bias": {bias}, "weights": {{{edges}}}%s}}'
 
 
 def _to_json(names: str | tuple[str, ...]) -> str:

@@ -9,6 +9,10 @@ from typing import NamedTuple
 
 import webencodings
 
+# `new_tuple(Position, (source, offset))` is `Position(source, offset)` in half the time, since a
+# NamedTuple's own constructor is a Python function. It is for code that runs once for each gate.
+new_tuple = tuple.__new__
+
 
 @dataclass(frozen=True, eq=False)
 class Source:
@@ -29,7 +33,7 @@ class Source:
         return text.replace("\r\n", "\n").replace("\r", "\n")
 
     def at(self, offset: int) -> Position:
-        return Position(self, offset)
+        return new_tuple(Position, (self, offset))
 
 
 class Position(NamedTuple):

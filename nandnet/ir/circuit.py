@@ -37,7 +37,7 @@ class Kind(Enum):
     __hash__ = object.__hash__
 
 
-_PIN_COUNTS = dict.fromkeys(Kind, range(1, sys.maxsize)) | {
+PIN_COUNTS = dict.fromkeys(Kind, range(1, sys.maxsize)) | {
     **dict.fromkeys((Kind.ZERO, Kind.ONE), range(1)),
     **dict.fromkeys((Kind.NOT, Kind.WIRE), range(1, 2)),
     Kind.MUX: range(3, 4),
@@ -59,6 +59,10 @@ class Gate(NamedTuple):
     block: BlockPath = ()
     position: Position | None = None
     perceptron: Perceptron | None = None
+
+
+class CheckedGates(tuple[Gate, ...]):
+    """Gates of which their maker has made sure, as `exact_gate` would. A Circuit does not do so again."""
 
 
 class Instance(NamedTuple):
@@ -88,11 +92,13 @@ class Circuit(BooleanFunction):
     drawn_at: Mapping[Position, str] = field(default_factory=dict, compare=False)  # such as "(120,40)"
 
     def __post_init__(self) -> None:
-        signals = itertools.count(len(self.inputs))
-        self._settle(gates=tuple(map(_exact_gate, self.gates, signals)), dont_cares=tuple(self.dont_cares))
+        checked = map(exact_gate, self.gates, itertools.count(len(self.inputs)))
+        gates = tuple(self.gates if isinstance(self.gates, CheckedGates) else checked)
+        self._settle(len(gates), gates=gates, dont_cares=tuple(self.dont_cares))
         if len(self.dont_cares) not in (0, len(self.outputs)):
             raise NandnetError("there must be a don't-care signal, or None, for each output")
-        earlier_signals([at for at in self.dont_cares if at is not None], len(self.names), "a don't-care")
+        free = [at for at in self.dont_cares if at is not None]
+        earlier_signals(free, len(self.inputs) + len(gates), "a don't-care")
 
     @cached_property
     def names(self) -> tuple[str | None, ...]:
@@ -129,9 +135,10 @@ class Circuit(BooleanFunction):
         return f"<Circuit: {ports}, {count(self.gate_count, 'gate')}>"
 
 
-def _exact_gate(gate: Gate, signal: int) -> Gate:
+def exact_gate(gate: Gate, signal: int) -> Gate:
+    """The gate with exact numbers, if it has the pins of its kind and reads only earlier signals."""
     kind, operands, name, _, _, perceptron = gate
-    fits = perceptron is None and len(operands) in _PIN_COUNTS.get(kind, ())
+    fits = perceptron is None and len(operands) in PIN_COUNTS.get(kind, ())
     if fits and type(operands) is tuple:
         for operand in operands:
             if type(operand) is not int or not 0 <= operand < signal:

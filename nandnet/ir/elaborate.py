@@ -2,31 +2,20 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, cast
 
 from nandnet.base.errors import LimitError, NandnetError, did_you_mean
 from nandnet.base.limits import MAX_BLOCK_DEPTH
 from nandnet.base.source import Position
 from nandnet.base.text import UniqueNames, list_names
-from nandnet.ir.circuit import Circuit, Gate, Instance, Kind
+from nandnet.ir.circuit import CheckedGates, Circuit, Instance, Kind
 from nandnet.ir.function import BlockPath
 from nandnet.ir.module import Driver, Module, Net, Register, Use
+from nandnet.ir.ordering import ONE_CLOCK as ONE_CLOCK
+from nandnet.ir.ordering import FlatNet, Inner, Ordering, name_of
 
-UNDRIVEN = -1  # in place of the signal of a net that depends on one which nothing drives
 PINS_PER_GATE = 16
-ONE_CLOCK = "every register ticks together: use one edge of one clock input, and an enable to skip ticks"
-
-
-class Inner(NamedTuple):
-    """A net that is private to one instance."""
-
-    path: BlockPath
-    net: Net
-
-
-FlatNet = Net | Inner
 
 
 def elaborate(top: Module, modules: Mapping[str, Module], max_gates: int, title: str = "") -> Circuit:
@@ -35,27 +24,31 @@ def elaborate(top: Module, modules: Mapping[str, Module], max_gates: int, title:
     flat = _Expansion(top, modules)
     clock = _clock(flat, top.inputs)
     inputs = [name for name in top.inputs if name != clock]
-    ordering = _Ordering([*inputs, *flat.registers], flat.drivers, flat.blocks, clock)
+    ordering = Ordering([*inputs, *flat.registers], flat.drivers, flat.blocks, clock)
     ports: list[tuple[str, FlatNet, Position | None]] = [*top.outputs]
     dont_cares = [top.dont_cares.get(name) for name, _, _ in ports]
     if flat.registers:
         names = UniqueNames([*inputs, *(name for name, net, _ in ports if net not in flat.registers)])
-        inputs += [names.claim(_name_of(net) or "q") for net in flat.registers]
+        inputs += [names.claim(name_of(net) or "q") for net in flat.registers]
         names = UniqueNames([*inputs, *(name for name, _, _ in ports)])
         for name, register in zip(inputs[-len(flat.registers) :], flat.registers.values(), strict=True):
             ports.append((names.claim(f"next_{name}"), register.next, register.position))
             dont_cares.append(register.dont_care)
+
+    def signal_at(net: FlatNet, position: Position | None) -> int:
+        return net if top.numbered and isinstance(net, int) else ordering.driven_signal(net, position)
+
     signal_of: dict[str, int] = {}
     for name, net, position in ports:
-        signal = ordering.driven_signal(net, position)
+        signal = signal_at(net, position)
         if signal_of.setdefault(name, signal) != signal:
             raise NandnetError(f"two different outputs are called {name}", position, "rename one of the two")
-    free = [None if net is None else ordering.driven_signal(net, top.position) for net in dont_cares]
+    free = [None if net is None else signal_at(net, top.position) for net in dont_cares]
     return Circuit(
         tuple(inputs),
         tuple([name for name, _, _ in ports]),
         tuple([signal_of[name] for name, _, _ in ports]),
-        tuple(ordering.gates),
+        top.numbered or CheckedGates(ordering.gates),
         tuple(free) if any(signal is not None for signal in free) else (),
         tuple(flat.instances),
         title or top.name,
@@ -69,7 +62,7 @@ def _clock(flat: _Expansion, inputs: Sequence[str]) -> str | None:
     for net, register in flat.registers.items():
         if (source := register.clock) is None:
             continue
-        name, is_falling, passed = _name_of(net) or "this register", False, set()
+        name, is_falling, passed = name_of(net) or "this register", False, set()
         while (
             (driver := flat.drivers.get(source))
             and driver.kind in (Kind.WIRE, Kind.NOT)
@@ -78,7 +71,7 @@ def _clock(flat: _Expansion, inputs: Sequence[str]) -> str | None:
             passed.add(source)
             source, is_falling = driver.operands[0], is_falling != (driver.kind is Kind.NOT)
         if source not in inputs:
-            message = f"{name} has a derived clock: {_name_of(source) or 'its clock'} is not an input"
+            message = f"{name} has a derived clock: {name_of(source) or 'its clock'} is not an input"
             raise NandnetError(message, register.position, ONE_CLOCK)
         first = first or (source, is_falling)
         if first != (source, is_falling):
@@ -152,7 +145,9 @@ class _Expansion:
     """The drivers of every instance in one mapping. A port's net is the outer net that it is joined to."""
 
     def __init__(self, top: Module, modules: Mapping[str, Module]) -> None:
-        self.drivers: dict[FlatNet, Driver] = dict(top.drivers.items())
+        self.drivers: dict[FlatNet, Driver] = (
+            dict(top.drivers.items()) if top.uses else cast(Any, top.drivers)
+        )
         self.registers: dict[FlatNet, Register] = dict(top.registers.items())
         self.blocks: dict[FlatNet, BlockPath] = {}
         self.instances: list[Instance] = []
@@ -217,99 +212,3 @@ def _outer(net: Net, path: BlockPath, joined: Mapping[Net, FlatNet]) -> FlatNet:
     if net in joined:
         return joined[net]
     return Inner(path, net) if path else net
-
-
-def _name_of(net: FlatNet) -> str | None:
-    if isinstance(net, Inner):
-        return ".".join((*net.path, net.net)) if isinstance(net.net, str) else None
-    return net if isinstance(net, str) else None
-
-
-class _Ordering:
-    """Numbers the gates so that each comes after its operands, keeping the author's order where it can.
-
-    A gate that depends on an undriven net is left out. That is an error only if an output needs it.
-    """
-
-    def __init__(
-        self,
-        inputs: Sequence[FlatNet],
-        drivers: Mapping[FlatNet, Driver],
-        blocks: Mapping[FlatNet, BlockPath],
-        clock: str | None,
-    ) -> None:
-        self._clock = clock
-        self._drivers, self._blocks, self._input_count = drivers, blocks, len(inputs)
-        self._signals: dict[FlatNet, int] = {name: signal for signal, name in enumerate(inputs)}
-        self.gates: list[Gate] = []
-        for net, driver in drivers.items():
-            if net not in self._signals:
-                try:
-                    self._place(net, driver)
-                except KeyError:  # it reads a net that is defined further down
-                    self._place_after_operands(net)
-
-    def _place(self, net: FlatNet, driver: Driver) -> None:
-        operands = tuple(map(self._signals.__getitem__, driver.operands))
-        if UNDRIVEN in operands:
-            self._signals[net] = UNDRIVEN
-            return
-        self._signals[net] = self._input_count + len(self.gates)
-        block = self._blocks.get(net, ())
-        self.gates.append(
-            Gate(driver.kind, operands, _name_of(net), block, driver.position, driver.perceptron)
-        )
-
-    def _place_after_operands(self, start: FlatNet) -> None:
-        waiting = {start: iter(self._drivers[start].operands)}  # each net waits for the one after it
-        while waiting:
-            net = next(reversed(waiting))
-            for operand in waiting[net]:
-                if operand in self._signals:
-                    continue
-                if operand in waiting:
-                    nets = list(waiting)
-                    raise self._loop_error(nets[nets.index(operand) :])
-                if operand in self._drivers:
-                    waiting[operand] = iter(self._drivers[operand].operands)
-                    break
-                self._signals[operand] = UNDRIVEN
-            else:
-                waiting.popitem()
-                self._place(net, self._drivers[net])
-
-    def _loop_error(self, loop: list[FlatNet]) -> NandnetError:
-        named = [net for net in loop if _name_of(net)] or loop
-        names = list_names(dict.fromkeys(_name_of(net) or "unnamed gates" for net in named))
-        hint = (
-            "a signal cannot depend on itself within a tick, so put a register in the loop;\n"
-            "      two crossed NANDs are written: qn = nand(r, q); next q = nand(s, qn)"
-        )
-        return NandnetError(f"loop through {names}", self._drivers[named[0]].position, hint)
-
-    def driven_signal(self, net: FlatNet, position: Position | None) -> int:
-        if (signal := self._signals.get(net, UNDRIVEN)) != UNDRIVEN:
-            return signal
-        while net in self._drivers:
-            driver = self._drivers[net]
-            position = driver.position or position
-            net = next(operand for operand in driver.operands if self._signals[operand] == UNDRIVEN)
-        name = _name_of(net) or "a net"
-        if net == self._clock:
-            raise NandnetError(
-                f"the clock {name} is also read as a value, as a latch reads it", position, ONE_CLOCK
-            )
-        driven = [other for other, at in self._signals.items() if isinstance(other, str) and at != UNDRIVEN]
-        others = [other for other in driven[:5000] if other.partition("[")[0] != name.partition("[")[0]]
-        hint = did_you_mean(name, others, cutoff=0.75) or "define it, or declare it as an input"
-        message = f"{name} is undriven: it is not an input, and is not defined"
-        raise NandnetError(message, _at_mention(name, position), hint)
-
-
-def _at_mention(name: str, position: Position | None) -> Position | None:
-    """Move a statement's position along its line, to the name itself."""
-    if position is None:
-        return None
-    rest = position.line_text[position.column - 1 :]
-    mention = re.search(rf"(?<!\w){re.escape(name)}(?!\w)", rest)
-    return position.source.at(position.offset + mention.start()) if mention else position

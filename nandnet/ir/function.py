@@ -49,7 +49,7 @@ class BooleanFunction:
     ascending: frozenset[str] = dataclasses.field(default=frozenset(), kw_only=True)
     initial: tuple[int, ...] = dataclasses.field(default=(), kw_only=True)
 
-    def _settle(self, **fields: Any) -> None:
+    def _settle(self, node_count: int, **fields: Any) -> None:
         """For `__post_init__`: store the fields in their checked form, then check the ports."""
         ports = {
             name: tuple(getattr(self, name)) for name in ("inputs", "outputs", "output_signals", "initial")
@@ -62,7 +62,7 @@ class BooleanFunction:
             raise NandnetError("each register needs an input, an output, and an initial value of 0 or 1")
         if len(self.outputs) != len(self.output_signals):
             raise NandnetError("there must be one output signal for each output")
-        signals = earlier_signals(self.output_signals, len(self.names), "an output")
+        signals = earlier_signals(self.output_signals, len(self.inputs) + node_count, "an output")
         vars(self).update(output_signals=signals)
         refuse_repeats([name for name, _ in {*zip(self.outputs, signals, strict=True)}], "different outputs")
 

@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from nandnet.base.errors import NandnetError
-from nandnet.base.source import Position
-from nandnet.ir.circuit import Kind, Perceptron
+from nandnet.base.source import Position, new_tuple
+from nandnet.ir.circuit import CheckedGates, Kind, Perceptron
 
 Net = str | int  # the author's name, or a number from Module.unnamed()
 
@@ -52,6 +52,8 @@ class Module:
         self.registers: dict[Net, Register] = {}
         self.uses: list[Use] = []
         self.dont_cares: dict[str, Net] = {}  # for an output, the net that is 1 where it may be anything
+        # In place of `drivers`, where a file numbers its gates as a Circuit does. An int net is then a signal.
+        self.numbered: CheckedGates | None = None
         self._driven_outside: dict[Net, tuple[str, Position | None]] = {}
         self._unnamed_count = 0
 
@@ -78,10 +80,10 @@ class Module:
     ) -> Net:
         """Drive `target`, or a new unnamed net, and return it."""
         if target is None:
-            target = self.unnamed()
+            target = self._unnamed_count = self._unnamed_count + 1
         elif target in self.drivers or target in self._driven_outside:
             self._claim(target, position)
-        self.drivers[target] = Driver(kind, operands, position, perceptron)
+        self.drivers[target] = new_tuple(Driver, (kind, operands, position, perceptron))
         return target
 
     def add_register(self, net: Net, register: Register) -> None:

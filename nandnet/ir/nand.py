@@ -28,7 +28,7 @@ class NandGraph(BooleanFunction):
         }
         if len(set(map(len, columns.values()))) > 1:
             raise NandnetError("every NAND needs two pins, a name or None, and a block")
-        self._settle(**columns)
+        self._settle(len(columns["left"]), **columns)
         for signal, (a, b) in enumerate(zip(self.left, self.right, strict=True), len(self.inputs)):
             if not (0 <= a < signal and 0 <= b < signal) and not a == b == LOW:
                 earlier_signals((a, b), signal, f"the NAND {signal}")

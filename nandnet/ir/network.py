@@ -6,6 +6,7 @@ import itertools
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, cast
 
 import numpy as np
@@ -91,8 +92,8 @@ class Network(NeuronGraph):
     check: Verdict | None = field(default=None, init=False, compare=False)
 
     def __post_init__(self) -> None:
-        signals = itertools.count(len(self.inputs))
-        self._settle(neurons=tuple(map(_exact_neuron, self.neurons, signals)))
+        neurons = tuple(map(_exact_neuron, self.neurons, itertools.count(len(self.inputs))))
+        self._settle(len(neurons), neurons=neurons)
         refuse_repeats(self.names, "signals")
 
     @property
@@ -100,15 +101,21 @@ class Network(NeuronGraph):
         return sum(len(neuron.edges) for neuron in self.neurons)
 
     @cached_property
+    def _samples(self) -> list[Neuron]:
+        """One neuron of each bias and row of weights. A network of gates has only a few."""
+        weight = itemgetter(1)
+        return list({(each.bias, *map(weight, each.edges)): each for each in self.neurons}.values())
+
+    @cached_property
     def gate_kind(self) -> Kind | None:
         """NAND or NOR, if every neuron spells one, of any width."""
-        spelt = (kind for kind in (Kind.NAND, Kind.NOR) if all(each.spells(kind) for each in self.neurons))
+        spelt = (kind for kind in (Kind.NAND, Kind.NOR) if all(each.spells(kind) for each in self._samples))
         return next(spelt, None)
 
     @cached_property
     def is_nand_only(self) -> bool:
         """Whether it is made wholly of two-input NANDs."""
-        return self.gate_kind is Kind.NAND and all(len(neuron.pins) <= 2 for neuron in self.neurons)
+        return self.gate_kind is Kind.NAND and all(len(neuron.pins) <= 2 for neuron in self._samples)
 
     def weights(self, neuron: Neuron) -> dict[str, Number]:
         """The neuron's total weight on each source, by name."""

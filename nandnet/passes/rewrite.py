@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import chain, compress
+from itertools import accumulate, chain, compress, filterfalse
 from typing import Any, TypeVar
 
-from nandnet.ir.circuit import Circuit, Gate, Kind
+from nandnet.base.source import new_tuple
+from nandnet.ir.circuit import CheckedGates, Circuit, Gate, Kind
 from nandnet.ir.nand import LOW, NandGraph
 from nandnet.ir.network import Network, Neuron
 from nandnet.ir.ports import output_places
@@ -34,10 +35,9 @@ def rewrite(graph: Graph, keep: Iterable[int] = (), same_as: Mapping[int, int] |
     if all(is_kept):
         return graph
 
-    new = {LOW: LOW} | {old: number for number, old in enumerate(compress(range(len(is_kept)), is_kept))}
+    new = [*accumulate(is_kept[:-1], initial=0), LOW]  # each signal's new number; LOW indexes the last
     for signal in sorted(same_as):
-        if same_as[signal] in new:
-            new[signal] = new[same_as[signal]]
+        new[signal] = new[same_as[signal]]
     return replace(
         graph,
         inputs=tuple(compress(graph.inputs, is_kept)),
@@ -46,12 +46,15 @@ def rewrite(graph: Graph, keep: Iterable[int] = (), same_as: Mapping[int, int] |
     )
 
 
-def _renumbered_nodes(graph: Graph, is_kept: bytearray, new: Mapping[int, int]) -> dict[str, Any]:
+def _renumbered_nodes(graph: Graph, is_kept: bytearray, new: list[int]) -> dict[str, Any]:
     def moved(signals: Iterable[int]) -> tuple[int, ...]:
         return tuple(map(new.__getitem__, signals))
 
     if isinstance(graph, Circuit):
-        gates = [Gate(gate.kind, moved(gate.operands), *gate[2:]) for gate in compress(graph.gates, is_kept)]
+        gates = CheckedGates(
+            new_tuple(Gate, (kind, moved(operands), name, block, position, perceptron))
+            for kind, operands, name, block, position, perceptron in compress(graph.gates, is_kept)
+        )
         return {"gates": gates, "dont_cares": [None if at is None else new[at] for at in graph.dont_cares]}
     if isinstance(graph, NandGraph):
         pins = {side: moved(compress(getattr(graph, side), is_kept)) for side in ("left", "right")}
@@ -82,11 +85,9 @@ def without_wires(circuit: Circuit) -> Circuit:
             source = source_of[signal] = source_of.get(gate.operands[0], gate.operands[0])
             if source >= first and gates[source - first].name is None:
                 gates[source - first] = gates[source - first]._replace(name=gate.name)
-    return (
-        rewrite(replace(circuit, gates=tuple(gates)), range(len(circuit.names)), source_of)
-        if source_of
-        else circuit
-    )
+    if not source_of:
+        return circuit
+    return rewrite(circuit.annotated(gates=tuple(gates)), range(first + len(gates)), source_of)
 
 
 def without_repeats(circuit: Circuit, kinds: Container[Kind]) -> Circuit:
@@ -107,12 +108,14 @@ def without_idle_constants(circuit: Circuit) -> Circuit:
     first, gates = len(circuit.inputs), list(circuit.gates)
     constants: dict[int, Kind] = {}  # and the wires that carry them
     for signal, gate in enumerate(circuit.gates, first):
-        if gate.kind in (Kind.ZERO, Kind.ONE):
+        if not gate.operands and gate.perceptron is None:
             constants[signal] = gate.kind
-        elif gate.kind is Kind.WIRE and gate.operands[0] in constants:
+        elif constants.keys().isdisjoint(gate.operands):
+            continue
+        elif gate.kind is Kind.WIRE:
             constants[signal] = constants[gate.operands[0]]
-        elif gate.kind is Kind.NAND and not constants.keys().isdisjoint(gate.operands):
+        elif gate.kind is Kind.NAND:
             pins = tuple([pin for pin in gate.operands if constants.get(pin) is not Kind.ONE])
             gates[signal - first] = gate._replace(operands=pins or gate.operands)
-    others = (signal for signal in range(len(circuit.names)) if signal not in constants)
-    return rewrite(replace(circuit, gates=tuple(gates)), others)
+    others = filterfalse(constants.__contains__, range(first + len(gates)))
+    return rewrite(circuit.annotated(gates=tuple(gates)), others)

@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 import re
+from itertools import repeat
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from nandnet.base.errors import NandnetError
-from nandnet.base.source import Position, Source
+from nandnet.base.source import Position, Source, new_tuple
 from nandnet.base.text import UniqueNames, count
 from nandnet.bits.program import is_negated, literal_of, node_of
-from nandnet.ir.circuit import Circuit, Kind
+from nandnet.ir.circuit import CheckedGates, Circuit, Gate, Kind
 from nandnet.ir.elaborate import elaborate, refuse_past_gate_limit
 from nandnet.ir.module import Module, Net, Register
 from nandnet.readers.options import ReadOptions
@@ -25,6 +29,18 @@ class Header(NamedTuple):
 
 
 PROPERTIES = ("bad-state", "constraint", "justice", "fairness")  # a header may go on to count these
+MAX_NUMBER_BYTES = 9  # in a binary file: 63 bits
+KINDS = np.array([Kind.ZERO, Kind.ONE, Kind.AND, Kind.NOT])  # of the literals 0, 1, even and odd
+Literals = NDArray[np.int64]
+Line = tuple[list[int], Position | None]
+
+
+class _Wiring(NamedTuple):
+    """Literals as a binary file numbers them: the inputs, the latches, and then each AND in turn."""
+
+    ands: Literals  # a row for each: its two operands, and itself
+    sinks: Literals  # what the latches and then the outputs read
+    positions: NDArray[np.object_]  # of the ANDs, and then of the sinks
 
 
 class _Cursor:
@@ -51,9 +67,7 @@ class _Cursor:
         line, self.offset = self.text[self.offset : end], min(end + 1, len(self.text))
         return line
 
-    def literals(
-        self, how_many: int, what: str, header: Header, optional: int = 0
-    ) -> tuple[list[int], Position | None]:
+    def literals(self, how_many: int, what: str, header: Header, optional: int = 0) -> Line:
         start = self.offset
         if start == len(self.text):
             raise self.error(f"the file ends where {what} should be", start, CUT_SHORT)
@@ -69,28 +83,24 @@ class _Cursor:
             raise self.error(message, start)
         return literals, self.position(start)
 
-    def deltas(self, how_many: int) -> list[int]:
+    def deltas(self, how_many: int) -> Literals:
         """Numbers of seven bits a byte, low group first; a set top bit means that more follow."""
         self.past_text = True
-        numbers: list[int] = []
-        value = shift = 0
-        data = self.source.data
-        while len(numbers) < how_many:
-            if self.offset == len(data):
-                message = f"the file ends after {len(numbers) // 2:,} of {count(how_many // 2, 'AND gate')}"
-                raise self.error(message, self.offset, CUT_SHORT)
-            byte = data[self.offset]
-            self.offset += 1
-            value |= (byte & 0x7F) << shift
-            if byte < 0x80:
-                numbers.append(value)
-                value = shift = 0
-            elif (shift := shift + 7) > 63:
-                raise self.error("a number in an AND gate is too long", self.offset)
+        data = np.frombuffer(self.source.data, np.uint8)[self.offset :][: MAX_NUMBER_BYTES * (how_many + 1)]
+        ends = np.flatnonzero(np.append(data, np.uint8(0)) < 0x80)[:how_many] + 1
+        starts = np.append(0, ends)[:-1]
+        lengths = ends - starts
+        for start in starts[lengths > MAX_NUMBER_BYTES][:1]:
+            raise self.error("a number in an AND gate is too long", self.offset + start + 10)
+        if how_many and ends[-1] > len(data):
+            message = f"the file ends after {(len(ends) - 1) // 2:,} of {count(how_many // 2, 'AND gate')}"
+            raise self.error(message, len(self.text), CUT_SHORT)
+        numbers = (data[starts] & 0x7F).astype(np.int64)
+        for group in range(1, lengths.max(initial=0)):
+            longer = np.flatnonzero(lengths > group)
+            numbers[longer] |= (data[starts[longer] + group] & 0x7F).astype(np.int64) << 7 * group
+        self.offset += int(lengths.sum())
         return numbers
-
-
-And = tuple[int, int, int, Position | None]
 
 
 def read(source: Source, options: ReadOptions) -> Circuit:
@@ -103,29 +113,24 @@ def read(source: Source, options: ReadOptions) -> Circuit:
         inputs = [cursor.literals(1, "an input", header) for _ in range(header.inputs)]
     latches = [_latch(cursor, header, index) for index in range(header.latches)]
     outputs = [cursor.literals(1, "an output", header) for _ in range(header.outputs)]
-    ands = _binary_ands(cursor, header) if cursor.is_binary else _ascii_ands(cursor, header)
-    symbols = _read_symbols(cursor, header)
+    sinks = [([following], position) for (_, following, _), position in latches] + outputs
+    if cursor.is_binary:
+        wiring, symbols = _binary_wiring(cursor, header, sinks), _read_symbols(cursor, header)
+    else:
+        ands = [cursor.literals(3, "an AND gate", header) for _ in range(header.ands)]
+        symbols, wiring = _read_symbols(cursor, header), _renumbered(inputs + latches, ands, sinks)
 
-    names = UniqueNames()
-    module = Module(position=source.at(0))
-    nets = _Nets(module)
-    for index, ([literal], position) in enumerate(inputs):
-        name = names.claim(symbols.get(f"i{index}", f"i{index}"))
-        nets.define(literal, name, position)
+    names, module = UniqueNames(), Module(position=source.at(0))
+    keys = [f"i{index}" for index in range(header.inputs)] + [f"l{index}" for index in range(header.latches)]
+    ports = [names.claim(symbols.get(key, key)) for key in keys]
+    for name, (_, position) in zip(ports, inputs, strict=False):
         module.add_input(name, position)
-    registers = [names.claim(symbols.get(f"l{index}", f"l{index}")) for index in range(header.latches)]
-    for name, (literal, _, _, position) in zip(registers, latches, strict=True):
-        nets.define(literal, name, position)
-    for literal, _, _, position in ands:
-        nets.define(literal, module.unnamed(), position)
-    for literal, a, b, position in ands:
-        operands = (nets.net(a, position), nets.net(b, position))
-        module.add_gate(Kind.AND, operands, position, nets.net(literal, position))
-    for name, (_, following, initial, position) in zip(registers, latches, strict=True):
-        module.add_register(name, Register(nets.net(following, position), initial, position))
-    repeated: dict[tuple[str, Net], str] = {(name, name): name for name in module.inputs + registers}
-    for index, ([literal], position) in enumerate(outputs):
-        wanted, net = symbols.get(f"o{index}", f"o{index}"), nets.net(literal, position)
+    nets = _add_gates(module, ports, wiring)
+    for name, net, ((_, _, initial), position) in zip(ports[len(inputs) :], nets, latches, strict=False):
+        module.add_register(name, Register(net, initial, position))
+    repeated: dict[tuple[str, Net], str] = {(name, name): name for name in ports}
+    for index, (net, (_, position)) in enumerate(zip(nets[len(latches) :], outputs, strict=True)):
+        wanted = symbols.get(f"o{index}", f"o{index}")
         if (wanted, net) not in repeated:
             repeated[wanted, net] = names.claim(wanted)
         module.add_output(repeated[wanted, net], position, net)
@@ -133,33 +138,41 @@ def read(source: Source, options: ReadOptions) -> Circuit:
     return elaborate(module, {}, len(module.drivers) + header.latches, source.name)
 
 
-class _Nets:
-    """The net of each literal. A negated literal gets one NOT gate, when it is first read."""
+def _add_gates(module: Module, ports: list[str], wiring: _Wiring) -> list[Net]:
+    """Add the ANDs, and a gate for each negated or constant literal where it is first read.
 
-    def __init__(self, module: Module) -> None:
-        self._module = module
-        self._of_literal: dict[int, Net] = {}
+    Returns the net of each sink.
+    """
+    ands, sinks, positions = wiring
+    first = len(ports)
+    mentions = np.append(ands, sinks)
+    makes_gate = (mentions < 2) | (mentions % 2 == 1)
+    makes_gate[2 : ands.size : 3] = True
+    places = np.flatnonzero(makes_gate)
+    earliest = np.full(literal_of(first + len(ands) + 1), len(mentions))
+    np.minimum.at(earliest, mentions[places], places)
+    places = places[earliest[mentions[places]] == places]
+    made = mentions[places]  # the literal of each gate
+    signals = np.empty_like(earliest)  # of each literal
+    signals[np.append(2 * np.arange(1, first + 1), made)] = np.arange(first + len(made))
 
-    def define(self, literal: int, net: Net, position: Position | None) -> None:
-        if literal < 2 or is_negated(literal):
-            message = f"literal {literal} cannot be defined: it must be even, and 2 or more"
-            raise NandnetError(message, position)
-        if literal in self._of_literal:
-            raise NandnetError(f"literal {literal} is driven twice", position)
-        self._of_literal[literal] = net
+    kinds = np.where(made < 2, made, 2 + made % 2)  # places in KINDS
+    of_ands, of_nots = signals[ands[:, :2].T].tolist(), signals[made[kinds == 3] - 1].tolist()
+    operands = np.array([repeat(()), repeat(()), zip(*of_ands, strict=True), zip(of_nots)])
+    lines = np.maximum(places // 3, places - 2 * len(ands))
+    columns = KINDS[kinds].tolist(), map(next, operands[kinds].tolist()), repeat(None), repeat(())
+    rows = zip(*columns, positions[lines].tolist(), repeat(None), strict=False)
+    gates = CheckedGates(map(new_tuple, repeat(Gate), rows))
 
-    def net(self, literal: int, position: Position | None) -> Net:
-        net = self._of_literal.get(literal)
-        if net is not None:
-            return net
-        if literal < 2:
-            net = self._module.add_gate(Kind.ONE if literal else Kind.ZERO, (), position)
-        elif literal - 1 in self._of_literal and is_negated(literal):
-            net = self._module.add_gate(Kind.NOT, (self._of_literal[literal - 1],), position)
-        else:
-            raise NandnetError(f"literal {literal} is undriven: it is not an input or an AND gate", position)
-        self._of_literal[literal] = net
-        return net
+    def net(signal: int) -> Net:
+        return ports[signal] if signal < first else signal
+
+    if (ands[:, :2] < ands[:, 2:]).all():
+        module.numbered = gates
+    else:
+        for signal, gate in enumerate(gates, first):
+            module.add_gate(gate.kind, list(map(net, gate.operands)), gate.position, signal)
+    return list(map(net, signals[sinks].tolist()))
 
 
 def _read_header(cursor: _Cursor) -> Header:
@@ -179,31 +192,45 @@ def _read_header(cursor: _Cursor) -> Header:
     return header
 
 
-def _latch(cursor: _Cursor, header: Header, index: int) -> And:
+def _latch(cursor: _Cursor, header: Header, index: int) -> Line:
     """Its literal, that of its next value, and its initial value: 0 where the file leaves that unset."""
     implied = [literal_of(header.inputs + index + 1)] if cursor.is_binary else []
     numbers, position = cursor.literals(2 - len(implied), "a latch", header, optional=1)
     literal, following, initial = [*implied, *numbers, 0][:3]
     if initial not in (0, 1, literal):
         raise NandnetError("a latch starts as 0, as 1, or as its own literal", position)
-    return literal, following, int(initial == 1), position
+    return [literal, following, int(initial == 1)], position
 
 
-def _ascii_ands(cursor: _Cursor, header: Header) -> list[And]:
-    lines = (cursor.literals(3, "an AND gate", header) for _ in range(header.ands))
-    return [(literal, a, b, position) for (literal, a, b), position in lines]
+def _renumbered(ports: list[Line], ands: list[Line], sinks: list[Line]) -> _Wiring:
+    new = {0: 0, 1: 1}  # each literal, as a binary file would number it
+    for (literal, *_), position in ports + ands:
+        if literal < 2 or is_negated(literal):
+            message = f"literal {literal} cannot be defined: it must be even, and 2 or more"
+            raise NandnetError(message, position)
+        if literal in new:
+            raise NandnetError(f"literal {literal} is driven twice", position)
+        new[literal], new[literal + 1] = len(new), len(new) + 1
+    try:
+        mentions = np.array([new[literal] for literals, _ in ands + sinks for literal in literals], np.int64)
+    except KeyError as error:
+        position = next(position for literals, position in ands + sinks if error.args[0] in literals)
+        raise NandnetError(
+            f"literal {error} is undriven: it is not an input or an AND gate", position
+        ) from None
+    rows = mentions[: 3 * len(ands)].reshape(-1, 3)[:, [1, 2, 0]]
+    return _Wiring(rows, mentions[rows.size :], np.fromiter((at for _, at in ands + sinks), object))
 
 
-def _binary_ands(cursor: _Cursor, header: Header) -> list[And]:
-    start = cursor.offset
-    deltas = cursor.deltas(2 * header.ands)
-    ands: list[And] = []
-    for index, (first, second) in enumerate(zip(deltas[::2], deltas[1::2], strict=True)):
-        literal = literal_of(header.inputs + header.latches + index + 1)
-        if first == 0 or first + second > literal:
-            raise cursor.error(f"AND gate {index + 1:,} reads a literal that does not come before it", start)
-        ands.append((literal, literal - first, literal - first - second, None))
-    return ands
+def _binary_wiring(cursor: _Cursor, header: Header, sinks: list[Line]) -> _Wiring:
+    start, deltas = cursor.offset, cursor.deltas(2 * header.ands)
+    results = 2 * np.arange(header.variables - header.ands + 1, header.variables + 1)
+    left = results - deltas[::2]
+    for index in np.flatnonzero((left == results) | (left < deltas[1::2]))[:1]:
+        raise cursor.error(f"AND gate {index + 1:,} reads a literal that does not come before it", start)
+    positions = np.append(np.empty(header.ands, object), np.fromiter((at for _, at in sinks), object))
+    rows = np.column_stack([left, left - deltas[1::2], results])
+    return _Wiring(rows, np.array([literal for [literal], _ in sinks], np.int64), positions)
 
 
 def _read_symbols(cursor: _Cursor, header: Header) -> dict[str, str]:

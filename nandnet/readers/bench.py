@@ -9,14 +9,14 @@ import numpy as np
 from nandnet.base.errors import LimitError, NandnetError, did_you_mean
 from nandnet.base.source import Position, Source
 from nandnet.base.text import count
-from nandnet.ir.circuit import Circuit, Kind
+from nandnet.ir.circuit import PIN_COUNTS, Circuit, Kind
 from nandnet.ir.elaborate import elaborate
 from nandnet.ir.module import Module, Register
 from nandnet.passes.rewrite import without_idle_constants
 from nandnet.readers.columns import decision_diagram
 from nandnet.readers.covers import MAX_TABLE_PINS, gates_by_table
 from nandnet.readers.options import ReadOptions
-from nandnet.readers.parsing import CUT_SHORT, offset_of, refuse_undecodable, statements
+from nandnet.readers.parsing import CUT_SHORT, refuse_undecodable, scan
 
 KINDS = {
     **{kind.name: kind for kind in (Kind.AND, Kind.NAND, Kind.OR, Kind.NOR, Kind.XOR, Kind.XNOR)},
@@ -29,39 +29,38 @@ KINDS = {
     "VDD": Kind.ONE,
     "GND": Kind.ZERO,
 }
-PIN_COUNTS = {Kind.NOT: 1, Kind.WIRE: 1, Kind.MUX: 3, Kind.ONE: 0, Kind.ZERO: 0}
 MAX_LUT_PINS = 16
 
 
 def read(source: Source, options: ReadOptions) -> Circuit:
     module = Module(position=source.at(0))
-    for statement in statements("bench", source):
-        position = Position(source, offset_of(statement))
-        head, _, rest = statement.partition("(")
-        names = rest.replace(",", " ").replace(")", " ").split()
-        if statement.type == "GATE":
-            _add_gate(module, head, names, position, options["max_gates"])
-        elif statement.type == "PORT":
-            add_port = module.add_input if head.strip().upper() == "INPUT" else module.add_output
-            add_port(names[0], position)
+    for statement in scan("bench", source):
+        position = source.at(statement.start())
+        if statement.lastgroup == "GATE":
+            pins = (statement["pins"] or "").replace(",", " ").split()
+            kind = KINDS.get((statement["kind"] or statement["constant"]).upper())
+            if kind and len(pins) in PIN_COUNTS[kind]:
+                module.add_gate(kind, pins, position, statement["target"])
+            else:
+                _add_other(module, statement, pins, position, options["max_gates"])
+        elif statement.lastgroup == "PORT":
+            add_port = module.add_input if statement["direction"].upper() == "INPUT" else module.add_output
+            add_port(statement["port"], position)
         else:
-            raise _unreadable(str(statement), position)
+            raise _unreadable(statement["UNREADABLE"], position)
     if not module.outputs:
         raise NandnetError("the netlist has no outputs", source.at(0), "declare one with OUTPUT(name)")
     circuit = elaborate(module, {}, options["max_gates"], source.name)
     return without_idle_constants(circuit)
 
 
-def _add_gate(module: Module, head: str, pins: list[str], position: Position, max_gates: int) -> None:
-    target, _, written = head.partition("=")
-    target, word = target.strip(), written.strip().upper()
-    kind = KINDS.get(word)
-    if kind is not None and PIN_COUNTS.get(kind, len(pins)) == len(pins):
-        module.add_gate(kind, pins, position, target)
-        return
-    at_word = position.source.at(position.offset + len(head) - len(written.lstrip()))
-    if kind is not None:
-        raise NandnetError(f"{word} takes {count(PIN_COUNTS[kind], 'input')}, not {len(pins)}", at_word)
+def _add_other(
+    module: Module, gate: re.Match[str], pins: list[str], position: Position, max_gates: int
+) -> None:
+    target, word, at_word = gate["target"], gate["kind"].upper(), position.source.at(gate.start("kind"))
+    if word in KINDS:
+        wanted = count(PIN_COUNTS[KINDS[word]][0], "input")
+        raise NandnetError(f"{word} takes {wanted}, not {len(pins)}", at_word)
     if lut := re.fullmatch(r"LUT\s+(0X[0-9A-F]+)", word):
         _add_lut(module, target, int(lut[1], 16), pins, at_word, max_gates)
     elif word == "DFF" and len(pins) == 1:
@@ -70,7 +69,7 @@ def _add_gate(module: Module, head: str, pins: list[str], position: Position, ma
         raise NandnetError(f"{target} is not a plain flip-flop ({word})", at_word, "write q = DFF(d)")
     else:
         hint = did_you_mean(word, KINDS) or f"the gates are {', '.join(KINDS)}, LUT and DFF"
-        raise NandnetError(f"unknown gate {written.strip()}", at_word, hint)
+        raise NandnetError(f"unknown gate {gate['kind']}", at_word, hint)
 
 
 def _add_lut(

@@ -8,16 +8,16 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from nandnet.base.errors import NandnetError, did_you_mean
-from nandnet.base.source import Note, Position, Source
+from nandnet.base.source import Note, Position, Source, new_tuple
 from nandnet.base.text import count, list_names
 from nandnet.ir.circuit import Circuit, Kind
 from nandnet.ir.elaborate import elaborate
 from nandnet.ir.module import Module, Net, Register, Use
 from nandnet.passes.rewrite import without_idle_constants
-from nandnet.readers.covers import Covers
+from nandnet.readers.covers import Cover, Covers, cover_of
 from nandnet.readers.includes import included_file, real_path
 from nandnet.readers.options import ReadOptions
-from nandnet.readers.parsing import REPLACEMENT, offset_of, refuse_undecodable, statements
+from nandnet.readers.parsing import REPLACEMENT, refuse_undecodable, scan
 
 COMMANDS = (".model", ".inputs", ".outputs", ".names", ".subckt", ".latch", ".exdc", ".search", ".end")
 NO_LOGIC = re.compile(
@@ -71,23 +71,24 @@ def _rivals(top: _Model, unused: list[_Model]) -> tuple[Note, ...]:
 
 def _statements(source: Source) -> Iterator[_Statement]:
     may_be_undecodable = REPLACEMENT in source.text or "\0" in source.text
-    for token in statements("blif", source):
-        text, position = str(token), Position(source, offset_of(token))
+    for token in scan("blif", source):
+        text, position = token[token.lastindex or 0], source.at(token.start())
         if may_be_undecodable:
             uncommented = re.sub(r"#.*", lambda comment: " " * len(comment[0]), text)
             refuse_undecodable(source, uncommented, position.offset)
-        if token.type == "STRAY":
+        if token.lastgroup == "STRAY":
             hint = "comments start with #"
             raise NandnetError("this is neither a command nor a row under .names", position, hint)
         if "#" in text or "\\" in text:
             text = _COMMENT_OR_JOIN.sub("", text)
         line, _, rows = text.partition("\n")
-        command, *words = line.split()
+        words = line.split()
+        command = words.pop(0)
         if command == ".start_kiss":  # at once, since its rows are not BLIF
             raise NandnetError(
                 ".start_kiss starts a state machine", position, "save its table alone, as a .kiss2 file"
             )
-        yield _Statement(command, words, rows, position)
+        yield new_tuple(_Statement, (command, words, rows, position))
 
 
 class _Model:
@@ -100,11 +101,10 @@ class _Model:
     def ports(self) -> tuple[dict[str, Position], dict[str, Position]]:
         """The inputs and the outputs. Where no list is given, the nets with no driver, or with no reader."""
         listed: dict[str, dict[str, Position]] = {}
-        for command, words, _, position in self.body:
-            if command in (".inputs", ".outputs", ".clock"):
-                listed.setdefault(".inputs" if command == ".clock" else command, {}).update(
-                    dict.fromkeys(words, position)
-                )
+        for each in self.body:
+            if each.command in {".inputs", ".outputs", ".clock"}:
+                role = ".outputs" if each.command == ".outputs" else ".inputs"
+                listed.setdefault(role, {}).update(dict.fromkeys(each.words, each.position))
         if len(listed) < 2 and not any(each.command in (".subckt", ".latch") for each in self.body):
             covers = [each for each in self.body if each.command == ".names"]
             driven = {name: each.position for each in covers for name in each.words[-1:]}
@@ -121,6 +121,9 @@ def _read_models(first: Source, options: ReadOptions) -> dict[str, _Model]:
     for source in sources:
         body, is_ended = None, False
         for statement in _statements(source):
+            if statement.command == ".names" and body is not None and not is_ended:  # as nearly all are
+                body.append(statement)
+                continue
             command, words, _, position = statement
             if command == ".search":
                 searched = included_file(" ".join(words).strip('"'), position, options)
@@ -171,8 +174,8 @@ class _Builder:
             cover = _cover(len(words) - 1, rows)
             if cover is None:
                 raise _bad_cover(statement)
-            if words != [YOSYS_UNKNOWN]:
-                self._covers.add(words[:-1], *cover, position, words[-1])
+            if len(words) > 1 or words[0] != YOSYS_UNKNOWN:
+                self._covers.add(words[:-1], cover, position, words[-1])
         elif command == ".outputs":
             for name in words:
                 self.module.add_output(name, position)
@@ -242,12 +245,12 @@ class _Builder:
 
 
 @lru_cache(maxsize=1024)
-def _cover(pins: int, rows: str) -> tuple[tuple[str, ...], bool] | None:
-    """The cubes, and the value that they give. None if a row is wrong."""
+def _cover(pins: int, rows: str) -> Cover | None:
+    """None if a row is wrong."""
     split = [words for row in rows.split("\n") if (words := row.split())]
     if any(_fault(words, pins, split[0][-1]) for words in split):
         return None
-    return tuple(["".join(words[:-1]) for words in split]), not split or split[0][-1] == "1"
+    return cover_of(["".join(words[:-1]) for words in split], not split or split[0][-1] == "1")
 
 
 def _fault(row: list[str], pins: int, first_value: str) -> tuple[str, str | None] | None:

@@ -7,7 +7,12 @@ row k, where the first pin is the low bit of k.
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache, lru_cache
+from functools import cache
+from itertools import compress
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from nandnet.base.source import Position
 from nandnet.bits.tables import full_table
@@ -15,6 +20,7 @@ from nandnet.ir.circuit import Kind
 from nandnet.ir.module import Module, Net
 
 MAX_TABLE_PINS = 8  # a wider cover is recognised as one gate by its shape alone
+_AND, _NOT = Kind.AND, Kind.NOT  # before Python 3.12, looking a member up is slow
 OPPOSITE = {
     Kind.AND: Kind.NAND,
     Kind.OR: Kind.NOR,
@@ -37,6 +43,11 @@ def table_of(cubes: Sequence[str]) -> int:
     return table
 
 
+def as_matrix(cubes: Sequence[str], width: int) -> NDArray[np.uint8]:
+    """A row of character codes for each cube."""
+    return np.frombuffer("".join(cubes).encode(), np.uint8).reshape(len(cubes), width)
+
+
 @cache
 def gates_by_table(pins: int) -> dict[int, Kind]:
     """The tables of the gates that read all of one or more pins."""
@@ -46,8 +57,7 @@ def gates_by_table(pins: int) -> dict[int, Kind]:
     return kinds | {ones ^ table: OPPOSITE[kind] for table, kind in kinds.items()}
 
 
-@lru_cache(maxsize=1024)
-def _one_gate(cubes: tuple[str, ...]) -> Kind | None:
+def _one_gate(cubes: Sequence[str]) -> Kind | None:
     """The gate that the cubes spell, if one does."""
     if not cubes or any(not cube.strip("-") for cube in cubes):
         return Kind.ONE if cubes else Kind.ZERO
@@ -55,11 +65,29 @@ def _one_gate(cubes: tuple[str, ...]) -> Kind | None:
     if pins <= MAX_TABLE_PINS:
         return gates_by_table(pins).get(table_of(cubes))
     for symbol, all_pins, any_pin in (("1", Kind.AND, Kind.OR), ("0", Kind.NOR, Kind.NAND)):
-        if cubes == (symbol * pins,):
+        if [*cubes] == [symbol * pins]:
             return all_pins
         if len({cube.index(symbol) for cube in cubes if cube.strip("-") == symbol}) == pins == len(cubes):
             return any_pin
     return None
+
+
+class Cover(NamedTuple):
+    """A gate that reads the literals of one cube, or else the products of several."""
+
+    kind: Kind
+    cubes: Sequence[str]
+
+
+def cover_of(cubes: Sequence[str], value: bool = True) -> Cover:
+    """What has `value` on the rows of the cubes, and its opposite elsewhere."""
+    if kind := _one_gate(cubes):
+        cubes = [] if kind in (Kind.ZERO, Kind.ONE) else ["1" * len(cubes[0])]
+    elif len(cubes) == 1:
+        kind = Kind.AND if len(cubes[0].replace("-", "")) > 1 else Kind.WIRE
+    else:
+        kind = Kind.OR
+    return Cover(kind if value else OPPOSITE[kind], cubes)
 
 
 class Covers:
@@ -69,38 +97,49 @@ class Covers:
         self._module = module
         self._negated: dict[Net, Net] = {}
 
-    def add(
-        self, pins: Sequence[Net], cubes: tuple[str, ...], value: bool, position: Position, target: Net
-    ) -> None:
-        """Drive `target` with `value` on the rows of the cubes, and with its opposite elsewhere."""
-        operands: Sequence[Net]
-        if kind := _one_gate(cubes):
-            operands = () if kind in (Kind.ZERO, Kind.ONE) else pins
-        elif len(cubes) == 1:
+    def add(self, pins: Sequence[Net], cover: Cover, position: Position, target: Net) -> None:
+        if len(cubes := cover.cubes) == 1:
             operands = self.literals(pins, cubes[0], position)
-            kind = Kind.AND if len(operands) > 1 else Kind.WIRE
         else:
-            kind, operands = Kind.OR, [self.product(pins, cube, position) for cube in cubes]
-        self._module.add_gate(kind if value else OPPOSITE[kind], operands, position, target)
+            operands = [self.product(pins, cube, position) for cube in cubes]
+        self._module.add_gate(cover.kind, operands, position, target)
 
     def product(self, pins: Sequence[Net], cube: str, position: Position) -> Net:
         """The net that is 1 on the rows of one cube."""
-        literals = self.literals(pins, cube, position)
+        return self._all_of(self.literals(pins, cube, position), position)
+
+    def products(
+        self, pins: Sequence[Net], cubes: NDArray[np.uint8], positions: Sequence[Position]
+    ) -> list[Net]:
+        """The `product` of each row of a matrix of cubes, several times faster."""
+        is_low, width = cubes == ord("0"), 2 * len(pins)
+        choices = [pin for pin in pins for _ in "01"]  # each pin's NOT, once it is needed, and the pin
+        chosen = np.stack([is_low, cubes == ord("1")], axis=2).tobytes()
+        needs_not: dict[int, list[int]] = {}  # the columns in which a row has the first 0
+        for column in np.flatnonzero(is_low.any(axis=0)).tolist():
+            needs_not.setdefault(int(is_low[:, column].argmax()), []).append(column)
+        nets = []
+        for row, position in enumerate(positions):
+            for column in needs_not.get(row, ()):
+                [choices[2 * column]] = self.literals([pins[column]], "0", position)
+            nets.append(self._all_of([*compress(choices, chosen[row * width : (row + 1) * width])], position))
+        return nets
+
+    def _all_of(self, literals: Sequence[Net], position: Position) -> Net:
         if len(literals) == 1:
             return literals[0]
-        return self._module.add_gate(Kind.AND if literals else Kind.ONE, literals, position)
+        return self._module.add_gate(_AND if literals else Kind.ONE, literals, position)
 
     def literals(self, pins: Sequence[Net], cube: str, position: Position) -> list[Net]:
-        negated = self._negated
-        return [
-            pin if symbol == "1" else negated.get(pin) or self._negate(pin, position)
-            for pin, symbol in zip(pins, cube, strict=True)
-            if symbol != "-"
-        ]
-
-    def _negate(self, net: Net, position: Position) -> Net:
-        self._negated[net] = self._module.add_gate(Kind.NOT, (net,), position)
-        return self._negated[net]
+        literals = []
+        for column, symbol in enumerate(cube):
+            if symbol == "1":
+                literals.append(pins[column])
+            elif symbol == "0":
+                if (pin := pins[column]) not in self._negated:
+                    self._negated[pin] = self._module.add_gate(_NOT, (pin,), position)
+                literals.append(self._negated[pin])
+        return literals
 
 
 def canonical_form(

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterator
 from functools import cache
 from importlib import resources
 from typing import Any
@@ -25,6 +26,26 @@ def parser(grammar: str, builder: Callable[[], object] | None = None, **options:
 
 def offset_of(token: Token) -> int:
     return token.start_pos or 0
+
+
+@cache
+def _scanner(grammar: str) -> tuple[re.Pattern[str], re.Pattern[str]]:
+    """The patterns of what a grammar ignores, and of any one token with what is ignored after it."""
+    lark = parser(grammar)
+    terminals = sorted(lark.terminals, key=lambda terminal: -terminal.priority)
+    patterns = {terminal.name: terminal.pattern.to_regexp() for terminal in terminals}
+    ignored = f"(?:{'|'.join(map(patterns.pop, lark.ignore_tokens))})*+"
+    tokens = "|".join(f"(?P<{name}>{pattern})" for name, pattern in patterns.items())
+    return re.compile(ignored), re.compile(f"(?:{tokens}){ignored}")
+
+
+def scan(grammar: str, source: Source) -> Iterator[re.Match[str]]:
+    """What `statements` finds, several times faster, for a grammar that takes any text as a row of tokens.
+
+    The `lastgroup` of a match names its token, and the grammar's own named groups hold the parts.
+    """
+    ignored, token = _scanner(grammar)
+    return token.finditer(source.text, next(ignored.finditer(source.text)).end())
 
 
 def statements(grammar: str, source: Source) -> list[Token]:

@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+from operator import attrgetter
 from typing import NamedTuple
+
+import numpy as np
 
 from nandnet.base.errors import NandnetError, did_you_mean
 from nandnet.base.source import Note, Position, Source
@@ -12,16 +16,16 @@ from nandnet.base.text import UniqueNames, count
 from nandnet.ir.circuit import Circuit, Kind
 from nandnet.ir.elaborate import elaborate, refuse_past_gate_limit
 from nandnet.ir.module import Module, Net
-from nandnet.readers.covers import OPPOSITE, Covers
+from nandnet.readers.covers import OPPOSITE, Covers, as_matrix
 from nandnet.readers.options import ReadOptions
-from nandnet.readers.parsing import CUT_SHORT, offset_of, refuse_undecodable, statements
+from nandnet.readers.parsing import CUT_SHORT, refuse_undecodable, scan
 
 # For each `.type`, the output symbols that mean something: 1 is on, 0 is off, and - is don't care.
 TYPES = {"f": "1", "fd": "1-", "fr": "10", "fdr": "10-", "r": "0", "dr": "0-"}
 KEYWORDS = (".i", ".o", ".p", ".ilb", ".ob", ".type", ".e", ".end")
 MINIMISER_HINTS = (".phase", ".pair")
 MULTI_VALUED = (".mv", ".label", ".symbolic", ".symbolic-output", ".kiss")
-PLAIN_SYMBOLS = str.maketrans("234", "-~1", "| \t\n\xa0")
+PLAIN_SYMBOLS = str.maketrans("234", "-~1", "| \t\xa0")
 _ONES, _ZEROS = str.maketrans("-~", "00"), str.maketrans("01-~", "1000")
 
 
@@ -39,19 +43,18 @@ def read(source: Source, options: ReadOptions) -> Circuit:
     outputs = table.port_names(".ob", ".o", "z", taken=inputs)
     for name in inputs:
         module.add_input(name, table.positions.get(".ilb"))
+    symbols, split = as_matrix(table.cubes, len(inputs) + len(outputs)), len(inputs)
     if "1" in meaningful and "0" in meaningful:
-        _refuse_on_and_off(table.cubes, outputs)
+        cubes = zip(table.cubes, table.cube_positions, strict=True)
+        _refuse_on_and_off([Cube(cube[:split], cube[split:], at) for cube, at in cubes], outputs)
 
-    covers = Covers(module)
-    terms: list[dict[str, list[Net]]] = [{symbol: [] for symbol in meaningful} for _ in outputs]
-    for cube in table.cubes:
-        product = None
-        for symbol, of_output in zip(cube.outputs, terms, strict=True):
-            if symbol in of_output:
-                product = product or covers.product(inputs, cube.inputs, cube.position)
-                of_output[symbol].append(product)
-    for name, of_output in zip(outputs, terms, strict=True):
-        _add_output(module, name, of_output, table.positions.get(".ob", table.positions[".o"]))
+    says = {symbol: symbols[:, split:] == ord(symbol) for symbol in meaningful}
+    used = np.flatnonzero(np.any(list(says.values()), axis=(0, 2)))
+    positions = [table.cube_positions[at] for at in used.tolist()]
+    products = np.array(Covers(module).products(inputs, symbols[used, :split], positions), object)
+    for column, name in enumerate(outputs):
+        terms = {symbol: products[cells[used, column]].tolist() for symbol, cells in says.items()}
+        _add_output(module, name, terms, table.positions.get(".ob", table.positions[".o"]))
 
     if (hidden := re.search(r"^#\.phase +[01]*0", source.text, re.MULTILINE)) is not None:
         message = (
@@ -80,7 +83,8 @@ class _Table:
 
     def __init__(self, source: Source, max_gates: int) -> None:
         self.type = "fd"
-        self.cubes: list[Cube] = []
+        self.cubes: list[str] = []  # the symbols of the inputs, and then of the outputs
+        self.cube_positions: list[Position] = []
         self.notes: list[Note] = []
         self.positions: dict[str, Position] = {}  # of each keyword
         self._max_gates = max_gates
@@ -88,16 +92,17 @@ class _Table:
         self._names: dict[str, list[str]] = {}
         self._last_keyword = ""
         self._unfinished: tuple[str, Position] | None = None  # a cube that may go on in the next line
-        for line in statements("pla", source):
-            position = Position(source, offset_of(line))
-            if self._last_keyword in (".e", ".end"):
-                if line.type != "OTHER_LINE":
+        for token, lines in groupby(scan("pla", source), attrgetter("lastgroup")):
+            if token == "CUBE_LINE" and self._last_keyword not in (".e", ".end"):
+                self._add_cubes(source, lines)
+                continue
+            for line in lines:
+                position = source.at(line.start())
+                if self._last_keyword not in (".e", ".end"):
+                    refuse_undecodable(source, line[token], position.offset)
+                    self._add_line(line[token], position)
+                elif token != "OTHER_LINE":
                     raise NandnetError(f"the table goes on after {self._last_keyword}", position)
-            elif line.type == "CUBE_LINE":
-                self._add_symbols(line.translate(PLAIN_SYMBOLS), position)
-            else:
-                refuse_undecodable(source, line, position.offset)
-                self._add_line(line, position)
         self._check_whole(source.at(len(source.text.rstrip())))
 
     def port_names(self, keyword: str, counter: str, prefix: str, taken: Sequence[str]) -> list[str]:
@@ -159,25 +164,33 @@ class _Table:
         ports = self._counts.get(".i", 0) + self._counts.get(".o", 0)
         refuse_past_gate_limit(ports, self._max_gates, position)
 
-    def _add_symbols(self, symbols: str, position: Position) -> None:
+    def _add_cubes(self, source: Source, lines: Iterable[re.Match[str]]) -> None:
+        texts, positions = [], []
+        for line in lines:
+            texts.append(line["CUBE_LINE"])
+            positions.append(source.at(line.start()))
         if ".i" not in self._counts or ".o" not in self._counts:
             hint = "start with lines such as .i 3 and .o 1"
-            raise NandnetError("this cube comes before .i and .o", position, hint)
+            raise NandnetError("this cube comes before .i and .o", positions[0], hint)
         inputs = self._counts[".i"]
         width = inputs + self._counts[".o"]
         self._last_keyword = ""
-        if self._unfinished is not None:
-            if len(self._unfinished[0]) + len(symbols) > width:
-                self._refuse_unfinished()
-            symbols, position = self._unfinished[0] + symbols, self._unfinished[1]
-        self._unfinished = symbols, position
-        if len(symbols) > width:
-            self._refuse_unfinished()
-        if len(symbols) == width:
-            if "~" in symbols[:inputs]:
+        for symbols, position in zip(
+            "\n".join(texts).translate(PLAIN_SYMBOLS).split("\n"), positions, strict=True
+        ):
+            if self._unfinished is not None:
+                if len(self._unfinished[0]) + len(symbols) > width:
+                    self._refuse_unfinished()
+                symbols, position, self._unfinished = self._unfinished[0] + symbols, self._unfinished[1], None
+            if len(symbols) != width:
+                self._unfinished = symbols, position
+                if len(symbols) > width:
+                    self._refuse_unfinished()
+            elif "~" in symbols and symbols.index("~") < inputs:
                 raise NandnetError("the inputs of a cube are 0, 1 or -", position)
-            self.cubes.append(Cube(symbols[:inputs], symbols[inputs:], position))
-            self._unfinished = None
+            else:
+                self.cubes.append(symbols)
+                self.cube_positions.append(position)
 
     def _refuse_unfinished(self, hint: str | None = None) -> None:
         if self._unfinished is not None:

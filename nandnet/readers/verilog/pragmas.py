@@ -29,7 +29,8 @@ def doubts_in(source: Source, code: str) -> Iterator[Note]:
         message = f"{pragma[1]} is ignored here, as in a simulator, but a synthesis tool obeys it"
         yield Note(message, source.at(pragma.start(1)), is_doubt=True)
     done = 0
-    while found := _SWITCH.search(text, done):
+    may_switch = "`" in text or "_off" in text
+    while may_switch and (found := _SWITCH.search(text, done)):
         done = found.end()
         if found[2] and code[found.start()] != "`":  # it is commented out
             continue

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from nandnet.base.errors import LimitError, NandnetError, did_you_mean
-from nandnet.base.source import Note, Position, Source
+from nandnet.base.source import Note, Position, Source, new_tuple
 from nandnet.readers.includes import included_file, real_path
 from nandnet.readers.options import ReadOptions
 from nandnet.readers.verilog.pragmas import doubts_in
@@ -50,7 +50,8 @@ class Text:
     def at(self, offset: int) -> Position:
         piece = bisect_right(self.starts, offset) - 1
         origin, is_copy = self.origins[piece]
-        return Position(origin.source, origin.offset + offset - self.starts[piece]) if is_copy else origin
+        offset += origin.offset - self.starts[piece]
+        return new_tuple(Position, (origin.source, offset)) if is_copy else origin
 
 
 class Macro(NamedTuple):

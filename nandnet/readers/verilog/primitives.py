@@ -9,7 +9,7 @@ from lark import Token
 from nandnet.base.errors import NandnetError
 from nandnet.ir.circuit import Kind
 from nandnet.ir.module import Module
-from nandnet.readers.covers import Covers, table_of
+from nandnet.readers.covers import Covers, cover_of, table_of
 from nandnet.readers.parsing import offset_of
 from nandnet.readers.unknowns import Unknowns
 from nandnet.readers.verilog.scope import Scope
@@ -39,11 +39,11 @@ def add_table(module: Module, scope: Scope, table: Token, unknowns: Unknowns) ->
 
     covers, output = Covers(module), module.outputs[0][1]
     if (on | off).bit_count() == 2 ** len(pins):
-        covers.add(pins, tuple(cubes["1"]), True, position, output)
+        covers.add(pins, cover_of(cubes["1"]), position, output)
         return
     is_on, is_off = module.unnamed(), module.unnamed()
-    covers.add(pins, tuple(cubes["1"]), True, position, is_on)
-    covers.add(pins, tuple(cubes["0"]), True, position, is_off)
+    covers.add(pins, cover_of(cubes["1"]), position, is_on)
+    covers.add(pins, cover_of(cubes["0"]), position, is_off)
     unknown = unknowns.add(module, position)
     is_listed = module.add_gate(Kind.OR, (is_on, is_off), position)
     module.add_gate(Kind.MUX, (is_listed, is_on, unknown), position, output)

@@ -69,6 +69,7 @@ class Scope:
                 self._declare(statement)
             elif isinstance(statement, Token) and statement.type == "PARAMETERS":
                 self.parameters.update(map(unescaped, re.findall(rf"(?<![\w$])({NAME})\s*+=", statement)))
+        self.not_scalars = KEYWORDS.union(self._vectors, self.parameters)
         self.ports = self._ports(header.ports)
         self.ascending = frozenset(name for name in self.ports if self._vectors.get(name, range(0)).step < 0)
 
@@ -127,7 +128,7 @@ class Scope:
 
     def single_bit(self, text: str) -> str | None:
         """The net of text such as `a`, `a[3]` or `\\a+b`, if it is plainly one bit."""
-        if text in KEYWORDS:
+        if text in self.not_scalars:
             return None
         if text[0] != "\\" and text[-1] == "]":
             name, _, index = text[:-1].partition("[")

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
+from operator import itemgetter
 from typing import Any
 
 from lark import Token
@@ -27,6 +28,7 @@ from nandnet.readers.verilog.expressions import (
     is_signed,
     postfix,
 )
+from nandnet.readers.verilog.layouts import Layout, layouts
 from nandnet.readers.verilog.library import Definition, Library
 from nandnet.readers.verilog.primitives import add_table
 from nandnet.readers.verilog.scope import Port, Scope
@@ -44,18 +46,17 @@ from nandnet.readers.verilog.syntax import (
     Statement,
     parse_statement,
 )
-from nandnet.readers.verilog.words import KEYWORDS, PLAIN_NAME, unescaped
+from nandnet.readers.verilog.words import KEYWORDS, unescaped
 
 WIDE_GATES = {kind.value: kind for kind in (Kind.AND, Kind.NAND, Kind.OR, Kind.NOR, Kind.XOR, Kind.XNOR)}
 BUFFERS = {"not": Kind.NOT, "buf": Kind.WIRE}  # their last pin is the input, and all the others are outputs
 
-_BIT = re.compile(rf"((?<![\w$'#]){PLAIN_NAME.pattern}(?:\[[0-9]+(?::[0-9]+)?\])?|\\\S+)")
 # The marks of a statement that treats every bit alike, with an n in place of each word.
 _BITWISE = re.compile(r"\s*n\s*=[\s~(]*+n[\s)]*+(?:(?:[&|]|~?\^)[\s~(]*+n[\s)]*+)*+")
 
-# The gates of a statement on single bits: each one's kind, its operands, and its target if it has one.
-# The numbers count the statement's words, and then these gates.
-Recipe = list[tuple[Kind, list[int], int | None]]
+# The gates of a statement on single bits: each one's kind, what picks its operands, and its target if it
+# has one. They are picked from a list of the statement's words, and then of these gates.
+Recipe = list[tuple[Kind, Callable[[list[Net]], Sequence[Net]], int | None]]
 
 
 class Design:
@@ -90,7 +91,7 @@ class _Builder:
     def __init__(self, design: Design, scope: Scope) -> None:
         self._design, self._scope = design, scope
         self._single_bit, self._plain_vector = cache(scope.single_bit), cache(scope.plain_vector)
-        self._recipes: dict[tuple[str, ...], Recipe] = {}
+        self._recipes: dict[tuple[str, tuple[str, ...]], Recipe] = {}
         definition = scope.definition
         self.module = Module(definition.name, definition.position)
         for port in scope.ports.values():
@@ -109,26 +110,27 @@ class _Builder:
     # The quick way, for statements that work bit by bit. Whatever it declines is parsed and built in full.
 
     def _add_plain(self, statements: Token) -> None:
-        start, at = offset_of(statements), self._scope.definition.at
-        for piece in statements.split(";")[:-1]:
-            text = piece.lstrip()
-            start += len(piece) - len(text)
-            pieces = _BIT.split(text)  # marks and words in turn
-            add = self._add_plain_logic if pieces[1] in KEYWORDS else self._add_plain_instance
-            if not add(pieces, at(start)):
+        definition = self._scope.definition
+        start, at = definition.start + offset_of(statements), definition.file.at
+        for text, layout in layouts(statements):
+            head = text[layout.head]
+            add = self._add_plain_logic if head in KEYWORDS else self._add_plain_instance
+            if not add(head, layout.words_of(text), layout, at(start + layout.head.start)):
                 self._add_in_full(text + ";", start)
             start += len(text) + 1
 
     def _add_in_full(self, text: str, start: int) -> None:
         def at(offset: int) -> Position:
-            return self._scope.definition.at(start + offset)
+            return self._scope.definition.file.at(start + offset)
 
         self._add(self._expressions(self.module, at), parse_statement(text, at))
 
-    def _add_plain_instance(self, pieces: list[str], position: Position) -> bool:
-        name, label, words = pieces[1], pieces[3], pieces[5::2]
+    def _add_plain_instance(
+        self, name: str, words: Sequence[str], layout: Layout, position: Position
+    ) -> bool:
+        label, *words = words
         ports = self._design.scope(name, position).ports
-        is_named = pieces[4].endswith(".")
+        is_named = layout.marks[1].endswith(".")
         nets = list(map(self._single_bit, words[1::2] if is_named else words))
         inputs: dict[str, Net] = {}
         outputs: dict[str, Net] = {}
@@ -140,35 +142,39 @@ class _Builder:
         self.module.add_use(Use(name, unescaped(label), inputs, outputs, position))
         return True
 
-    def _add_plain_logic(self, pieces: list[str], position: Position) -> bool:
-        shape, words = (pieces[1], *pieces[2::2]), pieces[3::2]
-        bits = list(map(self._single_bit, words))
-        columns: Sequence[Sequence[Any]] = [bits] if all(bits) else self._columns(shape, words, position)
-        if not columns:
+    def _add_plain_logic(
+        self, keyword: str, words: Sequence[str], layout: Layout, position: Position
+    ) -> bool:
+        columns: Sequence[list[Any]]
+        if layout.is_bare and self._scope.not_scalars.isdisjoint(words):
+            columns = ([*words],)
+        elif all(bits := [*map(self._single_bit, words)]):
+            columns = (bits,)
+        elif not (columns := self._columns(keyword, words, layout, position)):
             return False
-        if shape not in self._recipes:
-            self._recipes[shape] = self._recipe(shape, position)
-        recipe, add_gate = self._recipes[shape], self.module.add_gate
-        for nets in map(list, columns):
-            for kind, operands, target in recipe:
-                pins = [nets[operand] for operand in operands]
-                nets.append(add_gate(kind, pins, position, None if target is None else nets[target]))
+        if (recipe := self._recipes.get(shape := (keyword, layout.marks))) is None:
+            recipe = self._recipes[shape] = self._recipe(*shape, position)
+        for nets in columns:
+            for kind, pins_of, target in recipe:
+                net = None if target is None else nets[target]
+                nets.append(self.module.add_gate(kind, pins_of(nets), position, net))
         return bool(recipe)
 
-    def _columns(self, shape: tuple[str, ...], words: list[str], position: Position) -> list[list[str]]:
+    def _columns(
+        self, keyword: str, words: Sequence[str], layout: Layout, position: Position
+    ) -> list[list[str]]:
         """For each bit in turn, the net of each word. Empty unless all are vectors of one width."""
         vectors = list(filter(None, map(self._plain_vector, words)))
         widths = {len(span) for _, span in vectors}
-        is_bitwise = shape[0] == "assign" and _BITWISE.fullmatch("n".join(shape[1:]))
+        is_bitwise = keyword == "assign" and _BITWISE.fullmatch("n".join(layout.marks))
         if len(vectors) < len(words) or len(widths) != 1 or not is_bitwise:
             return []
         [width] = widths
         self._design.budget.spend(width, position, times=len(words))
         return [[f"{name}[{span[bit]}]" for name, span in vectors] for bit in range(width)]
 
-    def _recipe(self, shape: tuple[str, ...], position: Position) -> Recipe:
+    def _recipe(self, keyword: str, marks: tuple[str, ...], position: Position) -> Recipe:
         """Build a statement of this shape in full, once, on stand-in signals. Empty if that will not do."""
-        keyword, *marks = shape
         number: dict[Net, int] = {f"\0{index}": index for index in range(len(marks) - 1)}
         text = "".join(f"{mark} \\{name} " for mark, name in zip(marks, number, strict=False))
         scratch = Module()
@@ -182,7 +188,7 @@ class _Builder:
             return []
         number = {net: index for index, net in enumerate(scratch.drivers, len(number))} | number
         return [
-            (gate.kind, [number[net] for net in gate.operands], target)
+            (gate.kind, _picker([number[net] for net in gate.operands]), target)
             for gate, target in zip(scratch.drivers.values(), targets, strict=True)
         ]
 
@@ -308,6 +314,12 @@ class _Builder:
     def _gate_inputs(build: Expressions, pin: Expression, copies: int, position: Position) -> Sequence[Bit]:
         bits = build.bits(pin, copies if build.width(pin) == copies else 1)
         return [build.shared(bit, position) for bit in bits] * (copies // len(bits))
+
+
+def _picker(places: list[int]) -> Callable[[list[Net]], Sequence[Net]]:
+    if len(places) > 1:
+        return itemgetter(*places)
+    return itemgetter(slice(places[0], places[0] + 1) if places else slice(0))
 
 
 def _joined_ports(callee: Scope, instance: Instance, position: Position, at: Locate) -> dict[str, Expression]:

@@ -51,9 +51,13 @@ class WordFinder:
     """Finds whole words, outside strings and escaped names. Each pattern starts with a plain character."""
 
     def __init__(self, *patterns: str) -> None:
-        # Looking behind only after the first character lets the search skip to the few that can start one.
-        words = [rf"{each[0]}(?<![\w$].){each[1:]}" if each[0].isalpha() else each for each in patterns]
-        self._pattern = re.compile("|".join([VERBATIM, *(rf"{word}(?![\w$])" for word in words)]))
+        self._by_start = [(re.split("[^a-z]", each)[0] or each.lstrip("\\")[0], each) for each in patterns]
 
     def find(self, text: str) -> Iterator[re.Match[str]]:
-        return (found for found in self._pattern.finditer(text) if found[0][0] not in '\\"')
+        # Without its digits, a large netlist has few different lines. Those rule most of the words out.
+        gist = b" ".join({*text.encode("ascii", "ignore").translate(None, b"0123456789").split(b"\n")})
+        patterns = [pattern for start, pattern in self._by_start if start.encode() in gist]
+        # Looking behind only after the first character lets the search skip to the few that can start one.
+        words = [rf"{each[0]}(?<![\w$].){each[1:]}" if each[0].isalpha() else each for each in patterns]
+        pattern = "|".join([VERBATIM, *(rf"{word}(?![\w$])" for word in words)])
+        return (found for found in re.finditer(pattern, text if words else "") if found[0][0] not in '\\"')

@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from typing import Any, cast
+from typing import Any
 
 from nandnet.base.errors import LimitError, NandnetError, did_you_mean
 from nandnet.base.limits import MAX_BLOCK_DEPTH
-from nandnet.base.source import Position
+from nandnet.base.source import Position, new_tuple
 from nandnet.base.text import UniqueNames, list_names
 from nandnet.ir.circuit import CheckedGates, Circuit, Instance, Kind
 from nandnet.ir.function import BlockPath
@@ -145,9 +145,7 @@ class _Expansion:
     """The drivers of every instance in one mapping. A port's net is the outer net that it is joined to."""
 
     def __init__(self, top: Module, modules: Mapping[str, Module]) -> None:
-        self.drivers: dict[FlatNet, Driver] = (
-            dict(top.drivers.items()) if top.uses else cast(Any, top.drivers)
-        )
+        self.drivers: dict[Any, Driver] = top.drivers.copy() if top.uses else top.drivers
         self.registers: dict[FlatNet, Register] = dict(top.registers.items())
         self.blocks: dict[FlatNet, BlockPath] = {}
         self.instances: list[Instance] = []
@@ -155,11 +153,12 @@ class _Expansion:
         while pending:
             use, path, inputs, outputs = pending.pop()
             module = modules[use.module]
-            self.instances.append(Instance(path, module.name))
+            self.instances.append(new_tuple(Instance, (path, module.name)))
             joined = self._join_ports(module, path, inputs, outputs)
             for net, (kind, operands, position, perceptron) in module.drivers.items():
                 flat = [_outer(operand, path, joined) for operand in operands]
-                self._drive(_outer(net, path, joined), path, Driver(kind, flat, position, perceptron))
+                driver = new_tuple(Driver, (kind, flat, position, perceptron))
+                self._drive(_outer(net, path, joined), path, driver)
             for net, (following, initial, position, clock, _) in module.registers.items():
                 clock = None if clock is None else _outer(clock, path, joined)
                 register = Register(_outer(following, path, joined), initial, position, clock)
@@ -173,7 +172,7 @@ class _Expansion:
     def _join_ports(
         self, module: Module, path: BlockPath, inputs: Mapping[str, FlatNet], outputs: Mapping[str, FlatNet]
     ) -> dict[Net, FlatNet]:
-        joined: dict[Net, FlatNet] = dict(inputs.items())
+        joined: dict[Net, FlatNet] = {**inputs}
         unjoined = dict(outputs)  # a port may be listed twice
         for name, net, position in module.outputs:
             if (outer := unjoined.pop(name, None)) is None:
@@ -211,4 +210,4 @@ class _Expansion:
 def _outer(net: Net, path: BlockPath, joined: Mapping[Net, FlatNet]) -> FlatNet:
     if net in joined:
         return joined[net]
-    return Inner(path, net) if path else net
+    return new_tuple(Inner, (path, net)) if path else net

@@ -52,7 +52,7 @@ class Module:
         self.registers: dict[Net, Register] = {}
         self.uses: list[Use] = []
         self.dont_cares: dict[str, Net] = {}  # for an output, the net that is 1 where it may be anything
-        # In place of `drivers`, where a file numbers its gates as a Circuit does. An int net is then a signal.
+        # In place of `drivers`, where a file has its gates in order. An int net is then a signal.
         self.numbered: CheckedGates | None = None
         self._driven_outside: dict[Net, tuple[str, Position | None]] = {}
         self._unnamed_count = 0

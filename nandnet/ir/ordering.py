@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import filterfalse
 from typing import NamedTuple
 
 from nandnet.base.errors import NandnetError, did_you_mean
@@ -56,7 +57,10 @@ class Ordering:
         """Every gate of every netlist passes through this loop, so it spells out the common cases."""
         signals, blocks, gates = self._signals, self._blocks, self.gates
         signal_of = signals.__getitem__
-        for net, (kind, operands, position, perceptron) in drivers:
+        for net, driver in drivers:
+            if net in signals:  # an earlier gate needed it
+                continue
+            kind, operands, position, perceptron = driver
             try:
                 if len(operands) == 2:
                     pins: tuple[int, ...] = signals[operands[0]], signals[operands[1]]
@@ -65,37 +69,35 @@ class Ordering:
                     pins = (signals[operands[0]],) if len(operands) == 1 else tuple(map(signal_of, operands))
                     fits = len(pins) in PIN_COUNTS[kind]
             except KeyError:  # it reads a net that is defined further down, or nowhere
-                self._place(self._operands_first(net))
+                self._place(self._operands_first(net, driver))
                 continue
-            signal = len(signals)
-            if signals.setdefault(net, signal) == signal:  # else an earlier gate needed it
-                name = net if type(net) is str else None if type(net) is int else name_of(net)
-                block = blocks.get(net, ()) if blocks else ()
-                gate = new_tuple(Gate, (kind, pins, name, block, position, perceptron))
-                gates.append(gate if fits and perceptron is None else exact_gate(gate, signal))
+            signal = signals[net] = len(signals)
+            name = net if type(net) is str else None if type(net) is int else name_of(net)
+            block = blocks.get(net, ()) if blocks else ()
+            gate = new_tuple(Gate, (kind, pins, name, block, position, perceptron))
+            gates.append(gate if fits and perceptron is None else exact_gate(gate, signal))
 
-    def _operands_first(self, start: FlatNet) -> Iterator[tuple[FlatNet, Driver]]:
+    def _operands_first(self, net: FlatNet, driver: Driver) -> Iterator[tuple[FlatNet, Driver]]:
         """The gates that a net still waits for, and then its own. Each must be placed as it comes."""
-        drivers, signals, undriven = self._drivers, self._signals, self._undriven
-        waiting = {start: iter(drivers[start].operands)}  # each net waits for the one after it
-        while waiting:
-            net = next(reversed(waiting))
-            for operand in waiting[net]:
-                if operand in signals or operand in undriven:
-                    continue
+        undriven, is_placed = self._undriven, self._signals.__contains__
+        stack, waiting = [(net, driver, filterfalse(is_placed, driver.operands))], {net}
+        while stack:  # each net waits for the one above it
+            net, driver, missing = stack[-1]
+            for operand in missing:
                 if operand in waiting:
-                    nets = list(waiting)
+                    nets = [net for net, _, _ in stack]
                     raise self._loop_error(nets[nets.index(operand) :])
-                if operand in drivers:
-                    waiting[operand] = iter(drivers[operand].operands)
+                if operand not in undriven and (above := self._drivers.get(operand)):
+                    stack.append((operand, above, filterfalse(is_placed, above.operands)))
+                    waiting.add(operand)
                     break
                 undriven.add(operand)
             else:
-                waiting.popitem()
-                if undriven and not undriven.isdisjoint(drivers[net].operands):
+                waiting.remove(stack.pop()[0])
+                if undriven and not undriven.isdisjoint(driver.operands):
                     undriven.add(net)
                 else:
-                    yield net, drivers[net]
+                    yield net, driver
 
     def _loop_error(self, loop: list[FlatNet]) -> NandnetError:
         named = [net for net in loop if name_of(net)] or loop

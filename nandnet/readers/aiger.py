@@ -215,9 +215,8 @@ def _renumbered(ports: list[Line], ands: list[Line], sinks: list[Line]) -> _Wiri
         mentions = np.array([new[literal] for literals, _ in ands + sinks for literal in literals], np.int64)
     except KeyError as error:
         position = next(position for literals, position in ands + sinks if error.args[0] in literals)
-        raise NandnetError(
-            f"literal {error} is undriven: it is not an input or an AND gate", position
-        ) from None
+        message = f"literal {error} is undriven: it is not an input or an AND gate"
+        raise NandnetError(message, position) from None
     rows = mentions[: 3 * len(ands)].reshape(-1, 3)[:, [1, 2, 0]]
     return _Wiring(rows, mentions[rows.size :], np.fromiter((at for _, at in ands + sinks), object))
 

@@ -21,7 +21,9 @@ from nandnet.readers.verilog.words import KEYWORDS, NAME, STRING, WordFinder, un
 _BOUNDARY = WordFinder("module", "endmodule", "macromodule", "primitive", "endprimitive")
 _HEAD = re.compile(rf"\w+\s+({NAME})")
 _NO_PORTS = re.compile(r"\s*(#\s*\((?:[^()]|\([^()]*\))*\)\s*)?(\(\s*\)\s*)?;")
-_INSTANCE = re.compile(rf"{STRING}|({NAME})\s*+(?:#|(?:{NAME}\s*+(?:\[[^\[\]]*+\]\s*+)?)?\()|{NAME}")
+_AFTER_MODULE = rf"\s*+(?:#|(?:{NAME}\s*+(?:\[[^\[\]]*+\]\s*+)?)?\()"
+_WIRES_OR_PINS = r"(?:wire [\w, ]++;\s*+|\.\w++\([\w\[\]]*+\)[\s,]*+)++"  # most of a netlist, passed at once
+_INSTANCE = re.compile(rf"{_WIRES_OR_PINS}|{STRING}|({NAME}){_AFTER_MODULE}|{NAME}")
 _SIMULATION = WordFinder(r"\$(?:monitor|display|finish|stop|dumpvars)", r"initial(?=[^;#]{0,1000}+;?\s*+#)")
 _SHARED_DECLARATION = re.compile(r"package|typedef|import|parameter|localparam|function")
 _OTHER_UNIT = re.compile(r"interface|class|program|timeunit|timeprecision|config")

@@ -11,7 +11,7 @@ from typing import Any
 from lark import Token
 
 from nandnet.base.errors import NandnetError, did_you_mean
-from nandnet.base.source import Note, Position
+from nandnet.base.source import Note, Position, new_tuple
 from nandnet.base.text import count, list_names
 from nandnet.ir.circuit import Kind
 from nandnet.ir.module import Module, Net, Register, Use
@@ -128,18 +128,19 @@ class _Builder:
     def _add_plain_instance(
         self, name: str, words: Sequence[str], layout: Layout, position: Position
     ) -> bool:
-        label, *words = words
-        ports = self._design.scope(name, position).ports
         is_named = layout.marks[1].endswith(".")
-        nets = list(map(self._single_bit, words[1::2] if is_named else words))
+        nets: Sequence[Any] = words[2::2] if is_named else words[1:]
+        if not layout.is_bare or not self._scope.not_scalars.isdisjoint(nets):
+            nets = list(map(self._single_bit, nets))
+        ports = self._design.scope(name, position).ports
         inputs: dict[str, Net] = {}
         outputs: dict[str, Net] = {}
-        for port, net in zip(map(ports.get, words[::2]) if is_named else ports.values(), nets, strict=False):
+        for port, net in zip(map(ports.get, words[1::2]) if is_named else ports.values(), nets, strict=False):
             if net and port and len(port.nets) == 1:
                 (inputs if port.is_input else outputs)[port.nets[0]] = net
         if len(inputs) + len(outputs) != len(nets):
             return False
-        self.module.add_use(Use(name, unescaped(label), inputs, outputs, position))
+        self.module.add_use(new_tuple(Use, (name, unescaped(words[0]), inputs, outputs, position)))
         return True
 
     def _add_plain_logic(

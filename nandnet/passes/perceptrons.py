@@ -16,7 +16,10 @@ With the bias 1, any one of them can, and that is a NOR.
 
 from __future__ import annotations
 
+from itertools import count, filterfalse
+
 from nandnet.base.exact import Number, simplest
+from nandnet.base.source import new_tuple
 from nandnet.base.text import UniqueNames
 from nandnet.ir.circuit import Circuit, Kind
 from nandnet.ir.function import BooleanFunction
@@ -28,13 +31,15 @@ def nands_to_perceptrons(graph: NandGraph | Circuit, kind: Kind = Kind.NAND) -> 
     """Rewrite each NAND, or each NOR, as the perceptron above."""
     names = signal_names(graph)[len(graph.inputs) :]
     blocks = graph.gate_blocks if isinstance(graph, NandGraph) else [gate.block for gate in graph.gates]
-    edge_from = [(signal, PIN_WEIGHT) for signal in range(len(graph.names))]
-    neurons = []
-    for name, sources, block in zip(names, graph.sources, blocks, strict=True):
-        edges = tuple([edge_from[source] for source in dict.fromkeys(sources)])
-        if len(edges) == 1 and kind is Kind.NAND:
-            edges *= 2  # NOT is NAND(x, x), with two parallel edges from one source
-        neurons.append(Neuron(name, gate_bias(kind, len(edges)), edges, block))
+    edge_from = [(signal, PIN_WEIGHT) for signal in range(len(graph.names))].__getitem__
+    is_nand, neurons = kind is Kind.NAND, []
+    for name, pins, block in zip(names, graph.sources, blocks, strict=True):
+        if len(pins) > 2 or not is_nand:
+            pins = tuple(dict.fromkeys(pins))
+        if len(pins) == 1 and is_nand:
+            pins *= 2  # NOT is NAND(x, x), with two parallel edges from one source
+        edges = tuple(map(edge_from, pins))
+        neurons.append(new_tuple(Neuron, (name, gate_bias(kind, len(pins)), edges, block)))
     return Network(
         graph.inputs, graph.outputs, graph.output_signals, tuple(neurons), ascending=graph.ascending
     )
@@ -42,15 +47,17 @@ def nands_to_perceptrons(graph: NandGraph | Circuit, kind: Kind = Kind.NAND) -> 
 
 def merge_parallel_edges(network: Network) -> Network:
     """Add up the edges that join the same two neurons: -2x - 2x is -4x."""
-    neurons = []
-    for neuron in network.neurons:
-        if len(dict(neuron.edges)) < len(neuron.edges):
-            totals: dict[int, Number] = {}
-            for source, weight in neuron.edges:
-                totals[source] = simplest(totals.get(source, 0) + weight)
-            neuron = Neuron(neuron.name, neuron.bias, tuple(totals.items()), neuron.block)
-        neurons.append(neuron)
-    return network.annotated(neurons=tuple(neurons), check=None)
+    return network.annotated(neurons=tuple(map(with_edges_merged, network.neurons)), check=None)
+
+
+def with_edges_merged(neuron: Neuron) -> Neuron:
+    name, bias, edges, block = neuron
+    if len(dict(edges)) == len(edges):
+        return neuron
+    totals: dict[int, Number] = {}
+    for source, weight in edges:
+        totals[source] = simplest(totals[source] + weight) if source in totals else weight
+    return new_tuple(Neuron, (name, bias, tuple(totals.items()), block))
 
 
 def steps_to_perceptrons(circuit: Circuit) -> Network:
@@ -68,5 +75,6 @@ def signal_names(function: BooleanFunction) -> list[str]:
     """A different name for every signal: the author's where there is one, else n1, n2, ..."""
     authors = UniqueNames()
     names = [name and authors.claim(name) for name in function.names]
-    fresh = UniqueNames([*filter(None, names), *function.outputs])
-    return [name or fresh.numbered("n") for name in names]
+    taken = {*names, *function.outputs}
+    fresh = filterfalse(taken.__contains__, map("n{}".format, count(1)))
+    return [name or next(fresh) for name in names]

@@ -49,7 +49,13 @@ class Miter:
         """A row on which the sides differ, among those that the direct interpreter can afford."""
         signal_count = max(len(self.reference.names), len(self.candidate.names))
         inputs, every = chosen_rows(len(self.pairing.inputs), signal_count)
-        failing = failing_rows(self.tick(lambda side, inputs: signal_values(side, inputs, every), inputs)[0])
+
+        def outputs_of(side: Circuit | Network, given: Sequence[int]) -> list[int]:
+            free = [at for at in side.dont_cares if at is not None] if isinstance(side, Circuit) else []
+            paired = self.pairing.candidate_signals if side is self.candidate else ()
+            return signal_values(side, given, every, wanted=[*side.output_signals, *paired, *free])
+
+        failing = failing_rows(self.tick(outputs_of, inputs)[0])
         return first_row(inputs, failing) if failing else None
 
     def tick(

@@ -10,10 +10,11 @@ from __future__ import annotations
 
 import math
 import random
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache, reduce
-from itertools import compress, product
+from itertools import chain, compress, product
 from operator import and_, or_, xor
+from typing import Any
 
 from nandnet.base.exact import Number
 from nandnet.ir.circuit import Circuit, Gate, Kind
@@ -26,16 +27,30 @@ SEEDED_ROWS = 1 << 12
 Rows = int
 
 
-def signal_values(function: Circuit | Network, inputs: Sequence[Rows], every: Rows) -> list[Rows]:
-    """The rows, out of `every`, on which each signal is 1."""
-    values = list(inputs)
-    if isinstance(function, Network):
-        for _, bias, edges, _ in function.neurons:
-            weights = tuple([weight for _, weight in edges])
-            values.append(_fires(weights, bias, [values[source] for source, _ in edges], every))
-    else:
-        for gate in function.gates:
-            values.append(gate_value(gate, [values[operand] for operand in gate.operands], every))
+def signal_values(
+    function: Circuit | Network, inputs: Sequence[Rows], every: Rows, wanted: Iterable[int] | None = None
+) -> list[Rows]:
+    """The rows, out of `every`, on which each signal is 1.
+
+    If only some signals are `wanted`, each of the others becomes None after its last reader, to save memory.
+    """
+    values: list[Any] = list(inputs)
+    sources = function.sources
+    unread = [0] * (len(values) + len(sources))  # how many readers each signal still waits for
+    for signal in chain(range(len(unread)) if wanted is None else wanted, chain.from_iterable(sources)):
+        unread[signal] += 1
+    nodes = function.neurons if isinstance(function, Network) else function.gates
+    for node, operands in zip(nodes, sources, strict=True):
+        pins = []
+        for operand in operands:
+            pins.append(values[operand])
+            unread[operand] -= 1
+            if not unread[operand]:
+                values[operand] = None
+        if isinstance(node, Gate):
+            values.append(gate_value(node, pins, every))
+        else:
+            values.append(_fires(tuple([weight for _, weight in node.edges]), node.bias, pins, every))
     return values
 
 

@@ -13,7 +13,7 @@ from nandnet.base.files import write_file
 from nandnet.base.limits import TOO_MANY_DIGITS, fits_one_neuron
 from nandnet.ir.function import BooleanFunction
 from nandnet.ir.network import Network, Neuron
-from nandnet.passes.perceptrons import merge_parallel_edges
+from nandnet.passes.perceptrons import with_edges_merged
 from nandnet.readers.saved import FORMAT
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False)
@@ -28,7 +28,7 @@ def write(function: BooleanFunction, path: Path) -> None:
 def network_json(network: Network) -> Iterator[str]:
     """The saved form, in pieces."""
     names = list(map(_to_json, network.names))
-    neurons = zip(names[len(network.inputs) :], merge_parallel_edges(network).neurons, strict=True)
+    neurons = zip(names[len(network.inputs) :], network.neurons, strict=True)
     outputs = zip(network.outer_outputs, network.output_signals, strict=False)
     yield f'{{"format": "{FORMAT}", "version": {2 if network.initial else 1},\n'
     yield f' "inputs": {_to_json(network.outer_inputs)},\n'
@@ -59,6 +59,8 @@ def _one_to_a_line(items: Iterable[str]) -> Iterator[str]:
 
 def _neuron_json(name: str, neuron: Neuron, names: list[str]) -> str:
     weight_of = dict(neuron.edges)
+    if len(weight_of) < len(neuron.edges):
+        weight_of = dict(with_edges_merged(neuron).edges)
     template = _template(neuron.bias, *weight_of.values())
     if template is None:
         raise LimitError(f"{neuron.name} cannot be saved: {TOO_MANY_DIGITS}")

@@ -11,8 +11,7 @@ from nandnet.base.source import Position, new_tuple
 from nandnet.base.text import UniqueNames, list_names
 from nandnet.ir.circuit import CheckedGates, Circuit, Instance, Kind
 from nandnet.ir.function import BlockPath
-from nandnet.ir.module import Driver, Module, Net, Register, Use
-from nandnet.ir.ordering import ONE_CLOCK as ONE_CLOCK
+from nandnet.ir.module import ONE_CLOCK, Driver, Module, Net, Register, Use
 from nandnet.ir.ordering import FlatNet, Inner, Ordering, name_of
 
 PINS_PER_GATE = 16
@@ -172,7 +171,7 @@ class _Expansion:
     def _join_ports(
         self, module: Module, path: BlockPath, inputs: Mapping[str, FlatNet], outputs: Mapping[str, FlatNet]
     ) -> dict[Net, FlatNet]:
-        joined: dict[Net, FlatNet] = {**inputs}
+        joined: dict[Net, FlatNet] = dict(inputs.items())
         unjoined = dict(outputs)  # a port may be listed twice
         for name, net, position in module.outputs:
             if (outer := unjoined.pop(name, None)) is None:

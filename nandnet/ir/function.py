@@ -58,8 +58,7 @@ class BooleanFunction:
         if not all(isinstance(name, str) for name in self.inputs + self.outputs):
             raise NandnetError("the name of every port must be text")
         refuse_repeats(self.inputs, "inputs")
-        if not {*self.initial} <= {0, 1} or len(self.initial) > min(len(self.inputs), len(self.outputs)):
-            raise NandnetError("each register needs an input, an output, and an initial value of 0 or 1")
+        refuse_bad_registers(self.initial, min(len(self.inputs), len(self.outputs)))
         if len(self.outputs) != len(self.output_signals):
             raise NandnetError("there must be one output signal for each output")
         signals = earlier_signals(self.output_signals, len(self.inputs) + node_count, "an output")
@@ -205,6 +204,11 @@ def earlier_signals(signals: Iterable[Any], reader: int, who: str) -> tuple[int,
             hint = f"it may read the signals 0 to {reader - 1}: the inputs, then what stands before it"
             raise NandnetError(f"{who} cannot read signal {signal!r}", hint=hint)
     return tuple(map(int, signals))
+
+
+def refuse_bad_registers(initial: Sequence[object], most: int) -> None:
+    if len(initial) > most or any(bit not in (0, 1) for bit in initial):
+        raise NandnetError("each register needs an input, an output, and an initial value of 0 or 1")
 
 
 def refuse_repeats(names: Sequence[str], what: str) -> None:

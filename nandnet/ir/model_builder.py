@@ -16,7 +16,7 @@ from nandnet.base.exact import Number, format_number, simplest
 from nandnet.base.limits import TOO_MANY_DIGITS, fits_one_neuron
 from nandnet.base.text import UniqueNames
 from nandnet.bits.evaluation.matrices import Curve
-from nandnet.ir.function import refuse_repeats
+from nandnet.ir.function import refuse_bad_registers, refuse_repeats
 from nandnet.ir.model import Conventions, Model
 from nandnet.ir.network import Neuron
 from nandnet.ir.sums import Sum, weighted
@@ -46,8 +46,7 @@ def build_model(weights: Weights, max_terms: int, conventions: Conventions) -> M
     inputs = [Sum({at: 2}, -1) if conventions.signed_inputs else Sum({at: 1}) for at in range(builder.first)]
     model = builder.finish(weights.run(builder, inputs), weights.inputs, weights.outputs)
     if initial := tuple(weights.initial):
-        if any(bit not in (0, 1) for bit in initial) or len(initial) > min(builder.first, len(model.outputs)):
-            raise NandnetError("each register needs an input, an output, and an initial value of 0 or 1")
+        refuse_bad_registers(initial, min(builder.first, len(model.outputs)))
         reading = f"{model.reading}, and the state is rounded in that way at every tick"
         model = replace(model, initial=tuple(map(int, initial)), reading=reading)
     return replace(model, reread=partial(build_model, weights, max_terms))
@@ -127,17 +126,15 @@ class ModelBuilder:
         return Sum(value.terms, value.constant, before=z if low <= 0 < high else None)
 
     def step(self, z: Sum) -> Sum:
-        return (
-            weighted([(-1, self.above_zero(-z))], 1) if self.conventions.fire_at_zero else self.above_zero(z)
-        )
+        if self.conventions.fire_at_zero:
+            return weighted([(-1, self.above_zero(-z))], 1)
+        return self.above_zero(z)
 
     def above_zero(self, z: Sum) -> Sum:
         if len(z.terms) == 1:
             [(signal, weight)] = z.terms.items()
-            if (
-                self._curve(signal) == "sigmoid" and z.constant == -weight * HALF
-            ):  # that is its own sum's sign
-                inner = self._neurons[signal - self.first][1]
+            if self._curve(signal) == "sigmoid" and z.constant == -weight * HALF:
+                inner = self._neurons[signal - self.first][1]  # a sigmoid passes 1/2 where this passes 0
                 z = inner if weight > 0 else -inner
         return self._neuron("step", z)
 
@@ -180,10 +177,8 @@ class ModelBuilder:
         if not values:
             raise NandnetError("the model has no outputs")
         has_port_names = inputs is not None or outputs is not None
-        inputs, outputs = (
-            _ports(inputs, self.first, "input", "x"),
-            _ports(outputs, len(values), "output", "y"),
-        )
+        inputs = _ports(inputs, self.first, "input", "x")
+        outputs = _ports(outputs, len(values), "output", "y")
         refuse_repeats(inputs, "inputs")
         signals = [self._output(value) for value in values]
         refuse_repeats([name for name, _ in {*zip(outputs, signals, strict=True)}], "different outputs")
@@ -219,7 +214,6 @@ def _ports(names: Sequence[str] | None, size: int, role: str, letter: str) -> tu
     if names is None:
         return ("y",) if (letter, size) == ("y", 1) else tuple(f"{letter}{at + 1}" for at in range(size))
     if not isinstance(names, list | tuple) or [type(name) for name in names] != [str] * size:
-        raise NandnetError(
-            f"the {role}s must be a list of {size:,} names, one for each {role} of the weights"
-        )
+        message = f"the {role}s must be a list of {size:,} names, one for each {role} of the weights"
+        raise NandnetError(message)
     return tuple(names)

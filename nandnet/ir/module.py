@@ -9,6 +9,8 @@ from nandnet.base.errors import NandnetError
 from nandnet.base.source import Position, new_tuple
 from nandnet.ir.circuit import CheckedGates, Kind, Perceptron
 
+ONE_CLOCK = "every register ticks together: use one edge of one clock input, and an enable to skip ticks"
+
 Net = str | int  # the author's name, or a number from Module.unnamed()
 
 

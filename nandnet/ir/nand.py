@@ -47,10 +47,8 @@ class NandGraph(BooleanFunction):
 
     def to_circuit(self) -> Circuit:
         gates = tuple(
-            Gate(Kind.ONE, (), name, block) if a == LOW else Gate(Kind.NAND, (a, b), name, block)
-            for a, b, name, block in zip(
-                self.left, self.right, self.gate_names, self.gate_blocks, strict=True
-            )
+            Gate(Kind.NAND if pins else Kind.ONE, pins, name, block)
+            for pins, name, block in zip(self.sources, self.gate_names, self.gate_blocks, strict=True)
         )
         return Circuit(self.inputs, self.outputs, self.output_signals, gates, ascending=self.ascending)
 

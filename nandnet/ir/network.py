@@ -13,9 +13,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from nandnet.base.errors import NandnetError, import_extra
-from nandnet.base.exact import Number, exact_number
+from nandnet.base.exact import Number, exact_number, simplest
 from nandnet.base.features import feature
-from nandnet.base.source import Note
+from nandnet.base.source import Note, new_tuple
 from nandnet.base.text import count
 from nandnet.bits.evaluation.rows import checked_rows
 from nandnet.ir.circuit import Circuit, Gate, Kind, Perceptron
@@ -56,6 +56,16 @@ class Neuron(NamedTuple):
     def pins(self) -> tuple[int, ...]:
         """Its sources as a gate's pins. A merged edge stands for two that are tied together."""
         return tuple([at for at, weight in self.edges for _ in range(1 if weight == PIN_WEIGHT else 2)])
+
+    def merged(self) -> Neuron:
+        """With the edges from each source added up: -2x - 2x is -4x."""
+        name, bias, edges, block = self
+        if len(dict(edges)) == len(edges):
+            return self
+        totals: dict[int, Number] = {}
+        for source, weight in edges:
+            totals[source] = simplest(totals[source] + weight) if source in totals else weight
+        return new_tuple(Neuron, (name, bias, tuple(totals.items()), block))
 
     def spells(self, kind: Kind) -> bool:
         """Whether it has just the weights and the bias of a NAND, or of a NOR."""
@@ -119,11 +129,7 @@ class Network(NeuronGraph):
 
     def weights(self, neuron: Neuron) -> dict[str, Number]:
         """The neuron's total weight on each source, by name."""
-        totals: dict[str, Number] = {}
-        for source, weight in neuron.edges:
-            name = self.names[source]
-            totals[name] = totals.get(name, 0) + weight
-        return totals
+        return {self.names[source]: weight for source, weight in neuron.merged().edges}
 
     def trace(self, row: Mapping[str, int] | None = None, /, **values: int) -> Trace:
         """Each neuron's arithmetic on one row."""
@@ -161,14 +167,8 @@ class Network(NeuronGraph):
     def to_circuit(self) -> Circuit:
         """The same function as gates: a NAND or a NOR where a neuron spells one, else a STEP."""
         gates = tuple(map(_as_gate, self.neurons))
-        return Circuit(
-            self.inputs,
-            self.outputs,
-            self.output_signals,
-            gates,
-            ascending=self.ascending,
-            initial=self.initial,
-        )
+        ports = self.inputs, self.outputs, self.output_signals
+        return Circuit(*ports, gates, ascending=self.ascending, initial=self.initial)
 
     def to_networkx(self) -> networkx.DiGraph[str]:
         """Nodes are names, with `kind`, `layer`, `outputs` and, on neurons, `bias`. Edges have `weight`."""
@@ -202,9 +202,8 @@ class Network(NeuronGraph):
         return super().__getstate__() | {"neurons": pack(self.neurons, len(self.inputs))}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(
-            state, neurons=tuple(map(Neuron._make, unpack(state["neurons"], len(state["inputs"]))))
-        )
+        neurons = tuple(map(Neuron._make, unpack(state["neurons"], len(state["inputs"]))))
+        vars(self).update(state, neurons=neurons)
 
     def __repr__(self) -> str:
         ports = f"{count(len(self.inputs), 'input')}, {count(len(self.outputs), 'output')}"

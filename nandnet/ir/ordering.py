@@ -12,9 +12,8 @@ from nandnet.base.source import Position, new_tuple
 from nandnet.base.text import list_names
 from nandnet.ir.circuit import PIN_COUNTS, Gate, exact_gate
 from nandnet.ir.function import BlockPath
-from nandnet.ir.module import Driver, Net
+from nandnet.ir.module import ONE_CLOCK, Driver, Net
 
-ONE_CLOCK = "every register ticks together: use one edge of one clock input, and an enable to skip ticks"
 _TAKE_TWO = {kind for kind, counts in PIN_COUNTS.items() if 2 in counts}
 
 
@@ -117,9 +116,8 @@ class Ordering:
             net = next(operand for operand in driver.operands if operand in self._undriven)
         name = name_of(net) or "a net"
         if net == self._clock:
-            raise NandnetError(
-                f"the clock {name} is also read as a value, as a latch reads it", position, ONE_CLOCK
-            )
+            message = f"the clock {name} is also read as a value, as a latch reads it"
+            raise NandnetError(message, position, ONE_CLOCK)
         driven = [other for other in self._signals if isinstance(other, str)]
         others = [other for other in driven[:5000] if other.partition("[")[0] != name.partition("[")[0]]
         hint = did_you_mean(name, others, cutoff=0.75) or "define it, or declare it as an input"

@@ -33,9 +33,5 @@ def unpack(packed: Packed, first_signal: int) -> Iterator[Fields]:
     rows = zip(*json.loads(zlib.decompress(packed.columns)), strict=True)
     for signal, (name, block, shape, distances) in enumerate(rows, first_signal):
         bias, weights = packed.shapes[shape]
-        yield (
-            name,
-            bias,
-            tuple(zip([signal - back for back in distances], weights, strict=True)),
-            tuple(block),
-        )
+        sources = [signal - back for back in distances]
+        yield name, bias, tuple(zip(sources, weights, strict=True)), tuple(block)

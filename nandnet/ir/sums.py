@@ -41,10 +41,8 @@ class Sum:
     @property
     def spacing(self) -> Number:
         """The largest number of which every weight is a multiple."""
-        tops, bottoms = (
-            [w.numerator for w in self.terms.values()],
-            [w.denominator for w in self.terms.values()],
-        )
+        tops = [weight.numerator for weight in self.terms.values()]
+        bottoms = [weight.denominator for weight in self.terms.values()]
         return simplest(Fraction(math.gcd(*tops), math.lcm(*bottoms)))
 
     # The rest take every signal to be 0 or 1.

@@ -11,13 +11,11 @@ from collections.abc import Iterable, Sequence
 
 from nandnet.base.limits import MAX_GATES
 from nandnet.base.source import Position
-from nandnet.ir.circuit import Kind
+from nandnet.ir.circuit import UNNEGATED, Kind
 from nandnet.ir.elaborate import refuse_past_gate_limit
 from nandnet.ir.module import Module, Net
 
 Bits = Sequence[Net]
-
-_INVERSE_OF = {Kind.NAND: Kind.AND, Kind.NOR: Kind.OR, Kind.XNOR: Kind.XOR}
 
 
 class WordBuilder:
@@ -73,8 +71,8 @@ class WordBuilder:
 
     def gate(self, kind: Kind, *bits: Net) -> Net:
         """Any of the six gates from AND to XNOR."""
-        if kind in _INVERSE_OF:
-            return self.not_(self.gate(_INVERSE_OF[kind], *bits))
+        if kind in UNNEGATED:
+            return self.not_(self.gate(UNNEGATED[kind], *bits))
         return {Kind.AND: self.and_, Kind.OR: self.or_, Kind.XOR: self.xor}[kind](*bits)
 
     def mux(self, select: Net, then: Net, otherwise: Net) -> Net:

@@ -14,7 +14,6 @@ from nandnet.base.exact import Number
 from nandnet.bits.evaluation.matrices import Matrices, Unit
 from nandnet.bits.evaluation.rows import checked_rows
 from nandnet.ir.network import Network, Neuron
-from nandnet.passes.perceptrons import merge_parallel_edges
 from nandnet.passes.rewrite import rewrite
 
 MIN_DENSE_FANIN = 8  # on average
@@ -32,14 +31,8 @@ class Activations(NamedTuple):
 
 
 def as_matrices(network: Network) -> Matrices:
-    units: list[Unit] = [("step", each.bias, each.edges) for each in merged(network).neurons]
+    units: list[Unit] = [("step", each.bias, each.merged().edges) for each in network.neurons]
     return Matrices(len(network.inputs), units, network.levels)
-
-
-def merged(network: Network) -> Network:
-    """`merge_parallel_edges`, at no cost where there are none."""
-    has_parallels = any(len(dict(neuron.edges)) < len(neuron.edges) for neuron in network.neurons)
-    return merge_parallel_edges(network) if has_parallels else network
 
 
 def matrices_if_dense(network: Network) -> Matrices | None:

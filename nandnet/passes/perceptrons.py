@@ -18,7 +18,6 @@ from __future__ import annotations
 
 from itertools import count, filterfalse
 
-from nandnet.base.exact import Number, simplest
 from nandnet.base.source import new_tuple
 from nandnet.base.text import UniqueNames
 from nandnet.ir.circuit import Circuit, Kind
@@ -47,17 +46,7 @@ def nands_to_perceptrons(graph: NandGraph | Circuit, kind: Kind = Kind.NAND) -> 
 
 def merge_parallel_edges(network: Network) -> Network:
     """Add up the edges that join the same two neurons: -2x - 2x is -4x."""
-    return network.annotated(neurons=tuple(map(with_edges_merged, network.neurons)), check=None)
-
-
-def with_edges_merged(neuron: Neuron) -> Neuron:
-    name, bias, edges, block = neuron
-    if len(dict(edges)) == len(edges):
-        return neuron
-    totals: dict[int, Number] = {}
-    for source, weight in edges:
-        totals[source] = simplest(totals[source] + weight) if source in totals else weight
-    return new_tuple(Neuron, (name, bias, tuple(totals.items()), block))
+    return network.annotated(neurons=tuple(map(Neuron.merged, network.neurons)), check=None)
 
 
 def steps_to_perceptrons(circuit: Circuit) -> Network:

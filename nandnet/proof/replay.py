@@ -39,7 +39,7 @@ def signal_values(
     unread = [0] * (len(values) + len(sources))  # how many readers each signal still waits for
     for signal in chain(range(len(unread)) if wanted is None else wanted, chain.from_iterable(sources)):
         unread[signal] += 1
-    nodes = function.neurons if isinstance(function, Network) else function.gates
+    nodes: Sequence[Any] = function.neurons if isinstance(function, Network) else function.gates
     for node, operands in zip(nodes, sources, strict=True):
         pins = []
         for operand in operands:

@@ -31,6 +31,8 @@ class Header(NamedTuple):
 PROPERTIES = ("bad-state", "constraint", "justice", "fairness")  # a header may go on to count these
 MAX_NUMBER_BYTES = 9  # in a binary file: 63 bits
 KINDS = np.array([Kind.ZERO, Kind.ONE, Kind.AND, Kind.NOT])  # of the literals 0, 1, even and odd
+_SYMBOL = re.compile(r"([ilo])([0-9]{1,20}) (.*\S)\s*")
+_COMMENT = re.compile(r"c(?:\s*\Z|[A-Za-z]\0)")  # ABC's own records follow with no break
 Literals = NDArray[np.int64]
 Line = tuple[list[int], Position | None]
 
@@ -95,7 +97,7 @@ class _Cursor:
         if how_many and ends[-1] > len(data):
             message = f"the file ends after {(len(ends) - 1) // 2:,} of {count(how_many // 2, 'AND gate')}"
             raise self.error(message, len(self.text), CUT_SHORT)
-        numbers = (data[starts] & 0x7F).astype(np.int64)
+        numbers: Literals = (data[starts] & 0x7F).astype(np.int64)
         for group in range(1, lengths.max(initial=0)):
             longer = np.flatnonzero(lengths > group)
             numbers[longer] |= (data[starts[longer] + group] & 0x7F).astype(np.int64) << 7 * group
@@ -139,40 +141,47 @@ def read(source: Source, options: ReadOptions) -> Circuit:
 
 
 def _add_gates(module: Module, ports: list[str], wiring: _Wiring) -> list[Net]:
-    """Add the ANDs, and a gate for each negated or constant literal where it is first read.
-
-    Returns the net of each sink.
-    """
-    ands, sinks, positions = wiring
+    """Returns the net of each sink."""
     first = len(ports)
-    mentions = np.append(ands, sinks)
-    makes_gate = (mentions < 2) | (mentions % 2 == 1)
-    makes_gate[2 : ands.size : 3] = True
-    places = np.flatnonzero(makes_gate)
-    earliest = np.full(literal_of(first + len(ands) + 1), len(mentions))
-    np.minimum.at(earliest, mentions[places], places)
-    places = places[earliest[mentions[places]] == places]
-    made = mentions[places]  # the literal of each gate
-    signals = np.empty_like(earliest)  # of each literal
-    signals[np.append(2 * np.arange(1, first + 1), made)] = np.arange(first + len(made))
-
-    kinds = np.where(made < 2, made, 2 + made % 2)  # places in KINDS
-    of_ands, of_nots = signals[ands[:, :2].T].tolist(), signals[made[kinds == 3] - 1].tolist()
-    operands = np.array([repeat(()), repeat(()), zip(*of_ands, strict=True), zip(of_nots)])
-    lines = np.maximum(places // 3, places - 2 * len(ands))
-    columns = KINDS[kinds].tolist(), map(next, operands[kinds].tolist()), repeat(None), repeat(())
-    rows = zip(*columns, positions[lines].tolist(), repeat(None), strict=False)
-    gates = CheckedGates(map(new_tuple, repeat(Gate), rows))
+    gates, signals = _gates(wiring, first)
 
     def net(signal: int) -> Net:
         return ports[signal] if signal < first else signal
 
-    if (ands[:, :2] < ands[:, 2:]).all():
+    if (wiring.ands[:, :2] < wiring.ands[:, 2:]).all():  # as a binary file's always are
         module.numbered = gates
     else:
         for signal, gate in enumerate(gates, first):
             module.add_gate(gate.kind, list(map(net, gate.operands)), gate.position, signal)
-    return list(map(net, signals[sinks].tolist()))
+    return list(map(net, signals[wiring.sinks].tolist()))
+
+
+def _gates(wiring: _Wiring, port_count: int) -> tuple[CheckedGates, Literals]:
+    """The ANDs, with a gate for each negated or constant literal where it is first read.
+
+    Also returns the signal of each literal.
+    """
+    ands, sinks, positions = wiring
+    mentions = np.append(ands, sinks)
+    lines = np.append(np.arange(len(ands)).repeat(3), len(ands) + np.arange(len(sinks)))
+    makes_gate = (mentions < 2) | (mentions % 2 == 1)
+    makes_gate[2 : ands.size : 3] = True  # each AND's own literal
+    places = np.flatnonzero(makes_gate)
+    literals = np.arange(literal_of(1 + port_count + len(ands)))
+    first_place = np.full_like(literals, len(mentions))
+    np.minimum.at(first_place, mentions[places], places)
+    places = places[first_place[mentions[places]] == places]
+    made = mentions[places]  # the literal of each gate
+
+    signals = np.zeros_like(literals)
+    signals[np.append(literals[2::2][:port_count], made)] = np.arange(port_count + len(made))
+    kinds = np.where(made < 2, made, 2 + made % 2)  # places in KINDS
+    of_ands, of_nots = signals[ands[:, :2].T].tolist(), signals[made[kinds == 3] - 1].tolist()
+    # Each gate takes the next operands that wait for its kind, so that no Python code runs for it.
+    queues = np.array([repeat(()), repeat(()), zip(*of_ands, strict=True), zip(of_nots)])
+    columns = KINDS[kinds].tolist(), map(next, queues[kinds].tolist()), repeat(None), repeat(())
+    fields = zip(*columns, positions[lines[places]].tolist(), repeat(None), strict=False)
+    return CheckedGates(map(new_tuple, repeat(Gate), fields)), signals
 
 
 def _read_header(cursor: _Cursor) -> Header:
@@ -235,9 +244,10 @@ def _binary_wiring(cursor: _Cursor, header: Header, sinks: list[Line]) -> _Wirin
 def _read_symbols(cursor: _Cursor, header: Header) -> dict[str, str]:
     """The names of ports, under keys such as `i3`. A lone `c` starts the comment."""
     symbols: dict[str, str] = {}
+    counts = {"i": header.inputs, "l": header.latches, "o": header.outputs}
     while (start := cursor.offset) < len(cursor.text):
         line = cursor.line().strip("\r")
-        if line.rstrip() == "c" or re.match("c[A-Za-z]\0", line):  # ABC's own records follow with no break
+        if _COMMENT.match(line):
             break
         if not line.strip():
             continue
@@ -245,18 +255,14 @@ def _read_symbols(cursor: _Cursor, header: Header) -> dict[str, str]:
             if cursor.text[cursor.offset - 1] != "\n":
                 raise cursor.error("the file ends in the middle of a name", start, CUT_SHORT)
             line = line.encode("latin-1").decode("utf-8", "replace")
-        symbol = re.fullmatch(r"([ilo])([0-9]{1,20}) (.*\S)\s*", line)
-        if symbol is None:
+        if (symbol := _SYMBOL.fullmatch(line)) is None:
             hint = "the header may count fewer gates than the file has"
             raise cursor.error("expected a port's name, such as `i0 a`, or `c`", start, hint)
         key = f"{symbol[1]}{int(symbol[2])}"
-        if (
-            int(symbol[2]) >= {"i": header.inputs, "l": header.latches, "o": header.outputs}[symbol[1]]
-            or key in symbols
-        ):
-            raise cursor.error(
-                f"{key} is named twice" if key in symbols else f"there is no port {key}", start
-            )
+        if key in symbols:
+            raise cursor.error(f"{key} is named twice", start)
+        if int(symbol[2]) >= counts[symbol[1]]:
+            raise cursor.error(f"there is no port {key}", start)
         refuse_undecodable(cursor.source, line, start)
         symbols[key] = symbol[3]
     return symbols

@@ -9,7 +9,7 @@ import numpy as np
 from nandnet.base.errors import LimitError, NandnetError, did_you_mean
 from nandnet.base.source import Position, Source
 from nandnet.base.text import count
-from nandnet.ir.circuit import PIN_COUNTS, Circuit, Kind
+from nandnet.ir.circuit import PIN_COUNTS, WIDE_KINDS, Circuit, Kind
 from nandnet.ir.elaborate import elaborate
 from nandnet.ir.module import Module, Register
 from nandnet.passes.rewrite import without_idle_constants
@@ -19,7 +19,7 @@ from nandnet.readers.options import ReadOptions
 from nandnet.readers.parsing import CUT_SHORT, refuse_undecodable, scan
 
 KINDS = {
-    **{kind.name: kind for kind in (Kind.AND, Kind.NAND, Kind.OR, Kind.NOR, Kind.XOR, Kind.XNOR)},
+    **{kind.name: kind for kind in WIDE_KINDS},
     "NXOR": Kind.XNOR,
     "NOT": Kind.NOT,
     "INV": Kind.NOT,

@@ -16,19 +16,11 @@ from numpy.typing import NDArray
 
 from nandnet.base.source import Position
 from nandnet.bits.tables import full_table
-from nandnet.ir.circuit import Kind
+from nandnet.ir.circuit import OPPOSITE, Kind
 from nandnet.ir.module import Module, Net
 
 MAX_TABLE_PINS = 8  # a wider cover is recognised as one gate by its shape alone
 _AND, _NOT = Kind.AND, Kind.NOT  # before Python 3.12, looking a member up is slow
-OPPOSITE = {
-    Kind.AND: Kind.NAND,
-    Kind.OR: Kind.NOR,
-    Kind.XOR: Kind.XNOR,
-    Kind.WIRE: Kind.NOT,
-    Kind.ZERO: Kind.ONE,
-}
-OPPOSITE |= {negated: kind for kind, negated in OPPOSITE.items()}
 
 
 def table_of(cubes: Sequence[str]) -> int:

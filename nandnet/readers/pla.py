@@ -13,10 +13,10 @@ import numpy as np
 from nandnet.base.errors import NandnetError, did_you_mean
 from nandnet.base.source import Note, Position, Source
 from nandnet.base.text import UniqueNames, count
-from nandnet.ir.circuit import Circuit, Kind
+from nandnet.ir.circuit import OPPOSITE, Circuit, Kind
 from nandnet.ir.elaborate import elaborate, refuse_past_gate_limit
 from nandnet.ir.module import Module, Net
-from nandnet.readers.covers import OPPOSITE, Covers, as_matrix
+from nandnet.readers.covers import Covers, as_matrix
 from nandnet.readers.options import ReadOptions
 from nandnet.readers.parsing import CUT_SHORT, refuse_undecodable, scan
 

@@ -26,9 +26,8 @@ def write(function: BooleanFunction, path: Path) -> None:
     lines: list[list[object]] = [["aag" if is_ascii else "aig", *sizes]]
     lines += [[literals[name]] for name in netlist.inputs if is_ascii]
     for name, following, initial in netlist.registers:
-        lines.append(
-            [*([literals[name]] if is_ascii else []), literals[following], *([1] if initial else [])]
-        )
+        own = [literals[name]] if is_ascii else []
+        lines.append([*own, literals[following], *([1] if initial else [])])
     lines += [[literals[name]] for name in netlist.outputs]
     head = "".join(" ".join(map(str, line)) + "\n" for line in lines)
     gates = "".join(f"{own} {a} {b}\n" for own, a, b in ands).encode() if is_ascii else _deltas(ands)

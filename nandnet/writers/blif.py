@@ -39,5 +39,5 @@ def _lines(netlist: Netlist, name: str) -> Iterator[str]:
 def _rows(kind: Kind, pins: int) -> str:
     if kind in OTHER_ROWS:
         return OTHER_ROWS[kind]
-    symbol, value = ONE_ROW[kind][0], ONE_ROW[kind][1]
+    symbol, value = tuple(ONE_ROW[kind])
     return f"{symbol * pins} {value}\n"

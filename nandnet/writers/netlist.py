@@ -9,11 +9,9 @@ from typing import NamedTuple
 from nandnet.base.text import UniqueNames
 from nandnet.bits.program import BitProgram, is_negated, literal_of, node_of
 from nandnet.bits.weighted_sum import perceptron_program
-from nandnet.ir.circuit import Gate, Kind, Perceptron
+from nandnet.ir.circuit import UNNEGATED, Gate, Kind, Perceptron
 from nandnet.ir.function import BooleanFunction
 from nandnet.readers.port_notes import bus_notes, port_note
-
-UNNEGATED = {Kind.NAND: Kind.AND, Kind.NOR: Kind.OR, Kind.XNOR: Kind.XOR}
 
 
 class Dialect(NamedTuple):

@@ -13,7 +13,6 @@ from nandnet.base.files import write_file
 from nandnet.base.limits import TOO_MANY_DIGITS, fits_one_neuron
 from nandnet.ir.function import BooleanFunction
 from nandnet.ir.network import Network, Neuron
-from nandnet.passes.perceptrons import with_edges_merged
 from nandnet.readers.saved import FORMAT
 
 _ENCODER = json.JSONEncoder(ensure_ascii=False)
@@ -58,9 +57,7 @@ def _one_to_a_line(items: Iterable[str]) -> Iterator[str]:
 
 
 def _neuron_json(name: str, neuron: Neuron, names: list[str]) -> str:
-    weight_of = dict(neuron.edges)
-    if len(weight_of) < len(neuron.edges):
-        weight_of = dict(with_edges_merged(neuron).edges)
+    weight_of = dict(neuron.merged().edges)
     template = _template(neuron.bias, *weight_of.values())
     if template is None:
         raise LimitError(f"{neuron.name} cannot be saved: {TOO_MANY_DIGITS}")

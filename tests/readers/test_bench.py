@@ -35,7 +35,7 @@ def test_nands_are_kept_however_they_are_spelled():
 
 
 def test_long_chains_and_wide_gates():
-    size = 100_000
+    size = 10_000  # far past Python's limit on recursion
     backwards = "".join(f"n{k} = NOT(n{k + 1})\n" for k in range(size))
     circuit = read_text(f"{HEAD}y = AND(n0{', b' * size})\n{backwards}n{size} = BUFF(a)", "bench")
     assert naive.columns(circuit) == {"y": "0001"}

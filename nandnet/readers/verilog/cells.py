@@ -9,10 +9,8 @@ from typing import Any
 from nandnet.base.errors import NandnetError
 from nandnet.base.source import Position
 from nandnet.base.text import UniqueNames
-from nandnet.ir.circuit import Kind
-from nandnet.ir.elaborate import ONE_CLOCK
-from nandnet.ir.module import Module, Net, Register, Use
-from nandnet.readers.covers import OPPOSITE
+from nandnet.ir.circuit import OPPOSITE, Kind
+from nandnet.ir.module import ONE_CLOCK, Module, Net, Register, Use
 from nandnet.readers.flip_flops import add_flip_flop
 from nandnet.readers.unknowns import FLOATING, Unknowns, latch
 from nandnet.readers.verilog.tree import ASSIGNMENTS, Node
@@ -133,9 +131,8 @@ class _Builder:
         inputs = [name for name, port in ports.items() if port["direction"] == "input"]
         for name in dict.fromkeys([*inputs, *ports, *wires]):
             if (not wires[name]["hide_name"] and "$" not in name[1:]) or name in ports:
-                for bit_name, bit in reversed(
-                    [*zip(_bit_names(name, wires[name]), wires[name]["bits"], strict=True)]
-                ):
+                named = zip(_bit_names(name, wires[name]), wires[name]["bits"], strict=True)
+                for bit_name, bit in reversed([*named]):
                     unique = self._names.claim(bit_name)
                     if isinstance(bit, int):
                         self._nets.setdefault(bit, unique)
@@ -176,13 +173,10 @@ class _Builder:
         elif cell_type in self._ports:
             bound: dict[str, dict[str, Net]] = {"input": {}, "output": {}}
             for pin, nets in pins.items():
-                bound[cell["port_directions"][pin]].update(
-                    zip(self._ports[cell_type][pin], nets, strict=False)
-                )
-            name = None if cell["hide_name"] else label
-            self.module.add_use(
-                Use(cell_type.removeprefix("\\"), name, bound["input"], bound["output"], position)
-            )
+                ports = self._ports[cell_type][pin]
+                bound[cell["port_directions"][pin]].update(zip(ports, nets, strict=False))
+            module, name = cell_type.removeprefix("\\"), None if cell["hide_name"] else label
+            self.module.add_use(Use(module, name, bound["input"], bound["output"], position))
         elif cell_type == "$_TBUF_":
             floating = self._unknowns.add(self.module, position, FLOATING)
             self.module.add_gate(Kind.MUX, (*pins["E"], *pins["A"], floating), position, pins["Y"][0])
@@ -211,10 +205,8 @@ class _Builder:
             held = self._unknowns.add(self.module, position, latch(name))
             self.module.add_gate(Kind.MUX, (active["E"], pins["D"], held), position, pins["Q"])
             return
-        register, values = (
-            Register(pins["D"], initial, position, active.pop("C")),
-            {"S": "1", "R": reset_value or "0"},
-        )
+        register = Register(pins["D"], initial, position, active.pop("C"))
+        values = {"S": "1", "R": reset_value or "0"}
         resets = [
             (net, pins["AD"] if pin == "L" else self._net(values[pin], position))
             for pin, net in active.items()

@@ -12,10 +12,9 @@ from typing import NamedTuple
 
 from nandnet.base.errors import NandnetError
 from nandnet.base.source import Position
-from nandnet.ir.circuit import Kind
+from nandnet.ir.circuit import OPPOSITE, UNNEGATED, Kind
 from nandnet.ir.elaborate import refuse_past_gate_limit
 from nandnet.ir.module import Module, Net
-from nandnet.readers.covers import OPPOSITE
 from nandnet.readers.unknowns import FLOATING, Unknowns
 from nandnet.readers.verilog.constructs import NeedsYosys
 from nandnet.readers.verilog.numbers import INTEGER_WIDTH, width_and_bits
@@ -23,7 +22,6 @@ from nandnet.readers.verilog.scope import Scope, constant
 from nandnet.readers.verilog.syntax import SIGNALS, Expression, Form, Locate
 
 BITS_PER_GATE = 4  # a gate's result and its operands, in the count of the bits that expressions handle
-NEGATED = (Kind.NAND, Kind.NOR, Kind.XNOR)
 
 
 class Unplaced(NamedTuple):
@@ -122,8 +120,7 @@ class Expressions:
 
     def gate(self, kind: Kind, operands: Sequence[Bit], position: Position) -> Bit:
         """One of the six wide gates, without its constant operands."""
-        is_negated = kind in NEGATED
-        plain = OPPOSITE[kind] if is_negated else kind
+        plain, is_negated = UNNEGATED.get(kind, kind), kind in UNNEGATED
         varying = [bit for bit in operands if bit is not ZERO and bit is not ONE]
         ones = operands.count(ONE)
         zeros = len(operands) - len(varying) - ones
@@ -142,7 +139,7 @@ class Expressions:
     def _not(self, bit: Bit, position: Position) -> Bit:
         if bit is ZERO or bit is ONE:
             return ONE if bit is ZERO else ZERO
-        if isinstance(bit, Unplaced) and bit.kind in (Kind.AND, Kind.OR, Kind.XOR):
+        if isinstance(bit, Unplaced) and bit.kind in UNNEGATED.values():
             return Unplaced(OPPOSITE[bit.kind], bit.operands)
         return Unplaced(Kind.NOT, (self.place(bit, position),))
 

@@ -13,7 +13,7 @@ from lark import Token
 from nandnet.base.errors import NandnetError, did_you_mean
 from nandnet.base.source import Note, Position, new_tuple
 from nandnet.base.text import count, list_names
-from nandnet.ir.circuit import Kind
+from nandnet.ir.circuit import WIDE_KINDS, Kind
 from nandnet.ir.module import Module, Net, Register, Use
 from nandnet.readers.parsing import offset_of
 from nandnet.readers.unknowns import Unknowns
@@ -48,7 +48,7 @@ from nandnet.readers.verilog.syntax import (
 )
 from nandnet.readers.verilog.words import KEYWORDS, unescaped
 
-WIDE_GATES = {kind.value: kind for kind in (Kind.AND, Kind.NAND, Kind.OR, Kind.NOR, Kind.XOR, Kind.XNOR)}
+WIDE_GATES = {kind.value: kind for kind in WIDE_KINDS}
 BUFFERS = {"not": Kind.NOT, "buf": Kind.WIRE}  # their last pin is the input, and all the others are outputs
 
 # The marks of a statement that treats every bit alike, with an n in place of each word.
@@ -155,6 +155,7 @@ class _Builder:
             return False
         if (recipe := self._recipes.get(shape := (keyword, layout.marks))) is None:
             recipe = self._recipes[shape] = self._recipe(*shape, position)
+        nets: list[Any]
         for nets in columns:
             for kind, pins_of, target in recipe:
                 net = None if target is None else nets[target]

@@ -10,8 +10,7 @@ from nandnet.base.errors import NandnetError
 from nandnet.base.source import Position
 from nandnet.base.text import UniqueNames
 from nandnet.ir.circuit import Kind
-from nandnet.ir.elaborate import ONE_CLOCK
-from nandnet.ir.module import Module, Net, Register, Use
+from nandnet.ir.module import ONE_CLOCK, Module, Net, Register, Use
 from nandnet.ir.words import WordBuilder
 from nandnet.readers.flip_flops import add_flip_flop
 from nandnet.readers.unknowns import FLOATING, TWO_VALUES, Flaw, Unknowns, latch

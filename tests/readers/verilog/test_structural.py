@@ -92,7 +92,7 @@ def test_names_and_block_paths_are_kept():
 
 
 def test_deep_brackets_and_wide_gates():
-    size = 100_000
+    size = 10_000  # far past Python's limit on recursion
     deep = f"module m(input a, output y); assign y = {'(' * size}a & 1'b1{')' * size}; endmodule"
     assert naive.columns(read_text(deep, "verilog")) == {"y": "01"}
     wide = read_text(f"module m(input a, output y); nand (y{', a' * size}); endmodule", "verilog")

@@ -29,7 +29,8 @@ class Header(NamedTuple):
 
 
 PROPERTIES = ("bad-state", "constraint", "justice", "fairness")  # a header may go on to count these
-MAX_NUMBER_BYTES = 9  # in a binary file: 63 bits
+MAX_NUMBER_BYTES = 10  # in a binary file
+MAX_SHIFT = 49  # past any literal, and short of overflow
 KINDS = np.array([Kind.ZERO, Kind.ONE, Kind.AND, Kind.NOT])  # of the literals 0, 1, even and odd
 _SYMBOL = re.compile(r"([ilo])([0-9]{1,20}) (.*\S)\s*")
 _COMMENT = re.compile(r"c(?:\s*\Z|[A-Za-z]\0)")  # ABC's own records follow with no break
@@ -93,14 +94,15 @@ class _Cursor:
         starts = np.append(0, ends)[:-1]
         lengths = ends - starts
         for start in starts[lengths > MAX_NUMBER_BYTES][:1]:
-            raise self.error("a number in an AND gate is too long", self.offset + start + 10)
+            raise self.error("a number in an AND gate is too long", self.offset + start + MAX_NUMBER_BYTES)
         if how_many and ends[-1] > len(data):
             message = f"the file ends after {(len(ends) - 1) // 2:,} of {count(how_many // 2, 'AND gate')}"
             raise self.error(message, len(self.text), CUT_SHORT)
         numbers: Literals = (data[starts] & 0x7F).astype(np.int64)
         for group in range(1, lengths.max(initial=0)):
             longer = np.flatnonzero(lengths > group)
-            numbers[longer] |= (data[starts[longer] + group] & 0x7F).astype(np.int64) << 7 * group
+            bits = (data[starts[longer] + group] & 0x7F).astype(np.int64)
+            numbers[longer] |= bits << min(7 * group, MAX_SHIFT)
         self.offset += int(lengths.sum())
         return numbers
 

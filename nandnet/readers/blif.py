@@ -72,7 +72,7 @@ def _rivals(top: _Model, unused: list[_Model]) -> tuple[Note, ...]:
 def _statements(source: Source) -> Iterator[_Statement]:
     may_be_undecodable = REPLACEMENT in source.text or "\0" in source.text
     for token in scan("blif", source):
-        text, position = token[token.lastindex or 0], source.at(token.start())
+        text, position = token[token.lastindex or 0], new_tuple(Position, (source, token.start()))
         if may_be_undecodable:
             uncommented = re.sub(r"#.*", lambda comment: " " * len(comment[0]), text)
             refuse_undecodable(source, uncommented, position.offset)

@@ -75,13 +75,17 @@ def _blank(text: str) -> str:
 
 def _without_comments(source: Source) -> str:
     """Blanks stand in for comments and attributes, so that every offset holds."""
-
-    def replacement(found: re.Match[str]) -> str:
+    text, pieces, done = source.text, [], 0
+    last = max(map(text.rfind, ("//", "/*", "(*")))  # in most netlists, this is near the top
+    for found in _COMMENT.finditer(text if last >= 0 else ""):
         if "" in found.groups():
             raise NandnetError(f"this {found[0][:2]} is never closed", source.at(found.start()))
-        return _blank(found[0]) if found[0][0] in "/(" else found[0]
-
-    return _COMMENT.sub(replacement, source.text)
+        if found[0][0] in "/(":
+            pieces += text[done : found.start()], _blank(found[0])
+            done = found.end()
+        if found.end() > last:
+            break
+    return "".join([*pieces, text[done:]])
 
 
 class _Condition(NamedTuple):

@@ -21,6 +21,9 @@ def test_binary_deltas_may_be_long_or_look_like_line_ends():
 @pytest.mark.parametrize(
     ("text", "words"),
     [
+        (b"aig 2 1 0 1 1\n4\n" + b"\x80" * 9 + b"\x02\x00", "AND gate 1 reads a literal that does not come"),
+        (b"aig 2 1 0 1 1\n4\n" + b"\x80" * 10 + b"\x02\x00", "byte 26: a number in an AND gate is too long"),
+        (b"aag 4 1 0 1 2\n2\n4\n4 2 2\n4 2 2\n6 2 2\n", "expected a port's name"),
         (b"aag 1 0 1 1 0\n2 3 3\n2\n", "a latch starts as 0"),
         (b"aag 1 1 0 0 0 1\n2\n2\n", "bad-state"),
         (b"aag 1 1 0 1 0 0 1\n2\n2\n2\n", "constraint"),

@@ -75,7 +75,8 @@ def _blank(text: str) -> str:
 
 def _without_comments(source: Source) -> str:
     """Blanks stand in for comments and attributes, so that every offset holds."""
-    text, pieces, done = source.text, [], 0
+    text, done = source.text, 0
+    pieces: list[str] = []
     last = max(map(text.rfind, ("//", "/*", "(*")))  # in most netlists, this is near the top
     for found in _COMMENT.finditer(text if last >= 0 else ""):
         if "" in found.groups():

@@ -146,16 +146,15 @@ class _Builder:
     def _add_plain_logic(
         self, keyword: str, words: Sequence[str], layout: Layout, position: Position
     ) -> bool:
-        columns: Sequence[list[Any]]
+        columns: list[list[Any]]
         if layout.is_bare and self._scope.not_scalars.isdisjoint(words):
-            columns = ([*words],)
+            columns = [[*words]]
         elif all(bits := [*map(self._single_bit, words)]):
-            columns = (bits,)
+            columns = [bits]
         elif not (columns := self._columns(keyword, words, layout, position)):
             return False
         if (recipe := self._recipes.get(shape := (keyword, layout.marks))) is None:
             recipe = self._recipes[shape] = self._recipe(*shape, position)
-        nets: list[Any]
         for nets in columns:
             for kind, pins_of, target in recipe:
                 net = None if target is None else nets[target]
@@ -164,7 +163,7 @@ class _Builder:
 
     def _columns(
         self, keyword: str, words: Sequence[str], layout: Layout, position: Position
-    ) -> list[list[str]]:
+    ) -> list[list[Any]]:
         """For each bit in turn, the net of each word. Empty unless all are vectors of one width."""
         vectors = list(filter(None, map(self._plain_vector, words)))
         widths = {len(span) for _, span in vectors}

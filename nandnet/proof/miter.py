@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
@@ -14,10 +14,11 @@ from nandnet.ir.circuit import Circuit
 from nandnet.ir.network import Network
 from nandnet.passes.encoding import encode
 from nandnet.proof.ports import Pairing
-from nandnet.proof.replay import chosen_rows, signal_values
+from nandnet.proof.replay import chosen_rows, signal_values, wanted_values
 
-# Gives every signal of one side from its inputs: as literals, or as sets of rows.
-Signals = Callable[[Circuit | Network, Sequence[int]], Sequence[int]]
+Values = Sequence[int] | Mapping[int, int]
+# Gives the signals of one side from its inputs: as literals, or as sets of rows.
+Signals = Callable[[Circuit | Network, Sequence[int]], Values]
 
 
 class Output(NamedTuple):
@@ -50,10 +51,10 @@ class Miter:
         signal_count = max(len(self.reference.names), len(self.candidate.names))
         inputs, every = chosen_rows(len(self.pairing.inputs), signal_count)
 
-        def outputs_of(side: Circuit | Network, given: Sequence[int]) -> list[int]:
+        def outputs_of(side: Circuit | Network, given: Sequence[int]) -> dict[int, int]:
             free = [at for at in side.dont_cares if at is not None] if isinstance(side, Circuit) else []
             paired = self.pairing.candidate_signals if side is self.candidate else ()
-            return signal_values(side, given, every, wanted=[*side.output_signals, *paired, *free])
+            return wanted_values(side, given, every, [*side.output_signals, *paired, *free])
 
         failing = failing_rows(self.tick(outputs_of, inputs)[0])
         return first_row(inputs, failing) if failing else None
@@ -94,7 +95,7 @@ def failing_rows(pairs: Sequence[tuple[Output, Output]]) -> int:
     return next(filter(None, each), 0)
 
 
-def output_of(side: Circuit | Network, values: Sequence[int], signal: int, number: int | None) -> Output:
+def output_of(side: Circuit | Network, values: Values, signal: int, number: int | None) -> Output:
     dont_cares = side.dont_cares if isinstance(side, Circuit) else ()
     dont_care = dont_cares[number] if dont_cares and number is not None else None
     return Output(values[signal], FALSE if dont_care is None else values[dont_care])

@@ -12,9 +12,7 @@ import math
 import random
 from collections.abc import Iterable, Sequence
 from functools import lru_cache, reduce
-from itertools import chain, compress, product
 from operator import and_, or_, xor
-from typing import Any
 
 from nandnet.base.exact import Number
 from nandnet.ir.circuit import Circuit, Gate, Kind
@@ -26,70 +24,69 @@ SEEDED_ROWS = 1 << 12
 
 Rows = int
 
+# How a gate combines its pins, and whether it then negates them.
+_PLAIN_GATES = {
+    Kind.AND: (and_, False),
+    Kind.NAND: (and_, True),
+    Kind.OR: (or_, False),
+    Kind.NOR: (or_, True),
+    Kind.XOR: (xor, False),
+    Kind.XNOR: (xor, True),
+    Kind.WIRE: (and_, False),
+    Kind.NOT: (and_, True),
+}
 
-def signal_values(
-    function: Circuit | Network, inputs: Sequence[Rows], every: Rows, wanted: Iterable[int] | None = None
-) -> list[Rows]:
-    """The rows, out of `every`, on which each signal is 1.
 
-    If only some signals are `wanted`, each of the others becomes None after its last reader, to save memory.
-    """
-    values: list[Any] = list(inputs)
-    sources = function.sources
-    unread = [0] * (len(values) + len(sources))  # how many readers each signal still waits for
-    for signal in chain(range(len(unread)) if wanted is None else wanted, chain.from_iterable(sources)):
-        unread[signal] += 1
-    nodes: Sequence[Any] = function.neurons if isinstance(function, Network) else function.gates
-    for node, operands in zip(nodes, sources, strict=True):
-        pins = []
-        for operand in operands:
-            pins.append(values[operand])
-            unread[operand] -= 1
-            if not unread[operand]:
-                values[operand] = None
-        if isinstance(node, Gate):
-            values.append(gate_value(node, pins, every))
-        else:
-            values.append(_fires(tuple([weight for _, weight in node.edges]), node.bias, pins, every))
+def signal_values(function: Circuit | Network, inputs: Sequence[Rows], every: Rows) -> list[Rows]:
+    """The rows, out of `every`, on which each signal is 1."""
+    values = list(inputs)
+    if isinstance(function, Network):
+        for neuron in function.neurons:
+            values.append(_fires(neuron.bias, neuron.edges, values, every))
+    else:
+        value_of = values.__getitem__
+        for gate in function.gates:
+            values.append(gate_value(gate, map(value_of, gate.operands), every))
     return values
 
 
-def gate_value(gate: Gate, pins: list[Rows], every: Rows) -> Rows:
-    match gate.kind:
-        case Kind.NAND | Kind.NOT:
-            return every ^ reduce(and_, pins)
-        case Kind.AND | Kind.WIRE | Kind.ONE:
-            return reduce(and_, pins, every)
-        case Kind.OR | Kind.ZERO:
-            return reduce(or_, pins, 0)
-        case Kind.NOR:
-            return every ^ reduce(or_, pins)
-        case Kind.XOR:
-            return reduce(xor, pins)
-        case Kind.XNOR:
-            return reduce(xor, pins, every)
-        case Kind.MUX:
-            select, when_one, when_zero = pins
-            return select & when_one | ~select & when_zero
-        case Kind.STEP:
-            assert gate.perceptron is not None
-            return _fires(*gate.perceptron, pins, every)
+def gate_value(gate: Gate, pins: Iterable[Rows], every: Rows) -> Rows:
+    if plain := _PLAIN_GATES.get(gate.kind):
+        combine, is_negated = plain
+        return every ^ reduce(combine, pins) if is_negated else reduce(combine, pins)
+    if gate.perceptron is not None:
+        return _fires(gate.perceptron.bias, [*enumerate(gate.perceptron.weights)], [*pins], every)
+    if gate.kind is Kind.MUX:
+        select, when_one, when_zero = pins
+        return select & when_one | ~select & when_zero
+    return {Kind.ZERO: 0, Kind.ONE: every}[gate.kind]
 
 
-def _fires(weights: tuple[Number, ...], bias: Number, pins: list[Rows], every: Rows) -> Rows:
-    """Long addition of each weight, on the rows where its pin is 1. The last digit is the sign."""
-    if len(pins) <= 2:  # it is quicker to take away each combination on which it is silent
-        fires = every
-        for combination in _silent_combinations(weights, bias):
-            silent = every
-            for bit, rows in zip(combination, pins, strict=True):
-                silent &= rows if bit else ~rows
-            fires ^= silent
-        return fires
-    start, *addends = _binary_digits(weights, bias)
+def _fires(bias: Number, edges: Sequence[tuple[int, Number]], values: list[Rows], every: Rows) -> Rows:
+    """A neuron with one or two edges is judged on each combination of its sources."""
+    if not 1 <= len(edges) <= 2:
+        return _long_addition(bias, edges, values, every)
+    (x, x_weight), (y, y_weight) = edges if len(edges) == 2 else (edges[0], (0, 0))
+    neither, x_alone, y_alone = bias > 0, bias + x_weight > 0, bias + y_weight > 0
+    both = bias + x_weight + y_weight > 0
+    rows = every if neither else 0
+    if x_alone != neither:
+        rows ^= values[x]
+    if y_alone != neither:
+        rows ^= values[y]
+    if both != neither ^ x_alone ^ y_alone:  # which is what `rows` says of both so far
+        rows ^= values[x] & values[y]
+    return rows
+
+
+def _long_addition(
+    bias: Number, edges: Sequence[tuple[int, Number]], values: list[Rows], every: Rows
+) -> Rows:
+    """Add each weight, on the rows where its source is 1. The last digit is the sign."""
+    start, *addends = _binary_digits(tuple([weight for _, weight in edges]), bias)
     total = [every if digit else 0 for digit in start]
-    for addend, rows in zip(addends, pins, strict=True):
-        carry = 0
+    for addend, (source, _) in zip(addends, edges, strict=True):
+        rows, carry = values[source], 0
         for place, digit in enumerate(addend):
             held = total[place]
             if digit:
@@ -100,17 +97,34 @@ def _fires(weights: tuple[Number, ...], bias: Number, pins: list[Rows], every: R
 
 
 @lru_cache(maxsize=256)
-def _silent_combinations(weights: tuple[Number, ...], bias: Number) -> list[tuple[int, ...]]:
-    return [bits for bits in product((0, 1), repeat=len(weights)) if bias + sum(compress(weights, bits)) <= 0]
-
-
-@lru_cache(maxsize=256)
 def _binary_digits(weights: tuple[Number, ...], bias: Number) -> list[list[int]]:
     """The bias less 1 and the weights, as whole numbers in two's complement: z > 0 is z - 1 >= 0."""
     unit = math.lcm(*[number.denominator for number in (bias, *weights)])
     whole = [int(bias * unit) - 1, *[int(weight * unit) for weight in weights]]
     width = sum(map(abs, whole)).bit_length() + 1
     return [[number >> place & 1 for place in range(width)] for number in whole]
+
+
+def wanted_values(
+    function: Circuit | Network, inputs: Sequence[Rows], every: Rows, wanted: Sequence[int]
+) -> dict[int, Rows]:
+    """Some of `signal_values`, in little memory: every other signal is dropped after its last reader."""
+    values, sources = list(inputs), function.sources
+    readers_left = [0] * (len(values) + len(sources))
+    for signals in (wanted, *sources):
+        for signal in signals:
+            readers_left[signal] += 1
+    for node, signals in enumerate(sources):
+        if isinstance(function, Network):
+            _, bias, edges, _ = function.neurons[node]
+            values.append(_fires(bias, edges, values, every))
+        else:
+            values.append(gate_value(function.gates[node], map(values.__getitem__, signals), every))
+        for signal in signals:
+            readers_left[signal] -= 1
+            if not readers_left[signal]:
+                values[signal] = 0
+    return {signal: values[signal] for signal in wanted}
 
 
 def affordable_rows(signal_count: int) -> int:

@@ -24,13 +24,13 @@ def test_it_agrees_with_the_naive_evaluator(make, seed):
     assert found == [naive.signal_values(function, row) for row in naive.all_rows(5)]
 
 
+@pytest.mark.parametrize("seed", range(30))
 @pytest.mark.parametrize("make", [random_circuit, random_network])
-def test_it_keeps_the_wanted_signals_and_lets_go_of_others(make):
-    function = make(0)
-    rows, wanted = replay.chosen_rows(5, len(function.names)), function.output_signals
-    whole, some = replay.signal_values(function, *rows), replay.signal_values(function, *rows, wanted)
-    assert [some[at] for at in wanted] == [whole[at] for at in wanted]
-    assert None in some and None not in whole
+def test_dropping_other_signals_leaves_the_wanted_ones(make, seed):
+    function = make(seed)
+    rows, wanted = replay.chosen_rows(5, len(function.names)), [0, *function.output_signals]
+    values = replay.signal_values(function, *rows)
+    assert replay.wanted_values(function, *rows, wanted) == {at: values[at] for at in wanted}
 
 
 def test_it_imports_only_the_data_types():

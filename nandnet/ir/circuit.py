@@ -37,7 +37,7 @@ class Kind(Enum):
     __hash__ = object.__hash__
 
 
-WIDE_KINDS = (Kind.AND, Kind.NAND, Kind.OR, Kind.NOR, Kind.XOR, Kind.XNOR)
+WIDE_KINDS = (Kind.AND, Kind.OR, Kind.NAND, Kind.NOR, Kind.XOR, Kind.XNOR)
 UNNEGATED = {Kind.NAND: Kind.AND, Kind.NOR: Kind.OR, Kind.XNOR: Kind.XOR}
 OPPOSITE = UNNEGATED | {Kind.NOT: Kind.WIRE, Kind.ONE: Kind.ZERO}  # the gate with its output negated
 OPPOSITE |= {plain: negated for negated, plain in OPPOSITE.items()}

@@ -18,7 +18,6 @@ from __future__ import annotations
 
 from itertools import count, filterfalse
 
-from nandnet.base.source import new_tuple
 from nandnet.base.text import UniqueNames
 from nandnet.ir.circuit import Circuit, Kind
 from nandnet.ir.function import BooleanFunction
@@ -30,15 +29,14 @@ def nands_to_perceptrons(graph: NandGraph | Circuit, kind: Kind = Kind.NAND) -> 
     """Rewrite each NAND, or each NOR, as the perceptron above."""
     names = signal_names(graph)[len(graph.inputs) :]
     blocks = graph.gate_blocks if isinstance(graph, NandGraph) else [gate.block for gate in graph.gates]
-    edge_from = [(signal, PIN_WEIGHT) for signal in range(len(graph.names))].__getitem__
-    is_nand, neurons = kind is Kind.NAND, []
-    for name, pins, block in zip(names, graph.sources, blocks, strict=True):
-        if len(pins) > 2 or not is_nand:
-            pins = tuple(dict.fromkeys(pins))
-        if len(pins) == 1 and is_nand:
+    edge_from = [(signal, PIN_WEIGHT) for signal in range(len(graph.names))]  # shared, to save memory
+    neurons = []
+    for name, sources, block in zip(names, graph.sources, blocks, strict=True):
+        pins = list(dict.fromkeys(sources))
+        if len(pins) == 1 and kind is Kind.NAND:
             pins *= 2  # NOT is NAND(x, x), with two parallel edges from one source
-        edges = tuple(map(edge_from, pins))
-        neurons.append(new_tuple(Neuron, (name, gate_bias(kind, len(pins)), edges, block)))
+        edges = tuple([edge_from[pin] for pin in pins])
+        neurons.append(Neuron(name, gate_bias(kind, len(pins)), edges, block))
     return Network(
         graph.inputs, graph.outputs, graph.output_signals, tuple(neurons), ascending=graph.ascending
     )

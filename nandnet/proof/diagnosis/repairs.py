@@ -9,12 +9,11 @@ from fractions import Fraction
 from typing import NamedTuple
 
 from nandnet.base.exact import Number, format_number, simplest
-from nandnet.ir.circuit import Gate, Kind, Perceptron
+from nandnet.ir.circuit import WIDE_KINDS, Gate, Kind, Perceptron
 from nandnet.proof.diagnosis.places import Place, Places
 from nandnet.proof.diagnosis.trial import Edit, Need, Trial
 from nandnet.proof.replay import Rows
 
-WIDE_KINDS = (Kind.AND, Kind.OR, Kind.NAND, Kind.NOR, Kind.XOR, Kind.XNOR)
 OPPOSITES = {
     Kind.NOT: (Kind.WIRE, "remove the NOT"),
     Kind.WIRE: (Kind.NOT, "add a NOT"),

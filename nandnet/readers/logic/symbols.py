@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from nandnet.ir.circuit import Kind
+from nandnet.ir.circuit import WIDE_KINDS, Kind
 
 # (terminal of the grammar, meaning): spellings. Words are in lower case here, and match in any case.
 _SPELLINGS = {
@@ -61,7 +61,7 @@ BINDING = {"and": 1, "times": 1, "xor": 2, "or": 3, "plus": 3, "implies": 4, "if
 BINDING |= dict.fromkeys(COMPARISONS, 6)
 ASSOCIATIVE = ("and", "xor", "or", "times", "plus")
 
-WIDE_GATES = {kind.value: kind for kind in (Kind.AND, Kind.NAND, Kind.OR, Kind.NOR, Kind.XOR, Kind.XNOR)}
+WIDE_GATES = {kind.value: kind for kind in WIDE_KINDS}
 GATES = {**WIDE_GATES, "not": Kind.NOT, "iff": Kind.XNOR, "differs": Kind.XOR, "choice": Kind.MUX}
 
 # Spellings that tell how the rest of the text is meant.

@@ -7,14 +7,14 @@ from typing import Any
 
 import numpy as np
 
-from nandnet.ir.circuit import Kind
+from nandnet.ir.circuit import WIDE_KINDS, Kind
 from nandnet.ir.module import Net
 from nandnet.ir.words import Bits
 from nandnet.readers.columns import decision_diagram
 from nandnet.readers.logisim.cell import Cell
 
 GATES = {
-    **{f"{kind.name} Gate": kind for kind in (Kind.AND, Kind.NAND, Kind.OR, Kind.NOR, Kind.XOR, Kind.XNOR)},
+    **{f"{kind.name} Gate": kind for kind in WIDE_KINDS},
     "Odd Parity": Kind.XOR,
     "Even Parity": Kind.XNOR,
     "NOT Gate": Kind.NOT,

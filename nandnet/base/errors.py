@@ -38,6 +38,10 @@ class LimitError(NandnetError):
     """The input is past one of the stated limits: see docs/limits.md."""
 
 
+class NotInstalled(NandnetError):
+    """An extra or an outside program is missing, and the input may well be good."""
+
+
 class CheckError(NandnetError):
     """A compiled network differs from its source. This is a fault in nandnet, never in the input."""
 
@@ -71,4 +75,4 @@ def import_extra(module: str, extra: str, purpose: str) -> ModuleType:
     try:
         return importlib.import_module(module)
     except ImportError as error:
-        raise NandnetError(f"{purpose} needs the {extra} extra", hint=install_hint(extra)) from error
+        raise NotInstalled(f"{purpose} needs the {extra} extra", hint=install_hint(extra)) from error

@@ -9,7 +9,7 @@ from nandnet.base.options import Option
 from nandnet.cli.handout import Destination
 from nandnet.cli.mark_sheet import MarkSheet, gradescope_results
 from nandnet.cli.options import ReferenceArgument, showing
-from nandnet.cli.output import refuse_to_overwrite, report_written
+from nandnet.cli.output import refuse_to_overwrite, report_written, say
 from nandnet.jobs.marking import GradeOptions, grade
 from nandnet.jobs.marking.students import expand_wildcards
 
@@ -37,7 +37,9 @@ def command(
         options["as_students"] = True
     marks = grade(reference, files, **options)
     target.check(*(mark.file for mark in marks))
-    target.show(MarkSheet(marks))
+    target.show(sheet := MarkSheet(marks))
+    if target.file:
+        say(sheet.tally)
     if options["feedback"]:
         report_written(options["feedback"])
     if gradescope:

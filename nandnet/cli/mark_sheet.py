@@ -47,11 +47,14 @@ class MarkSheet(handout.Handout):
                 detail += f" [{hints.setdefault(hint, len(hints) + 1)}]"
             rows.append([*cells, detail])
         notes = [f"[{number}] {hint}" for hint, number in hints.items()]
-        tally = Counter(mark.status for mark in self.marks)
-        total = ", ".join(f"{tally[status]} {status}" for status in sorted(tally)) or "no files to mark"
         for paragraph in filter(None, (columns([self._header, *rows]), notes)):
             yield "\n".join(paragraph) + "\n\n"
-        yield total + "\n"
+        yield self.tally + "\n"
+
+    @property
+    def tally(self) -> str:
+        statuses = Counter(mark.status for mark in self.marks)
+        return ", ".join(f"{statuses[status]} {status}" for status in sorted(statuses)) or "no files to mark"
 
     def as_csv(self) -> Iterator[str]:
         """Excel takes a file for UTF-8 only if it starts with a byte-order mark."""

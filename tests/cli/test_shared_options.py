@@ -109,7 +109,8 @@ def test_marks_give_each_hint_once_and_no_file_name_twice(cli, submissions):
 
 @pytest.mark.parametrize(("flag", "name"), [("--csv", "m.csv"), ("--markdown", "m.md"), ("--latex", "m.tex")])
 def test_marks_are_written_as_tables_are(cli, submissions, flag, name):
-    assert cli("grade", "and", "class", "-o", name) == (0, "", f"wrote {name}\n")
+    tally = "2 check, 1 right, 1 unreadable"
+    assert cli("grade", "and", "class", "-o", name) == (0, "", f"wrote {name}\n{tally}\n")
     assert Path(name).read_text() == cli("grade", "and", "class", flag).out
     assert "ada.logic" in Path(name).read_text()
 

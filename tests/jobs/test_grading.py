@@ -123,3 +123,30 @@ def test_ports_that_differ_only_by_case_stay_apart(tmp_path):
 
 def test_a_mistyped_folder_is_an_error(cli):
     assert cli("grade", "half_adder", "nosuch").status == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "status"),
+    [
+        ("D = A ⊕ B ⊕ Bin\nBout = A'B + A'Bin + BBin", "right"),
+        ("D = A xor B xor Bin\nBout = A'B + A'Bin + B Bin", "right"),
+        ("Lab 3\nD = A ⊕ B\n  = A\r\n  = A ⊕ B ⊕ Bin\nBout = AB\n = A'B + A'Bin + BBin", "right"),
+        ("D = A ⊕ B ⊕ Bin\n = A ⊕ B\nBout = A'B + A'Bin + BBin", "wrong"),
+        ("D = A ⊕ B ⊕ Bin\nBout = A'B + A'Bin + BBin +", "unreadable"),
+    ],
+)
+@pytest.mark.parametrize("borrow", ["Bin", "Bor"])  # only the reference says that the second is one name
+def test_equations_as_students_type_them(text, status, borrow, tmp_path):
+    reference = "D = A ^ B ^ Bin; Bout = ~A & B | ~A & Bin | B & Bin".replace("Bin", borrow)
+    (tmp_path / "amy.txt").write_bytes(text.replace("Bin", borrow).encode())
+    [mark] = nandnet.grade(reference, [tmp_path / "amy.txt"])
+    assert mark.status == status, mark.message
+
+
+def test_a_missing_program_costs_the_student_nothing(cli, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    Path("ada.vhd").write_text("entity e is port (a: in bit; y: out bit); end;")
+    result = cli("grade", "y = a", "ada.vhd", "-o", "marks.json")
+    assert result.err == "wrote marks.json\n1 undecided\n"
+    [mark] = nandnet.grade("y = a", ["ada.vhd"])
+    assert mark.score is None and "needs the program GHDL" in mark.message

@@ -13,7 +13,7 @@ from pathlib import Path, PurePosixPath
 from tempfile import TemporaryDirectory
 from typing import Annotated, Unpack
 
-from nandnet.base.errors import NandnetError
+from nandnet.base.errors import NandnetError, NotInstalled
 from nandnet.base.features import feature
 from nandnet.base.files import StrPath
 from nandnet.base.limits import MAX_GATES
@@ -89,6 +89,7 @@ class _Marker:
         self._reading = dict(zip(files, theirs, strict=True))
         right = compare_file(self.reference) or load_as_given(self.reference, ours)
         self._exercise = Exercise(right, self.options)
+        self._inputs = () if isinstance(right, CompareFile) else right.outer_inputs
         self._max_gates = self.options["max_gates"]
         if self._max_gates == MAX_GATES and not isinstance(right, CompareFile):
             self._max_gates = min(MAX_GATES, max(SUBMISSION_GATES, TIMES_THE_REFERENCE * len(right.names)))
@@ -114,9 +115,11 @@ class _Marker:
             shown = workspace.files[name].shown
             reading = (self._reading.get(shown) or options_for_each([Path(shown)], self.options)[0]) | limits
             try:
-                answer = self.reader.read(folder, str(name), reading, deadline)
+                answer = self.reader.read(folder, str(name), reading, self._inputs, deadline)
             except OutOfEffort:
                 return Mark(shown, "undecided", "time ran out in reading it\nhint: --timeout gives more")
+            except NotInstalled as error:  # which is no fault of the student's
+                return Mark(shown, "undecided", str(error))
             except AmbiguousWeights as error:
                 return Mark(shown, "check", str(error))
             except NandnetError as error:

@@ -4,28 +4,21 @@ from __future__ import annotations
 
 import os
 import pickle
-import re
 import signal
 import subprocess
 import sys
 import threading
 import time
+from collections.abc import Sequence
 from contextlib import chdir, suppress
 from pathlib import Path
 
 from nandnet.base.errors import NandnetError
-from nandnet.base.files import read_file
-from nandnet.base.source import Note, Source
-from nandnet.base.text import count
 from nandnet.bits.effort import OutOfEffort
 from nandnet.ir.circuit import Circuit
 from nandnet.ir.network import Network
-from nandnet.readers.formats import format_of, read
-from nandnet.readers.loading import load_quietly
+from nandnet.jobs.marking.typed import read_answer
 from nandnet.readers.options import ReadOptions
-
-MAX_HEADING_LINES = 12
-_FIRST_STATEMENT = re.compile(r"(?im)^(?:[^\n#]*=|[ \t]*(?:inputs?|outputs?|def)\b)")
 
 
 class Reader:
@@ -49,8 +42,10 @@ class Reader:
                 self.close()
                 raise NandnetError(f"cannot start {sys.executable} to read the answers")
 
-    def read(self, folder: Path, name: str, options: ReadOptions, deadline: float) -> Circuit | Network:
-        """Messages name files from `folder`."""
+    def read(
+        self, folder: Path, name: str, options: ReadOptions, inputs: Sequence[str], deadline: float
+    ) -> Circuit | Network:
+        """Messages name files from `folder`. `inputs` are the exercise's."""
         self.start()
         seconds = min(deadline - time.monotonic(), threading.TIMEOUT_MAX)
         if seconds <= 0:
@@ -58,7 +53,7 @@ class Reader:
         alarm = threading.Timer(seconds, self._kill)
         alarm.start()
         try:
-            reply = self._ask((folder, name, options))
+            reply = self._ask((folder, name, options, inputs))
         finally:
             alarm.cancel()
             alarm.join()
@@ -107,29 +102,13 @@ def serve() -> None:
             replies.flush()
 
 
-def _reply(folder: Path, name: str, options: ReadOptions) -> Circuit | Network | NandnetError:
+def _reply(
+    folder: Path, name: str, options: ReadOptions, inputs: Sequence[str]
+) -> Circuit | Network | NandnetError:
     try:
         with chdir(folder):
-            return _read_answer(Path(name), options)
+            return read_answer(Path(name), options, inputs)
     except NandnetError as error:
         return error
     except Exception as error:
         return NandnetError(f"nandnet failed on this file: {error!r}")
-
-
-def _read_answer(path: Path, options: ReadOptions) -> Circuit | Network:
-    """Typed equations may have a heading, such as the student's name."""
-    try:
-        return load_quietly(path, options)
-    except NandnetError:
-        source = read_file(path)
-        first = _FIRST_STATEMENT.search(source.text)
-        lines = source.text.count("\n", 0, first.start()) if first else 0
-        if not first or not 0 < lines <= MAX_HEADING_LINES:
-            raise
-        source = Source(source.name, ("\n" * lines + source.text[first.start() :]).encode(), path)
-        if format_of(source, options) != "logic":
-            raise
-    answer = read(source, options)
-    note = Note(f"a heading of {count(lines, 'line')} is passed over")
-    return answer.annotated(notes=(note, *answer.notes))

@@ -11,7 +11,7 @@ from nandnet.readers.logic.outline import Outline
 from nandnet.readers.logic.tokens import Scan, Token
 
 TEXTBOOK_LETTERS = [set(each) for run in ("abcde", "pqrs", "wxyz") for each in (run, run.upper())]
-CARRIES = ("Cin", "Cout", "cin", "cout")
+CARRIES = ("Cin", "Cout", "cin", "cout", "Bin", "Bout")  # and borrows
 LONGEST_PRODUCT = 200  # characters
 MAX_IN_HINT = 40
 NO_PRODUCTS = "a text with &, |, an operator word or a call has no products side by side"
@@ -148,7 +148,8 @@ class Words:
     def _ambiguous(self, word: str, reason: str = "") -> NandnetError:
         known = self.outline.known
         letters = {piece for each in self.inputs for piece in self._pieces(each)} - known
-        hint = f"declare the inputs first. For whole names, paste:  {declaration(self.inputs)};"
+        whole = [each for each in self.inputs if not spellings_from(each, self.inputs)]
+        hint = f"declare the inputs first. For whole names, paste:  {declaration(whole)};"
         if all(piece[0].isalpha() for piece in letters):
             hint += f"\n      or for products of letters:  {declaration(letters)};"
         message = f"{word[:40]} could be one name or a product{reason}"

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from nandnet.base.errors import NandnetError, install_hint
+from nandnet.base.errors import NandnetError, NotInstalled, install_hint
 from nandnet.base.source import Note, Source
 from nandnet.ir.circuit import Circuit
 from nandnet.ir.elaborate import elaborate
@@ -50,7 +50,7 @@ def _with_yosys(design: Design, top: Definition, reason: NeedsYosys | BadSyntax)
         if isinstance(reason, BadSyntax):
             raise reason from None
         message = f"{reason.construct} is behavioural Verilog, which needs the verilog extra"
-        raise NandnetError(message, reason.position, install_hint("verilog")) from None
+        raise NotInstalled(message, reason.position, install_hint("verilog")) from None
     modules: dict[str, Module] = {}
     twins: dict[Definition, str] = {}
     for definition in needed[1:]:

@@ -10,7 +10,7 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from nandnet.base.errors import LimitError, NandnetError
+from nandnet.base.errors import LimitError, NandnetError, NotInstalled
 from nandnet.base.source import Position
 from nandnet.readers.includes import ONE_FILE_ONLY
 from nandnet.readers.programs import NO_RESULT, run_program
@@ -39,7 +39,7 @@ def synthesise(design: Design) -> list[Entity]:
     texts = [file.for_ghdl() for file in design.files]
     program = shutil.which("ghdl")
     if program is None:
-        raise NandnetError("reading VHDL needs the program GHDL", design.position, INSTALL)
+        raise NotInstalled("reading VHDL needs the program GHDL", design.position, INSTALL)
     with tempfile.TemporaryDirectory(prefix="nandnet-", ignore_cleanup_errors=True) as name:
         folder, files = Path(name), [f"{number}.vhd" for number in range(len(texts))]
         for file, text in zip(files, texts, strict=True):

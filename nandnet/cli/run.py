@@ -7,6 +7,7 @@ import numpy as np
 from nandnet.base.errors import NandnetError
 from nandnet.base.files import extension_of, read_file, read_standard_input, write_file
 from nandnet.base.options import Option
+from nandnet.base.text import list_names
 from nandnet.cli.handout import Destination, load_source
 from nandnet.cli.options import BlankOption, SourceArgument, ThemeOption
 from nandnet.cli.output import refuse_to_overwrite, report_written
@@ -50,7 +51,8 @@ def command(
     step = load_source(source, options)
     names = step.outer_inputs
     if (rows is None) == (ticks is None) or (names and rows is None):
-        how = "--rows FILE, with a column for each input" if names else "either --ticks N or --rows FILE"
+        how = f"--rows FILE: a CSV file with a row for each tick, under the header {list_names(names)}"
+        how = how if names else "either --ticks N or --rows FILE"
         raise NandnetError(f"say what to run with {how}")
     if rows is None:
         inputs = np.zeros((ticks or 0, 0), np.uint8)

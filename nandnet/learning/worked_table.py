@@ -25,10 +25,10 @@ class WorkedTable(Grid):
         if not isinstance(self.learned, LearnedByRule):
             return ""
         rule = self.learned.rule
-        step = f"{format_number(rule.rate)}·error"
         return (
             f"With z = w·x + bias, the prediction is 1 if {rule.firing}, and else {rule.low_label}. "
-            f"The error is y − prediction. Each weight changes by {step}·x, and the bias by {step}."
+            "The error is y−prediction. Each weight changes by rate·error·x, and the bias by rate·error. "
+            f"The rate is {format_number(rule.rate)}."
         )
 
     def tables(self) -> Iterator[Table]:

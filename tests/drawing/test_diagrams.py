@@ -181,3 +181,10 @@ def test_no_arrow_runs_through_the_label_of_a_loop(tmp_path):
                 sum(comb(3, k) * t**k * (1 - t) ** (3 - k) * curve[at + k] for k in range(4)) - label.centre
             )
             assert abs(point.real) > label.width / 2 or abs(point.imag) > label.size / 2
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_counter_counts_up_whichever_bit_is_written_first(order):
+    source = "\n".join(["next Q0 = ~Q0", "next Q1 = Q1 ^ Q0"][::order])
+    description = nandnet.draw(source, "states").description
+    assert all(move in description for move in ("00 to 01", "01 to 10", "10 to 11", "11 to 00"))

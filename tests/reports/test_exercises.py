@@ -51,7 +51,7 @@ def test_the_learning_rule_keeps_what_is_given(cli):
     assert lines[1] == "start,,,,,,,,,,0,0,0"
     assert lines[2:] == [f"{n},{a},{b},,,{a & b},,,,,,," for n in range(1, 7) for a in (0, 1) for b in (0, 1)]
     text = cli("learn", "and", "--trace", "--blank", "values", "--rate", "0.5", "--fire-at-zero").out
-    assert "1 if z >= 0" in text and "0.5·error·x" in text and "Converged" not in text
+    assert "1 if z >= 0" in text and "The rate is 0.5." in text and "Converged" not in text
 
 
 @pytest.mark.parametrize(

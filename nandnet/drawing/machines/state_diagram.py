@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -36,6 +37,7 @@ from nandnet.drawing.scene import (
 )
 from nandnet.ir.circuit import Circuit
 from nandnet.ir.ports import Bus, whole_buses
+from nandnet.readers.logic.products import natural_order
 
 TEXT_SIZE = 17
 LINE_HEIGHT = 21
@@ -59,7 +61,10 @@ START = [Line("start")]
 def state_diagram(step: Circuit, state_names: Mapping[str, str]) -> Picture:
     graph = state_graph(step)
     wording = _Wording(step, graph)
-    names = {code: visible(state_names.get(code, code)) for code in graph.states}
+    registers = [*step.state] if step.ascending else _high_bit_first([*step.state])
+    places = [[*step.state].index(name) for name in registers]
+    digits = {code: "".join(code[at] for at in places) for code in graph.states}
+    names = {code: visible(state_names.get(code, digits[code])) for code in graph.states}
     states = {code: wording.state(names[code], outputs) for code, outputs in graph.states.items()}
     edges = {edge: wording.edge(conditions) for edge, conditions in graph.edges.items()}
     radius = max(MIN_RADIUS, *(abs(_size(lines)) / 2 + 4 for lines in states.values()))
@@ -80,8 +85,8 @@ def state_diagram(step: Circuit, state_names: Mapping[str, str]) -> Picture:
         shapes += _arrow(route, edges[edge])
     captions = []
     if not all(code in state_names for code in codes):
-        registers = [wording.names[name] for name in step.state]
-        captions.append(f"States are values of {list_names(registers, MAX_NAMED_REGISTERS)}.")
+        shown = list_names([wording.names[name] for name in registers], MAX_NAMED_REGISTERS)
+        captions.append(f"States are values of {shown}.")
     rows = [step.outer_inputs] * wording.has_input_rows + [graph.mealy] * wording.has_output_rows
     if rows:
         ports = " / ".join(", ".join(wording.names[name] for name in row) for row in rows)
@@ -95,6 +100,13 @@ def state_diagram(step: Circuit, state_names: Mapping[str, str]) -> Picture:
     description = f"{count(len(codes), 'state')}, starting in {names[codes[0]]}. {'. '.join(moves)}."
     scene = _framed(shapes, " ".join(captions))
     return Picture(scene, visible(title, 200), visible(description, 2000), dot=dot.source)
+
+
+def _high_bit_first(registers: list[str]) -> list[str]:
+    """Q0, Q1, Q2 are the digits of a number, whichever the author wrote first. Others keep their order."""
+    stems = {re.sub(r"[0-9]+(?=\]?$)", "#", name) for name in registers}
+    is_number = len(stems) == 1 and re.search(r"(?<![0-9])0\]?$", registers[0])
+    return sorted(registers, key=natural_order, reverse=True) if is_number else registers
 
 
 class _Wording:

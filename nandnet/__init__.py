@@ -58,6 +58,7 @@ _features.PLACES.update(
     notebook_svg="nandnet.drawing:notebook_svg",
     save="nandnet.writers:save",
     scale="nandnet.export.scaling:scale",
+    sequential="nandnet.export.torch_module:sequential",
     source_lines="nandnet.reports.listing:source_lines",
     to_program="nandnet.passes.encoding:to_program",
     trace="nandnet.reports.trace:trace",

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from nandnet.base.errors import NandnetError
 from nandnet.export.routing import routes
 from nandnet.export.scaling import Scaled
+from nandnet.ir.layers import Layers
 
 
 def _step(z: Tensor) -> Tensor:
@@ -25,6 +27,12 @@ _ACTIVATIONS: dict[str, Callable[[Tensor], Tensor]] = {
     "step": _step,
     "relu": _two_relus,
     "sigmoid": torch.sigmoid,
+}
+_MODULES = {
+    "relu": torch.nn.ReLU,
+    "leaky_relu": torch.nn.LeakyReLU,
+    "sigmoid": torch.nn.Sigmoid,
+    "tanh": torch.nn.Tanh,
 }
 
 
@@ -132,6 +140,22 @@ class MachineModule(torch.nn.Module):
 
 def torch_module(scaled: Scaled) -> NetworkModule | MachineModule:
     return MachineModule(scaled) if scaled.network.initial else NetworkModule(scaled)
+
+
+def sequential(layers: Layers) -> torch.nn.Sequential:
+    if "step" in layers.activations:
+        raise NandnetError("torch.nn has no step activation", hint='use net.layers("sigmoid").to_torch()')
+    if not isinstance(layers[0].weights, np.ndarray):
+        raise NandnetError("these layers are too large to be dense", hint="net.to_torch() has only the edges")
+    module = torch.nn.Sequential()
+    for (weights, bias), activation in zip(layers, layers.activations, strict=True):
+        linear = torch.nn.Linear(weights.shape[1], len(weights), device="meta")  # it draws no random numbers
+        linear.weight, linear.bias = (
+            torch.nn.Parameter(torch.tensor(each).float()) for each in (weights, bias)
+        )
+        module.extend([linear, _MODULES[activation]()])
+    vars(module)["nandnet_ports"] = layers.inputs, layers.outputs
+    return module
 
 
 def _parameter(values: Iterable[object]) -> torch.nn.Parameter:

@@ -5,14 +5,18 @@ from __future__ import annotations
 import io
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from nandnet.activations import ACTIVATIONS, Floats
-from nandnet.base.errors import NandnetError
+from nandnet.base.errors import NandnetError, import_extra
+from nandnet.base.features import feature
 from nandnet.base.files import StrPath, extension_of, write_file
+
+if TYPE_CHECKING:
+    from torch.nn import Sequential
 
 
 class Layer(NamedTuple):
@@ -54,6 +58,11 @@ class Layers(Sequence[Layer]):
         for (weights, bias), activation in zip(self.pairs, self.activations, strict=True):
             values = ACTIVATIONS[activation](values @ weights.T + bias)
         return values
+
+    def to_torch(self) -> Sequential:
+        """An `nn.Sequential` of `Linear` layers, to train or to export. `verify` takes it back."""
+        import_extra("torch", "torch", "to_torch()")
+        return cast("Sequential", feature("sequential")(self))
 
     def save(self, path: StrPath) -> None:
         """Write the arrays as `.npz`."""

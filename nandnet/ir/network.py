@@ -190,11 +190,15 @@ class Network(NeuronGraph):
 
         Each layer is `x = activation(x @ weights.T + bias)`, with "step", "relu" or "sigmoid". The
         sigmoid's gain is one at which rounding the outputs is proved right, unless another is given.
+        ReLUs need one layer more. `.to_torch()` makes an `nn.Sequential` of the result.
         """
         return cast("Layers", feature("dense_layers")(feature("scale")(self, activation, gain)))
 
     def to_torch(self, activation: str = "step", gain: float | None = None) -> NetworkModule:
-        """An `nn.Module` with a parameter for each edge. With "sigmoid" or "relu" it can be trained."""
+        """An `nn.Module` with a parameter for each edge. With "sigmoid" or "relu" it can be trained.
+
+        For fully connected layers, which `torch.onnx.export` takes too, use `layers("sigmoid").to_torch()`.
+        """
         import_extra("torch", "torch", "to_torch()")
         return cast("NetworkModule", feature("NetworkModule")(feature("scale")(self, activation, gain)))
 

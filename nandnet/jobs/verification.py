@@ -42,7 +42,8 @@ def verify(
 ) -> Verdict:
     """Decide whether two sources compute the same function, within `timeout` seconds. Neither is compiled.
 
-    The reference may be a Python function of integers, such as `lambda a, b: a + b`.
+    The reference may be a Python function of integers, such as `lambda a, b: a + b`. A trained model's
+    output is 1 where its last sum is above `cutoff`: by default 0, so give 0.5 for one that you would round.
     """
     return verify_and_load(reference, candidate, options)[0]
 

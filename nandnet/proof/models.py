@@ -151,7 +151,9 @@ def decide_against_function(
     if not model.has_port_names:
         names = [*inspect.signature(function).parameters]
         if len(names) not in (1, len(model.inputs)):
-            hint = "give it a parameter for each input, or name the model's inputs"
+            hint = (
+                "the model does not name its inputs, so give the widths: nandnet.from_function(f, a=4, b=4)"
+            )
             raise NandnetError(f"the function's parameters do not suit {len(model.inputs)} inputs", hint=hint)
         inputs = names if len(names) == len(model.inputs) else _bus(names[0], len(model.inputs))
         outputs = _bus("y", len(model.outputs)) if len(model.outputs) > 1 else model.outputs

@@ -35,6 +35,7 @@ UNREAD_FORMATS = {
     "a word processor's document": (".doc .docx .odt .rtf .pages", _TYPE_IT),
     "a picture": (".png .jpg .jpeg .gif .bmp .svg .heic .webp .tif .tiff", _TYPE_IT),
     "a spreadsheet of another kind than .xlsx": (".xls .xlsb .xlsm .ods .numbers", _SAVE_AS_CSV),
+    "a PyTorch pickle": (".pt .pth", "load it in Python and pass the module itself, or export it as ONNX"),
     "an archive": (".zip .rar .7z .tar .gz .tgz", "unpack it, and name a file in it"),
 }
 # W1 or the like, an equals sign and a list of numbers, which no equation has.

@@ -122,7 +122,7 @@ def _from_object(source: object, options: ReadOptions) -> Circuit | Network:
         return objects.from_sympy(source, options["max_gates"])
     if isinstance(source, list | tuple) or hasattr(source, "__array__"):
         return objects.from_truth_values(source, options["max_gates"])
-    kinds = "a string, a path, a circuit, a network, a SymPy expression or an array of truth values"
+    kinds = "a string, a path, a circuit, a network, a torch module, a SymPy expression or truth values"
     hint = "nandnet.from_function(f, a=8, b=8) makes a circuit of a function" if callable(source) else None
     raise NandnetError(f"a source is {kinds}, not {type(source).__name__}", hint=hint)
 

@@ -76,3 +76,26 @@ def test_a_nand_can_be_trained_into_a_nor(smooth):
 def test_the_sigmoid_is_as_accurate_as_the_proof_assumes():
     z = torch.arange(-40, 40, 2**-12)
     assert (torch.sigmoid(z) - torch.sigmoid(z.double())).abs().max() < SIGMOID_ERROR
+
+
+@pytest.mark.parametrize("curve", ["relu", "sigmoid"])
+def test_layers_as_a_sequential_keep_their_ports_through_training(curve):
+    def clock(a, b):
+        return (a + b) % 5
+
+    circuit = nandnet.from_function(clock, a=3, b=2)
+    module = nandnet.compile(circuit, optimize=0).layers(curve).to_torch()
+    rows = torch.tensor(naive.all_rows(5), dtype=torch.float32)
+    assert type(module) is torch.nn.Sequential
+    with torch.no_grad():
+        module[-2].bias += 0.2  # a silent ReLU is now above 0, and still rounds to it
+    assert module(rows).round().tolist() == circuit.evaluate(rows).tolist()
+    assert nandnet.verify(clock, module).status == "equivalent"
+    with torch.no_grad():
+        module[-2].bias += 100
+    assert nandnet.verify(clock, module).status == "different"
+
+
+def test_a_sequential_has_no_steps():
+    with pytest.raises(nandnet.NandnetError, match="no step activation"):
+        nandnet.compile("nand").layers().to_torch()

@@ -27,6 +27,9 @@ def from_function(function: Callable[..., Any], /, max_gates: int = MAX_GATES, *
     """The circuit of a function of integers, given each parameter's width in bits: `a=32, b=32`.
 
     The function returns one value, called `y`, or a dict of them. Each gets as many bits as it may need.
+
+    It is run once, on words that stand for every value at once, so it cannot branch on them. For `if`, `min`
+    and `max` use `nandnet.where`, for `table[a]` use `nandnet.lookup`, and to count ones use `a.bit_count()`.
     """
     module = Module()
     gates = WordBuilder(module, max_gates)

@@ -275,7 +275,8 @@ class Word:
     )
     __index__ = __hash__ = __rpow__ = _refusing(
         "a word has no value yet, so it cannot be an index, a key, a count, an exponent or given to int()",
-        "write nandnet.lookup(table, a) for table[a], and 1 << a for 2 ** a; a comparison is 0 or 1 already",
+        "write nandnet.lookup(table, a) for table[a], 1 << a for 2 ** a, and a.bit_count() to count ones;\n"
+        "      a comparison is 0 or 1 already",
     )
     __truediv__ = __rtruediv__ = _refusing("/ gives a fraction, and words are whole numbers", "use //")
     __iter__ = _refusing("a word has no fixed length", "write [a >> k & 1 for k in range(8)]")

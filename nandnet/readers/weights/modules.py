@@ -42,7 +42,9 @@ def read_object(source: Any, options: ReadOptions) -> Model:
             values = stage(builder, values)
         return values
 
-    return model_of(Weights(widths[0], run), options)
+    inputs, outputs = getattr(source, "nandnet_ports", (None, None))  # which `Layers.to_torch` leaves on it
+    cutoff = HALF if inputs and _kind(layers[-1]) == "ReLU" else 0
+    return model_of(Weights(widths[0], run, inputs, outputs), options, cutoff)
 
 
 def _kind(module: Any) -> str:

@@ -8,6 +8,8 @@ from collections.abc import Mapping
 # A share of the rows has each chance of a 1, since control logic wakes only when many inputs agree:
 # one in two, then one in 4, 8, ... and, where the number is negative, the same chances of a 0.
 BIASES = (0, 0, 0, 0, 1, -1, 1, -1, 2, -2, 3, -3, 4, -4, 6, -6)
+# In these shares, neighbouring inputs are held at one value in runs, so that buses carry small numbers.
+SHARES_WITH_RUNS = range(2, 6)
 COPIES = 8  # of each added row, with its free inputs drawn anew
 MAX_ADDED_ROWS = 4096
 
@@ -26,11 +28,16 @@ class Patterns:
         # Each further draw halves the chance of a 1, except in the rows that it spares.
         spared = [rows_where([abs(bias) <= draw for bias in BIASES]) for draw in range(max(BIASES))]
         inverted = rows_where([bias < 0 for bias in BIASES])
+        with_runs = rows_where([at in SHARES_WITH_RUNS for at in range(len(BIASES))])
+        draw = self._generator.getrandbits
         self.words: list[int] = []
+        in_run = draw(self.rows)
         for _ in range(input_count):
-            word = self._generator.getrandbits(self.rows)
+            word = draw(self.rows)
             for mask in spared:
-                word &= self._generator.getrandbits(self.rows) | mask
+                word &= draw(self.rows) | mask
+            in_run ^= self._one_in_32(self.rows)
+            word &= ~(in_run & with_runs)
             self.words.append((word ^ inverted) & ~1 | 2)  # 0 on the first row, and 1 on the second
         self._waiting: list[Mapping[int, int]] = []
 
@@ -56,7 +63,11 @@ class Patterns:
         start = self._random_rows
         self.rows = min(self.rows + count, start + max(count, MAX_ADDED_ROWS))
         for at, word in enumerate(self.words):
-            slips = draw(count) & draw(count) & draw(count) & draw(count) & draw(count) & ~exact  # 1 in 32
+            slips = self._one_in_32(count) & ~exact
             # The new rows go straight after the random ones, and push the oldest added rows off the end.
             latest = word >> start << count | added[at] ^ slips
             self.words[at] = (latest << start | word & (1 << start) - 1) & self.ones
+
+    def _one_in_32(self, rows: int) -> int:
+        draw = self._generator.getrandbits
+        return draw(rows) & draw(rows) & draw(rows) & draw(rows) & draw(rows)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 from pysat.solvers import Cadical195, pysolvers
 
@@ -80,7 +81,7 @@ class Solver:
         return -variable if is_negated(literal) else variable
 
     def _add_cone(self, root: int) -> int:
-        variable_of, add = self._variable_of, self._cadical.add_clause
+        variable_of, add = self._variable_of, partial(pysolvers.cadical195_add_cl, self._cadical.cadical)
         new, waiting = {root}, [root]
         for node in waiting:  # hot, and so is the next
             _, a, b = self._nodes[node]

@@ -8,11 +8,10 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable
-from heapq import nsmallest
 
 from nandnet.bits.effort import Effort
 from nandnet.bits.patterns import Patterns
-from nandnet.bits.program import FALSE, BitBuilder, BitProgram, Operation, literal_of, node_of
+from nandnet.bits.program import XOR, BitBuilder, BitProgram, Operation, literal_of, node_of
 from nandnet.bits.sat import Solver
 from nandnet.bits.window import equal_in_window
 
@@ -20,6 +19,7 @@ WINDOWS_TRIED = 2
 NEAREST_CONSIDERED = 64
 SUPPORT_BITS = 2048  # inputs beyond this many share bits, which only blurs a hint
 TRUSTED_ROWS = 24  # two nodes that are 1 on fewer simulated rows than this often agree by chance
+MIN_DISTINCT_SHARE = 2 / 3  # of the first side's nodes, for it to be taken as it is
 STEPS_PER_NODE = 4
 STEPS_PER_WINDOW = 40
 STEPS_PER_SIMULATED_NODE = 1
@@ -49,70 +49,89 @@ class Sweeper(BitBuilder):
         self._supports = [0, *(1 << index % SUPPORT_BITS for index in range(input_count))]
         self._start_afresh()
 
-    def sweep(self, program: BitProgram) -> BitProgram:
-        """An equal program, with fewer nodes."""
-        return self.finish(self.embed(program, self.inputs))
+    def sweep(self, miter: BitProgram) -> BitProgram:
+        """An equal program, with fewer nodes. The sweeper must be new.
+
+        The merges that matter join one side to the other, so a quick sweep takes the first side as it is,
+        unless much of that repeats itself. It ends with the last node that an output's XOR reads first.
+        """
+        nodes, first = miter.nodes, len(self.nodes)
+        compared = [a for kind, a, _ in (nodes[node_of(x)] for x in miter.outputs) if kind == XOR]
+        if compared and not self._is_thorough:
+            for operation in nodes[first : node_of(max(compared)) + 1]:
+                self._literal_of[operation] = self._append(operation)
+            self._start_afresh()
+            if len(self._classes) < MIN_DISTINCT_SHARE * len(self.nodes):
+                del self.nodes[first:], self._levels[first:], self._supports[first:]
+                self._literal_of.clear()
+                self._start_afresh()
+        rest = BitProgram(len(self.nodes) - 1, tuple(nodes[len(self.nodes) :]), miter.outputs)
+        return self.finish(self.embed(rest, range(2, 2 * len(self.nodes), 2)))
 
     def _start_afresh(self) -> None:
-        """Sort the nodes into classes by their values on the patterns, each negated so that it starts with 0.
+        """Sort the nodes into classes by their *signatures*: their values, negated to start with 0.
 
+        The many nodes that seem constant are sorted by the inputs that they read instead.
         The solver is new too, since its cost for each row that it finds grows with all that it has seen.
         """
         self._solver = Solver(self.nodes, self._effort, for_easy_questions=not self._is_thorough)
         self._patterns.absorb_rows()
-        self._ones = self._patterns.ones
-        self._values = self.program(()).node_values(self._patterns.words, self._ones)
+        self._ones = ones = self._patterns.ones
+        self._values = self.program(()).node_values(self._patterns.words, ones)
         self._classes: defaultdict[int, list[int]] = defaultdict(list)
-        for node, value in enumerate(self._values):
-            negated = value & 1  # its value on the first row
-            self._classes[value ^ self._ones if negated else value].append(literal_of(node, negated))
+        for node, value in enumerate(self._values):  # hot
+            self._classes[(value ^ ones if value & 1 else value) or -self._supports[node]].append(node)
         self._effort.spend(STEPS_PER_SIMULATED_NODE * len(self.nodes))
         self._wasted_steps = 0.0
 
+    def _append(self, operation: Operation) -> int:
+        _, a, b = operation  # hot
+        x, y = self._levels[a >> 1], self._levels[b >> 1]
+        self._levels.append(1 + (x if x > y else y))
+        self._supports.append(self._supports[a >> 1] | self._supports[b >> 1])
+        self.nodes.append(operation)
+        return 2 * len(self.nodes) - 2
+
     def _add(self, operation: Operation) -> int:
-        literal = super()._add(operation)
+        literal = self._append(operation)
         kind, a, b = operation  # hot: `simulate` for one node, without the call
         ones, values = self._ones, self._values
         x = values[a >> 1] ^ ones if a & 1 else values[a >> 1]
         y = values[b >> 1] ^ ones if b & 1 else values[b >> 1]
         values.append(value := x ^ y if kind else x & y)
-        self._levels.append(1 + max(self._levels[a >> 1], self._levels[b >> 1]))
-        self._supports.append(self._supports[a >> 1] | self._supports[b >> 1])
-        self._effort.spend(STEPS_PER_NODE)
+        self._effort.steps += STEPS_PER_NODE
 
-        negated = value & 1  # its value on the first row
-        signature = value ^ ones if negated else value
-        members = self._classes[signature]
-        twin = self._twin(literal ^ negated, members, signature) if members else None
-        if twin is not None:
-            for each in (self.nodes, values, self._levels, self._supports):
-                each.pop()
-            self._solver.forget(node_of(literal))
-            return twin ^ negated
-        members.append(literal ^ negated)
+        signature = value ^ ones if value & 1 else value
+        members = self._classes[signature or -self._supports[-1]]
+        if (members or not signature) and (twin := self._twin(literal, members, signature)) is not None:
+            del self.nodes[-1], values[-1], self._levels[-1], self._supports[-1]
+            self._solver.forget(literal >> 1)
+            return twin
+        members.append(literal >> 1)
         if self._wasted_steps > 4 * STEPS_PER_SIMULATED_NODE * len(self.nodes) + 1000:
             self._start_afresh()
         return literal
 
     def _twin(self, literal: int, members: list[int], signature: int) -> int | None:
-        """A member of the class that is proved equal to the literal."""
-        levels, supports = self._levels, self._supports
+        """A constant, or a literal of the class, that is proved equal to the newest node's."""
+        levels, supports, values = self._levels, self._supports, self._values
         level, support = levels[-1], supports[-1]
         nearest = members
         if len(members) > 1:
-            alike = [other for other in members if supports[other >> 1] == support] or members  # hot
+            alike = [other for other in members if supports[other] == support] or members  # hot
             latest = alike[-NEAREST_CONSIDERED:]
-            nearest = nsmallest(WINDOWS_TRIED, latest, key=lambda other: abs(levels[other >> 1] - level))
-        self._effort.steps += STEPS_PER_WINDOW * len(nearest) + len(members) / 20
-        if signature == 0 and nearest[0] != FALSE:
-            nearest = [FALSE, *nearest]
-        for other in nearest:
+            nearest = sorted(latest, key=lambda other: abs(levels[other] - level))[:WINDOWS_TRIED]
+        if not signature:
+            nearest = [0, *nearest]
+        self._effort.spend(STEPS_PER_WINDOW * len(nearest) + len(members) / 20)
+        others = [literal_of(node, values[node] != values[-1]) for node in nearest]
+        for other in others:
             if equal_in_window(self.nodes, levels, literal, other):
                 return other
         if not self._may_solve():
             return None
         is_likely = self._is_thorough or signature.bit_count() >= TRUSTED_ROWS
-        for other in nearest[: 2 if signature == 0 else 1]:
+        for other in others[: 1 if signature else 2]:
             if (is_likely or supports[node_of(other)] == support) and self._equal_by_sat(literal, other):
                 return other
         return None

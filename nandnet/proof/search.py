@@ -93,8 +93,9 @@ class _Search:
         self._open = [
             at for at, literal in zip(self._open, program.outputs, strict=False) if literal != FALSE
         ]
-        self.program = program.only(still_open)
+        self.program = program
         if proved := self.finding.open - len(still_open):
+            self.program = program.only(still_open)
             self.finding.proved_by[method] += proved
             self.finding.open, self.finding.method = len(still_open), method
         return not still_open

@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 from nandnet.bits.cuts import CutBuilder
 from nandnet.bits.effort import Effort
-from nandnet.bits.program import FALSE, BitProgram, literal_of, node_of
+from nandnet.bits.program import FALSE, BitProgram, literal_of, node_of, signature
 from nandnet.bits.sat import Solver
 from nandnet.bits.weighted_sum import majority
 
@@ -49,9 +49,10 @@ class Arithmetic:
         effort.spend(STEPS_PER_NODE * self._size)
         self._effort, self._last_step = effort, effort.steps + SAT_STEPS_PER_NODE * self._size
         self._solver = Solver(logic.nodes, effort, for_easy_questions=True)
+        self._signatures = [signature(value, logic.ones) for value in logic.values]
         self._alike: defaultdict[int, list[int]] = defaultdict(list)  # nodes, by their signatures
-        for node in range(self._size):
-            self._alike[logic.signature(logic.values[node])].append(node)
+        for node, each in enumerate(self._signatures):
+            self._alike[each].append(node)
 
         likely = sorted(
             dict.fromkeys(self._local_inputs()), key=lambda each: (self._exclude(each), len(each))
@@ -97,7 +98,7 @@ class Arithmetic:
                 if self._is_xor(node) or self.is_full_carry(node):
                     break
                 inputs = tuple(map(literal_of, leaves))
-                varies = all(self._logic.signature(self._logic.values[each]) for each in (node, *leaves))
+                varies = all(self._signatures[each] for each in (node, *leaves))
                 if varies and self._is_like(node, self._parity(inputs)):
                     total = self._proved(node, reduce(self._logic.xor, inputs))
                     if total is not None:
@@ -139,7 +140,7 @@ class Arithmetic:
     def _likely_adders(self, inputs: Inputs, total: int) -> Iterator[tuple[Adder, list[int]]]:
         """Adders of the inputs or their negations, each with the nodes that simulate like its carry."""
         for signed, value in self._carries(inputs):
-            if alike := self._alike.get(self._logic.signature(value)):
+            if alike := self._alike.get(signature(value, self._logic.ones)):
                 negations = signed[0] ^ inputs[0] ^ signed[1] ^ inputs[1]
                 yield Adder(signed, total ^ negations, majority(self._logic, *signed)), alike
 
@@ -170,10 +171,7 @@ class Arithmetic:
     def _proved(self, node: int, literal: int) -> int | None:
         """The node's literal that is equal to the given one, if SAT soon shows it."""
         own = literal_of(node, self._logic.values[node] != self._logic.value_of(literal))
-        is_rare = self._logic.signature(self._logic.values[node]).bit_count() < RARE_ROWS
-        conflicts = RARE_CONFLICTS if is_rare else CONFLICTS
-        is_equal = own == literal or (
-            self._effort.steps < self._last_step
-            and all(self._solver.can_all_hold([own ^ x, literal ^ 1 ^ x], conflicts) is False for x in (0, 1))
-        )
+        conflicts = RARE_CONFLICTS if self._signatures[node].bit_count() < RARE_ROWS else CONFLICTS
+        may_ask = own != literal and self._effort.steps < self._last_step
+        is_equal = self._solver.can_differ(own, literal, conflicts) is False if may_ask else own == literal
         return own if is_equal else None

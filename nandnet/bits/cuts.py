@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Sequence
 
 from nandnet.bits.patterns import Patterns
-from nandnet.bits.program import BitBuilder, Operation, literal_of, node_of, simulate
+from nandnet.bits.program import BitBuilder, Operation, literal_of, node_of, signature, simulate, value_of
 from nandnet.bits.tables import full_table, input_tables
 
 MAX_LEAVES = 4
@@ -49,11 +49,7 @@ class CutBuilder(BitBuilder):
         self._alike: dict[tuple[Cut, int], list[int]] = {}  # nodes, by a cut and their signature
 
     def value_of(self, literal: int) -> int:
-        return self.values[literal >> 1] ^ self.ones if literal & 1 else self.values[literal >> 1]
-
-    def signature(self, value: int) -> int:
-        """The same for a function and its negation."""
-        return value ^ self.ones if value & 1 else value
+        return value_of(literal, self.values, self.ones)
 
     def _add(self, operation: Operation) -> int:
         kind, a, b = operation
@@ -63,7 +59,7 @@ class CutBuilder(BitBuilder):
         earliest = sorted(unions, key=max)
         sizes = range(1, MAX_LEAVES + 1)
         cuts = [cut for size in sizes for cut in [each for each in earliest if len(each) == size][:MAX_CUTS]]
-        keys = [(cut, self.signature(value)) for cut in cuts if len(cut) <= MAX_MERGED_LEAVES]
+        keys = [(cut, signature(value, self.ones)) for cut in cuts if len(cut) <= MAX_MERGED_LEAVES]
         for key in keys:
             for twin in self._alike.get(key, ()):
                 leaves, negated = sorted(key[0]), self.values[twin] != value

@@ -8,7 +8,7 @@ costs nothing. Code marked "hot" runs for every operation, so it spells out the 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol, TypeVar
 
 FALSE, TRUE = 0, 1
@@ -40,8 +40,18 @@ def moved(literal: int, literals: Sequence[int] | Mapping[int, int]) -> int:
     return literals[literal >> 1] ^ literal & 1
 
 
+def value_of(literal: int, values: Sequence[int], ones: int) -> int:
+    """From each node's value, with Python ints as words. `ones` has a 1 for each row."""
+    return values[literal >> 1] ^ ones if literal & 1 else values[literal >> 1]
+
+
+def signature(value: int, ones: int) -> int:
+    """The same for a function and its negation: whichever of them is 0 on the first row."""
+    return value ^ ones if value & 1 else value
+
+
 def simulate(nodes: Sequence[Operation], order: Iterable[int], values: dict[int, int], ones: int) -> None:
-    """Work out these nodes' values in turn, with Python ints as words. `ones` has a 1 for each row."""
+    """Work out these nodes' values in turn."""
     for node in order:  # hot
         kind, a, b = nodes[node]
         x = values[a >> 1] ^ ones if a & 1 else values[a >> 1]
@@ -79,7 +89,7 @@ class BitProgram:
     def run(self, inputs: Sequence[int], ones: int = 1) -> list[int]:
         """The value of every output, with Python ints as words."""
         values = self.node_values(inputs, ones)
-        return [values[node_of(out)] ^ (ones if is_negated(out) else 0) for out in self.outputs]
+        return [value_of(out, values, ones) for out in self.outputs]
 
     def replay(self, logic: Logic[T], zero: T, inputs: Sequence[T]) -> list[T]:
         """Do each operation in another kind of logic, and return the outputs."""
@@ -109,6 +119,12 @@ class BitProgram:
                 literals[node] = 2 * (first + len(kept))
                 kept.append((kind, literals[a >> 1] | a & 1, literals[b >> 1] | b & 1))
         return BitProgram(self.input_count, tuple(kept), tuple([moved(out, literals) for out in outputs]))
+
+    def rebuilt(self, nodes: Sequence[Operation]) -> BitProgram:
+        """With these nodes in place of its own, and whatever they make equal or unneeded taken out."""
+        builder = BitBuilder(self.input_count)
+        changed = replace(self, operations=tuple(nodes[self.input_count + 1 :]))
+        return builder.finish(builder.embed(changed, builder.inputs))
 
 
 class BitBuilder:

@@ -40,9 +40,7 @@ class NeuronEncoder:
         self._builder, self.literals = builder, list(inputs)
         self._values: defaultdict[Sum, set[int]] = defaultdict(set)  # that each sum is compared with
         self._thresholds: dict[int, Threshold] = {}  # by signal
-        self._offsets: dict[
-            Sum, list[int]
-        ] = {}  # for each sum, the constants that its digits were taken with
+        self._offsets: dict[Sum, list[int]] = {}  # the constants that a sum's digits were taken with
 
     def add(self, sources: Sequence[int], weights: tuple[Number, ...], bias: Number) -> None:
         signal, literals = len(self.literals), [self.literals[source] for source in sources]

@@ -69,7 +69,7 @@ class Sweeper(BitBuilder):
         return self.finish(self.embed(rest, range(2, 2 * len(self.nodes), 2)))
 
     def _start_afresh(self) -> None:
-        """Sort the nodes into classes by their *signatures*: their values, negated to start with 0.
+        """Sort the nodes into classes by their signatures on the patterns.
 
         The many nodes that seem constant are sorted by the inputs that they read instead.
         The solver is new too, since its cost for each row that it finds grows with all that it has seen.
@@ -137,17 +137,14 @@ class Sweeper(BitBuilder):
         return None
 
     def _equal_by_sat(self, x: int, y: int) -> bool:
-        for difference in ((x, y ^ 1), (x ^ 1, y)):
-            before = self._effort.steps
-            can_differ = self._solver.can_all_hold(difference, self._conflicts)
-            if can_differ:
-                self._patterns.add_row(self._solver.row())
-                self._wasted_steps += self._effort.steps - before
-            elif can_differ is None:
-                self.stuck_steps += self._effort.steps - before
-            if can_differ is not False:
-                return False
-        return True
+        before = self._effort.steps
+        can_differ = self._solver.can_differ(x, y, self._conflicts)
+        if can_differ:
+            self._patterns.add_row(self._solver.row())
+            self._wasted_steps += self._effort.steps - before
+        elif can_differ is None:
+            self.stuck_steps += self._effort.steps - before
+        return can_differ is False
 
 
 def sweeping_builder(input_count: int, sat_steps: float = 500_000) -> BitBuilder:

@@ -53,3 +53,16 @@ def row_numbers(rows: NDArray[np.uint8]) -> NDArray[np.int64]:
     for column in rows.T:
         numbers = 2 * numbers + column
     return numbers
+
+
+def as_columns(words: Sequence[int], rows: int) -> NDArray[np.uint8]:
+    """Python ints with a bit for each row, as an array of shape (rows, words)."""
+    size = -(-rows // 8)
+    packed = np.frombuffer(b"".join(word.to_bytes(size, "little") for word in words), np.uint8)
+    return np.unpackbits(packed.reshape(len(words), size), axis=1, count=rows, bitorder="little").T
+
+
+def as_words(columns: NDArray[np.uint8 | np.bool_]) -> list[int]:
+    """The inverse of `as_columns`."""
+    packed = np.packbits(columns.T, axis=1, bitorder="little")
+    return [int.from_bytes(word.tobytes(), "little") for word in packed]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from nandnet.base.errors import CheckError
@@ -47,10 +48,13 @@ def decide(miter: Miter, differences: BitProgram, effort: Effort, only_sat: bool
     finding = search(differences, effort, only_sat)
     notes = miter.pairing.notes
     if finding.row is not None:
-        return _difference(miter, differences, finding.row, finding.method, effort.deadline)
+        from nandnet.proof.cause import inputs_that_matter
+
+        verdict = replayed(miter, finding.row, finding.method)
+        causes = inputs_that_matter(differences, finding.row, effort.deadline)
+        return replace(verdict, inputs_that_matter=tuple(miter.pairing.inputs[at] for at in causes))
     if (row := miter.replay_many()) is not None:
-        where = assignments(dict(zip(miter.pairing.inputs, row, strict=True)))
-        raise CheckError(f"the prover missed a difference at {where}", hint=OUR_FAULT)
+        raise missed_difference(miter, row)
     if finding.open:
         which = f"{finding.open:,} of {count(len(differences.outputs), 'output')}"
         sampled = f"{which} could only be sampled: {finding.sampled_rows:,} random rows agree"
@@ -61,16 +65,21 @@ def decide(miter: Miter, differences: BitProgram, effort: Effort, only_sat: bool
     return Verdict("equivalent", finding.method, explanation, notes=notes)
 
 
-def _difference(
-    miter: Miter, differences: BitProgram, row: list[int], method: Method, deadline: float
-) -> Verdict:
-    from nandnet.proof.cause import inputs_that_matter
-
-    names = miter.pairing.inputs
-    explanation = f"found by {HOW_FOUND[method]}, and replayed on both sides"
-    inputs, (expected, actual) = dict(zip(names, row, strict=True)), miter.replay(row)
-    verdict = Verdict("different", method, explanation, inputs, expected, actual, notes=miter.pairing.notes)
+def replayed(miter: Miter, row: Sequence[int], method: Method) -> Verdict:
+    """The verdict for a counterexample, once each side alone has confirmed it."""
+    names, explanation = miter.pairing.inputs, f"found by {HOW_FOUND[method]}, and replayed on both sides"
+    inputs, (expected, actual) = dict(zip(names, row, strict=True)), miter.named(miter.replay(row))
+    verdict = Verdict("different", method, explanation, inputs, expected, actual, names, miter.pairing.notes)
     if not verdict.wrong_outputs:
         raise CheckError("the prover's counterexample is not one", hint=OUR_FAULT)
-    causes = inputs_that_matter(differences, row, deadline)
-    return replace(verdict, inputs_that_matter=tuple(names[at] for at in causes))
+    return verdict
+
+
+def missed_difference(miter: Miter, row: Sequence[int]) -> CheckError:
+    where = assignments(dict(zip(miter.pairing.inputs, row, strict=True)))
+    return CheckError(f"the prover missed a difference at {where}", hint=OUR_FAULT)
+
+
+def proved_on_every_row(input_count: int) -> Verdict:
+    explanation = f"proved for {all_rows(input_count)} {HOW_PROVED['exhaustive']}"
+    return Verdict("equivalent", "exhaustive", explanation)

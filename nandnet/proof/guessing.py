@@ -40,10 +40,8 @@ class Guesser:
         self._ticks = TICKS if reference.initial or candidate.initial else 1
         draw = random.Random(0).getrandbits
         self._values = {name: draw(ROWS * self._ticks) for name in reference.outer_inputs}
-        if (
-            self._ticks == 1 and 1 << len(self._values) <= ROWS
-        ):  # every row equally often, so that ties are ties
-            columns, every = chosen_rows(len(self._values), 1)
+        if self._ticks == 1 and 1 << len(self._values) <= ROWS:
+            columns, every = chosen_rows(len(self._values), 1)  # each equally often, so that ties are ties
             repeats = ((1 << ROWS) - 1) // every
             self._values = {name: rows * repeats for name, rows in zip(self._values, columns, strict=True)}
         self._shared_value = draw(ROWS * self._ticks)

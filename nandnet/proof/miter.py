@@ -6,13 +6,15 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from nandnet.bits.program import FALSE, BitBuilder, BitProgram
 from nandnet.bits.tables import first_row
 from nandnet.ir.circuit import Circuit
+from nandnet.ir.model import Model
 from nandnet.ir.network import Network
 from nandnet.passes.encoding import encode
+from nandnet.proof.model_replay import model_values
 from nandnet.proof.ports import Pairing
 from nandnet.proof.replay import chosen_rows, signal_values, wanted_values
 
@@ -42,9 +44,9 @@ class Miter:
         pairs, _ = self.tick(lambda side, inputs: encode(side, builder, inputs), builder.inputs)
         return builder.finish(differ(builder, *pair) for pair in pairs)
 
-    def replay(self, row: Sequence[int]) -> list[dict[str, int | None]]:
-        """The expected and the actual outputs on one row, from each side alone."""
-        return self.named(self.tick(lambda side, inputs: signal_values(side, inputs, 1), row)[0])
+    def replay(self, row: Sequence[int]) -> list[tuple[Output, Output]]:
+        """The outputs on one row, from each side alone."""
+        return self.tick(_on_one_row, row)[0]
 
     def replay_many(self) -> list[int] | None:
         """A row on which the sides differ, among those that the direct interpreter can afford."""
@@ -71,9 +73,8 @@ class Miter:
         actual = map(
             partial(output_of, candidate, theirs), pairing.candidate_signals, pairing.candidate_outputs
         )
-        following = [ours[at] for at in reference.next_signals] + [
-            theirs[at] for at in candidate.next_signals
-        ]
+        following = [ours[at] for at in reference.next_signals]
+        following += [theirs[at] for at in candidate.next_signals]
         return list(zip(expected, actual, strict=False)), following
 
     def named(self, pairs: Sequence[tuple[Output, Output]]) -> list[dict[str, int | None]]:
@@ -82,6 +83,10 @@ class Miter:
             [None if dont_care else value for value, dont_care in side] for side in zip(*pairs, strict=True)
         )
         return [dict(zip(self.reference.outputs, side, strict=False)) for side in sides]
+
+
+def _on_one_row(side: Circuit | Network | Model, row: Sequence[int]) -> Any:
+    return model_values(side, row) if isinstance(side, Model) else signal_values(side, row, 1)
 
 
 def differ(builder: BitBuilder, wanted: Output, found: Output) -> int:

@@ -7,19 +7,14 @@ import random
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-import numpy as np
-
-from nandnet.base.errors import CheckError
-from nandnet.base.text import assignments
 from nandnet.bits.effort import Effort
-from nandnet.bits.tables import first_row, full_table, input_tables
+from nandnet.bits.tables import as_columns, as_words, first_row, full_table, input_tables, row_bits
 from nandnet.ir.circuit import Circuit
 from nandnet.ir.model import Model, too_close
 from nandnet.ir.network import Network
-from nandnet.ir.verdict import Method, Verdict, all_rows
-from nandnet.proof.decision import HOW_FOUND, OUR_FAULT
+from nandnet.ir.verdict import Method, Verdict
+from nandnet.proof.decision import missed_difference, proved_on_every_row, replayed
 from nandnet.proof.miter import Miter, failing_rows
-from nandnet.proof.model_replay import model_values
 from nandnet.proof.replay import Rows, chosen_rows, signal_values
 
 Batch = tuple[list[Rows], Rows]  # each input's value, and the set of all the rows
@@ -49,46 +44,21 @@ def try_rows(miter: Miter, effort: Effort, method: Method) -> Verdict:
     return proved_on_every_row(len(names))
 
 
-def proved_on_every_row(input_count: int) -> Verdict:
-    return Verdict("equivalent", "exhaustive", f"proved for {all_rows(input_count)} by trying every row")
-
-
 def differs_on_sample(miter: Miter) -> bool:
     return bool(_judge(miter, *_sample(len(miter.pairing.inputs)))[0])
 
 
 def differs_at(miter: Miter, row: Sequence[int]) -> bool:
-    return bool(failing_rows(_replay(miter, row)))
-
-
-def replayed(miter: Miter, row: list[int], method: Method) -> Verdict:
-    if not failing_rows(pairs := _replay(miter, row)):
-        raise CheckError("the prover's counterexample is not one for the model's weights", hint=OUR_FAULT)
-    explanation, names = f"found by {HOW_FOUND[method]}, and replayed on both sides", miter.pairing.inputs
-    expected, actual = miter.named(pairs)
-    return Verdict(
-        "different", method, explanation, dict(zip(names, row, strict=True)), expected, actual, names
-    )
+    return bool(failing_rows(miter.replay(row)))
 
 
 def spot_check(miter: Miter) -> None:
     size = sum(len(sources) + 1 for side in (miter.reference, miter.candidate) for sources in side.sources)
-    rows, names = max(2, min(MAX_REPLAYED_ROWS, MAX_REPLAYED_EDGES // (size + 1))), miter.pairing.inputs
-    draw = random.Random(0).getrandbits
-    for number in (
-        range(1 << len(names)) if 1 << len(names) <= rows else (draw(len(names)) for _ in range(rows))
-    ):
-        row = [number >> at & 1 for at in range(len(names))]
-        if differs_at(miter, row):
-            where = assignments(dict(zip(names, row, strict=True)))
-            raise CheckError(f"the prover missed a difference at {where}", hint=OUR_FAULT)
-
-
-def _replay(miter: Miter, row: Sequence[int]) -> Any:
-    def signals_of(side: Circuit | Network | Model, bits: Sequence[int]) -> Any:
-        return model_values(side, bits) if isinstance(side, Model) else signal_values(side, bits, 1)
-
-    return miter.tick(signals_of, row)[0]
+    rows = max(2, min(MAX_REPLAYED_ROWS, MAX_REPLAYED_EDGES // (size + 1)))
+    width, draw = len(miter.pairing.inputs), random.Random(0).getrandbits
+    for number in range(1 << width) if 1 << width <= rows else [draw(width) for _ in range(rows)]:
+        if differs_at(miter, row := row_bits(number, width)):
+            raise missed_difference(miter, row)
 
 
 def _sample(input_count: int) -> Batch:
@@ -105,18 +75,13 @@ def _judge(miter: Miter, inputs: list[Rows], every: Rows) -> tuple[Rows, Rows]:
     """The rows on which the sides surely differ, and those that matter and are too close to call."""
     size, unsure = every.bit_length(), 0
 
-    def as_rows(bits: Any) -> Rows:
-        return int.from_bytes(np.packbits(bits, bitorder="little").tobytes(), "little")
-
     def signals_of(side: Circuit | Network | Model, given: Sequence[Rows]) -> Any:
         nonlocal unsure
         if not isinstance(side, Model):
             return signal_values(side, given, every)
-        packed = np.frombuffer(b"".join(rows.to_bytes(size // 8 + 1, "little") for rows in given), np.uint8)
-        bits = np.unpackbits(packed.reshape(len(given), size // 8 + 1), axis=1, count=size, bitorder="little")
-        outputs, close = side.matrices.fired(bits.T, side.output_signals)
-        unsure |= as_rows(close)
-        return dict(zip(side.output_signals, map(as_rows, outputs.T), strict=True))
+        outputs, close = side.matrices.fired(as_columns(given, size), side.output_signals)
+        unsure |= as_words(close[:, None])[0]
+        return dict(zip(side.output_signals, as_words(outputs), strict=True))
 
     failing = matter = 0
     for wanted, found in miter.tick(signals_of, inputs)[0]:

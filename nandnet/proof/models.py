@@ -18,15 +18,9 @@ from nandnet.ir.model_builder import HALF
 from nandnet.ir.network import Network
 from nandnet.ir.verdict import Verdict
 from nandnet.passes.model_bounds import bounds, can_be_bounded
+from nandnet.proof.decision import proved_on_every_row, replayed
 from nandnet.proof.miter import Miter
-from nandnet.proof.model_rows import (
-    differs_at,
-    differs_on_sample,
-    proved_on_every_row,
-    replayed,
-    spot_check,
-    try_rows,
-)
+from nandnet.proof.model_rows import differs_at, differs_on_sample, spot_check, try_rows
 
 Compare = Callable[[Miter, Effort], Verdict]
 
@@ -34,14 +28,14 @@ NEAR_MISS_STEPS = 2e6  # a note is not worth a long proof
 SHORT_WEIGHT_BITS = (3, 5, 7, 10, 14)
 
 
-def models_of(miter: Miter) -> dict[str, Model]:
+def _models_of(miter: Miter) -> dict[str, Model]:
     sides: dict[str, object] = {"reference": miter.reference, "candidate": miter.candidate}
     return {role: side for role, side in sides.items() if isinstance(side, Model)}
 
 
 def decide_models(miter: Miter, effort: Effort, compare: Compare) -> Verdict:
     verdict, notes = _decide(miter, effort, compare), []
-    for role, model in models_of(miter).items():
+    for role, model in _models_of(miter).items():
         notes.append(f"in the {role}, {model.reading}")
         if verdict.counterexample is not None and not miter.has_state:
             little = Effort(NEAR_MISS_STEPS, effort.deadline)
@@ -51,7 +45,7 @@ def decide_models(miter: Miter, effort: Effort, compare: Compare) -> Verdict:
 
 def in_logic(miter: Miter, effort: Effort) -> Miter:
     """The same miter, with each model as its network or circuit."""
-    return _with_sides(miter, {role: model.logic_within(effort) for role, model in models_of(miter).items()})
+    return _with_sides(miter, {role: model.logic_within(effort) for role, model in _models_of(miter).items()})
 
 
 def _with_sides(miter: Miter, sides: dict[str, Any]) -> Miter:
@@ -67,7 +61,7 @@ def _decide(miter: Miter, effort: Effort, compare: Compare) -> Verdict:
         return compare(in_logic(miter, effort), effort)
     input_count = len(miter.pairing.inputs)
     can_try_all = input_count <= MAX_TABLE_INPUTS
-    is_trained = not all(model.has_whole_weights for model in models_of(miter).values())
+    is_trained = not all(model.has_whole_weights for model in _models_of(miter).values())
     try:
         if is_trained and not can_try_all:  # first what may spare us long adders
             if (sampled := try_rows(miter, effort, "sampling")).status == "different":
@@ -90,14 +84,14 @@ def _decide(miter: Miter, effort: Effort, compare: Compare) -> Verdict:
         replayed(miter, [*verdict.counterexample.values()], verdict.method)
     elif verdict:
         spot_check(miter)
-        if any(isinstance(model.logic, Circuit) for model in models_of(miter).values()):  # from its table
+        if any(isinstance(model.logic, Circuit) for model in _models_of(miter).values()):  # from its table
             return proved_on_every_row(input_count)
     return verdict
 
 
 def _by_bounds(miter: Miter, effort: Effort, compare: Compare) -> Verdict | None:
     """Where a model below this one and a model above it are both right, so is this one."""
-    role, model = [*models_of(miter).items()][-1]
+    role, model = [*_models_of(miter).items()][-1]
     for bits in SHORT_WEIGHT_BITS if can_be_bounded(model) else ():
         effort.check_clock()
         miters = [_with_sides(miter, {role: each}) for each in bounds(model, bits)]
@@ -116,7 +110,7 @@ def _by_bounds(miter: Miter, effort: Effort, compare: Compare) -> Verdict | None
 
 def _near_misses(miter: Miter, role: str, row: list[int], effort: Effort, compare: Compare) -> Iterator[str]:
     """The usual other ways to read the same weights, where one of them is proved right."""
-    model = models_of(miter)[role]
+    model = _models_of(miter)[role]
     for words, conventions in _other_conventions(model.conventions).items():
         with suppress(OutOfEffort, Undecidable):
             effort.check_clock()

@@ -18,12 +18,12 @@ from nandnet.bits.program import (
     FALSE,
     LEAF,
     XOR,
-    BitBuilder,
     BitProgram,
     Operation,
     is_negated,
     literal_of,
     node_of,
+    signature,
     simulate,
 )
 from nandnet.bits.tables import input_tables
@@ -44,16 +44,13 @@ def merge_parities(program: BitProgram, patterns: Patterns, effort: Effort) -> B
     wide = _wide_xors(nodes)
     if not wide:
         return program
-    ones = patterns.ones
     first_with: dict[int, int] = {}
-    for node, value in enumerate(program.node_values(patterns.words, ones)):
-        twin = first_with.setdefault(value ^ ones if value & 1 else value, node)  # made 0 on the first row
+    for node, value in enumerate(program.node_values(patterns.words, patterns.ones)):
+        twin = first_with.setdefault(signature(value, patterns.ones), node)
         is_candidate = twin != node and (node in wide or twin in wide)
         if is_candidate and (difference := _constant_difference(nodes, node, twin, effort)) is not None:
             nodes[node] = (XOR, literal_of(twin, difference), FALSE)
-    builder = BitBuilder(program.input_count)
-    merged = BitProgram(program.input_count, tuple(nodes[program.input_count + 1 :]), program.outputs)
-    return builder.finish(builder.embed(merged, builder.inputs))
+    return program.rebuilt(nodes)
 
 
 def _wide_xors(nodes: list[Operation]) -> set[int]:

@@ -11,6 +11,8 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import reduce
+from operator import or_
 
 import numpy as np
 
@@ -90,9 +92,7 @@ class _Search:
 
     def _go_on_with(self, program: BitProgram, method: Method) -> bool:
         still_open = [literal for literal in program.outputs if literal != FALSE]
-        self._open = [
-            at for at, literal in zip(self._open, program.outputs, strict=False) if literal != FALSE
-        ]
+        self._open = [at for at, x in zip(self._open, program.outputs, strict=False) if x != FALSE]
         self.program = program
         if proved := self.finding.open - len(still_open):
             self.program = program.only(still_open)
@@ -106,9 +106,7 @@ class _Search:
 
     def _simulate(self, words: Sequence[int], rows: int, method: Method) -> bool:
         self.finding.sampled_rows += rows
-        failing = 0
-        for word in self.program.run(words, (1 << rows) - 1):
-            failing |= word
+        failing = reduce(or_, self.program.run(words, (1 << rows) - 1), 0)
         return bool(failing) and self._found(first_row(words, failing), method)
 
     def _try_every_row(self) -> bool:

@@ -19,12 +19,13 @@ from nandnet.base.errors import NandnetError
 from nandnet.base.progress import progress_bar
 from nandnet.base.text import assignments, count, list_names
 from nandnet.bits.patterns import Patterns
-from nandnet.bits.tables import row_range
+from nandnet.bits.tables import as_columns, as_words, row_range
 from nandnet.ir.circuit import Circuit
 from nandnet.ir.function import BooleanFunction
 from nandnet.ir.network import Network
 from nandnet.ir.ports import Bus, find_buses
-from nandnet.ir.verdict import Method, Verdict, all_rows
+from nandnet.ir.verdict import Method, Verdict
+from nandnet.proof.decision import proved_on_every_row
 from nandnet.proof.replay import affordable_rows, signal_values
 
 MAX_EXHAUSTIVE_INPUTS = 24
@@ -79,8 +80,7 @@ def verify_against_function(
                     return Verdict("different", method, explanation, row, *wrong, (*row,))
             report(done := done + len(rows))
     if is_exhaustive:
-        explanation = f"proved for {all_rows(len(candidate.inputs))} by trying every row"
-        return Verdict("equivalent", method, explanation)
+        return proved_on_every_row(len(candidate.inputs))
     explanation = f"only sampled: {done:,} of 2^{len(candidate.inputs)} rows were tried, and they agree"
     return Verdict("undecided", "sampling", explanation, notes=("a circuit as the reference allows a proof",))
 
@@ -172,10 +172,9 @@ def _values(rows: Bits, number: Number) -> list[int]:
     """The number on each row, as Python ints of any size."""
     bits = np.zeros((len(rows), max(64, max(number) + 1)), np.uint8)
     bits[:, list(number)] = rows[:, list(number.values())]
-    packed = np.packbits(bits, axis=1, bitorder="little")
-    if packed.shape[1] == 8:
-        return list(packed.view("<u8")[:, 0].tolist())
-    return [int.from_bytes(row.tobytes(), "little") for row in packed]
+    if bits.shape[1] > 64:
+        return as_words(bits.T)
+    return list(np.packbits(bits, axis=1, bitorder="little").view("<u8")[:, 0].tolist())
 
 
 def _batches(input_count: int, total: int, is_exhaustive: bool) -> Iterator[Bits]:
@@ -183,21 +182,13 @@ def _batches(input_count: int, total: int, is_exhaustive: bool) -> Iterator[Bits
         if is_exhaustive:
             yield row_range(start, min(start + BATCH_ROWS, total), input_count)
         else:
-            yield _as_columns(Patterns(input_count, BATCH_ROWS, seed).words, BATCH_ROWS)
+            yield as_columns(Patterns(input_count, BATCH_ROWS, seed).words, BATCH_ROWS)
 
 
 def _replayed(candidate: Circuit | Network, rows: Bits) -> Bits:
     """By the direct interpreter, since no other check follows. Calling the function takes far longer."""
     parts, size = [], affordable_rows(len(candidate.names))
     for part in np.split(rows, range(size, len(rows), size)):
-        packed = np.packbits(part.T, axis=1, bitorder="little")
-        inputs = [int.from_bytes(column.tobytes(), "little") for column in packed]
-        values = signal_values(candidate, inputs, (1 << len(part)) - 1)
-        parts.append(_as_columns([values[signal] for signal in candidate.output_signals], len(part)))
+        values = signal_values(candidate, as_words(part), (1 << len(part)) - 1)
+        parts.append(as_columns([values[signal] for signal in candidate.output_signals], len(part)))
     return np.vstack(parts)
-
-
-def _as_columns(words: Sequence[int], rows: int) -> Bits:
-    size = -(-rows // 8)
-    packed = np.frombuffer(b"".join(word.to_bytes(size, "little") for word in words), np.uint8)
-    return np.unpackbits(packed.reshape(len(words), size), axis=1, count=rows, bitorder="little").T

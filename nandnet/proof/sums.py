@@ -16,7 +16,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from nandnet.bits.adders import Arithmetic
 from nandnet.bits.effort import Effort
-from nandnet.bits.program import AND, FALSE, XOR, BitBuilder, BitProgram, is_negated, literal_of, node_of
+from nandnet.bits.program import AND, FALSE, XOR, BitProgram, is_negated, literal_of, node_of
 
 MAX_TERMS = 2000
 MAX_AND_TERMS = 40
@@ -38,9 +38,7 @@ def merge_sums(program: BitProgram, effort: Effort) -> BitProgram:
         twin = first_with.setdefault(odd - {ONE}, literal_of(node, ONE in odd)) ^ (ONE in odd)
         if node_of(twin) != node:
             nodes[node] = (XOR, twin, FALSE)
-    builder = BitBuilder(program.input_count)
-    merged = BitProgram(program.input_count, tuple(nodes[program.input_count + 1 :]), found.program.outputs)
-    return builder.finish(builder.embed(merged, builder.inputs))
+    return found.program.rebuilt(nodes)
 
 
 def _in_order(reads: dict[int, Iterable[int]]) -> list[int]:

@@ -43,17 +43,15 @@ def decide_machines(miter: Miter, effort: Effort) -> Verdict:
     reference, candidate = map(with_lasting_dont_cares, (miter.reference, miter.candidate))
     first, added = len(miter.candidate.inputs), len(candidate.inputs) - len(miter.candidate.inputs)
     signals = [at if at < first else at + added for at in miter.pairing.candidate_signals]
-    miter, progress = (
-        Miter(reference, candidate, miter.pairing._replace(candidate_signals=signals)),
-        _Progress(),
-    )
+    miter = Miter(reference, candidate, miter.pairing._replace(candidate_signals=signals))
+    progress = _Progress()
     with suppress(OutOfEffort):
         _search(Product.of(miter), effort, progress)
     if progress.ticks is not None:
         return _difference(miter, progress.ticks, progress)
-    if progress.proof is not None and not replay_many(miter):
-        raise CheckError("the prover missed a difference between the machines", hint=OUR_FAULT)
     if progress.proof is not None:
+        if not replay_many(miter):
+            raise CheckError("the prover missed a difference between the machines", hint=OUR_FAULT)
         explanation = f"proved for all time, by {progress.proof}"
         return Verdict("equivalent", progress.method, explanation, notes=miter.pairing.notes)
     explanation = f"time ran out: they agree for {count(progress.safe_ticks, 'tick')}, which is not a proof"
@@ -71,10 +69,8 @@ def _search(product: Product, effort: Effort, progress: _Progress) -> None:
                 progress.ticks, progress.method = found, "reachability" if search is states else "sat"
                 return
             if states.is_complete:
-                progress.method, progress.proof = (
-                    "reachability",
-                    f"visiting {count(states.count, 'joint state')}",
-                )
+                progress.method = "reachability"
+                progress.proof = f"visiting {count(states.count, 'joint state')}"
                 return
         if progress.ticks is not None and steps > MAX_STEPS_TO_SHORTEN:
             return
@@ -88,11 +84,8 @@ def _search(product: Product, effort: Effort, progress: _Progress) -> None:
 
 def _difference(miter: Miter, ticks: Ticks, progress: _Progress) -> Verdict:
     rows = tuple(dict(zip(miter.pairing.inputs, row, strict=True)) for row in ticks)
-    which = (
-        "a shortest sequence"
-        if progress.safe_ticks >= len(ticks) - 1
-        else "a sequence, perhaps not the shortest"
-    )
+    is_shortest = progress.safe_ticks >= len(ticks) - 1
+    which = "a shortest sequence" if is_shortest else "a sequence, perhaps not the shortest"
     explanation = f"{which}, of {count(len(ticks), 'tick')}, was replayed on both sides"
     expected, actual = replay(miter, ticks)
     verdict = Verdict("different", progress.method, explanation, rows[-1], expected, actual, (*rows[-1],))

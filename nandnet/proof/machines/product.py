@@ -10,7 +10,7 @@ from typing import NamedTuple
 from nandnet.base.text import UniqueNames
 from nandnet.bits.effort import Effort
 from nandnet.bits.patterns import Patterns
-from nandnet.bits.program import FALSE, BitBuilder, BitProgram, balanced, is_negated, literal_of, node_of
+from nandnet.bits.program import FALSE, BitBuilder, BitProgram, balanced, literal_of, value_of
 from nandnet.bits.tables import first_row
 from nandnet.ir.circuit import Circuit, Gate, Kind
 from nandnet.ir.network import Network
@@ -65,10 +65,6 @@ class Product(NamedTuple):
                 classes = [[literal_of(node, value & 1) for node, value in enumerate(values)]]
             classes = split(classes, values, ones)
         return classes or [], None
-
-
-def value_of(literal: int, values: Sequence[int], ones: int) -> int:
-    return values[node_of(literal)] ^ ones if is_negated(literal) else values[node_of(literal)]
 
 
 def split(classes: Classes, values: Sequence[int], ones: int) -> Classes:

@@ -17,7 +17,9 @@ from pathlib import Path
 from benchmarks.common import NANDNET, abc, circuit_file, print_header, print_row, print_target, run_process
 
 ISCAS_85 = ["c432", "c499", "c880", "c1355", "c1908", "c2670", "c3540", "c5315", "c6288", "c7552"]
-CIRCUITS = [*ISCAS_85, "sin", "voter", "multiplier", "mem_ctrl"]
+CIRCUITS = [*ISCAS_85, "sin", "voter", "square", "sqrt", "multiplier", "log2", "div", "mem_ctrl"]
+RECIPES = ["dc2; dc2", "dch; if -K 6; strash"]
+ABC_IS_SLOW = 0.5  # seconds; below it, Python's start-up decides
 ABC_PATIENCE = 60
 
 
@@ -39,15 +41,16 @@ def our_seconds(*arguments: object) -> float:
 
 
 def rewritten(names: list[str], folder: Path) -> None:
-    print_header("against its dc2; dc2", "ABC, s", "nandnet, s", "allowed, s")
-    worst = 0.0
-    for name in names:
+    print_header("circuit", "against its", "ABC, s", "nandnet, s")
+    ratios = [0.0]
+    for name, recipe in itertools.product(names, RECIPES):
         original, other = circuit_file(name), folder / f"{name}.aig"
-        abc(f"read {original}; strash; dc2; dc2; write_aiger {other}")
+        abc(f"read {original}; strash; {recipe}; write_aiger {other}")
         peer, ours = abc_seconds(original, other), our_seconds("verify", original, other, "--by-position")
-        print_row(name, peer, ours, 3 * peer + 1)
-        worst = max(worst, ours / (3 * peer + 1))
-    print_target("the largest share of 3x ABC's time plus 1 s", worst, worst <= 1)
+        print_row(name, recipe, peer, ours)
+        if peer > ABC_IS_SLOW:
+            ratios.append(ours / peer)
+    print_target(f"level with ABC wherever it takes over {ABC_IS_SLOW} s", max(ratios), max(ratios) <= 1)
 
 
 def tree_multiplier(bits: int) -> str:

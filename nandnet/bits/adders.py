@@ -6,6 +6,7 @@ be the majority of the column below it, though no gate says so.
 
 from __future__ import annotations
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import reduce
@@ -38,7 +39,7 @@ class Adder(NamedTuple):
 class Arithmetic:
     """A program's XORs and adders. Each table is by node, and has the likeliest adder first."""
 
-    def __init__(self, program: BitProgram, effort: Effort) -> None:
+    def __init__(self, program: BitProgram, effort: Effort, last_sat_step: float = math.inf) -> None:
         self._logic = logic = CutBuilder(program.input_count)
         self.program = logic.program(logic.embed(program, logic.inputs))
         self._size = len(logic.nodes)  # later nodes are only questions, or sums that nothing reads
@@ -47,7 +48,8 @@ class Arithmetic:
         self.by_sum: dict[int, list[Adder]] = {}
         self.by_carry: dict[int, list[Adder]] = {}
         effort.spend(STEPS_PER_NODE * self._size)
-        self._effort, self._last_step = effort, effort.steps + SAT_STEPS_PER_NODE * self._size
+        self._effort = effort
+        self._last_step = min(last_sat_step, effort.steps + SAT_STEPS_PER_NODE * self._size)
         self._solver = Solver(logic.nodes, effort, for_easy_questions=True)
         self._signatures = [signature(value, logic.ones) for value in logic.values]
         self._alike: defaultdict[int, list[int]] = defaultdict(list)  # nodes, by their signatures

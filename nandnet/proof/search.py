@@ -84,9 +84,10 @@ class _Search:
             return
         conflicts = FIRST_CONFLICTS
         while only_sat or not self._try_every_row():
-            if self._sweep(patterns, conflicts) or self._merge_sums() or self._solve(conflicts):
+            may_sample = not only_sat and conflicts > FIRST_CONFLICTS
+            if self._sweep(patterns, conflicts) or (may_sample and self._sample()):
                 return
-            if not only_sat and conflicts > FIRST_CONFLICTS and self._sample():
+            if self._merge_sums() or self._solve(conflicts):
                 return
             conflicts *= 6
 
@@ -158,7 +159,8 @@ class _Search:
 
         program, size, self._steps_before_sums = self._whole, math.inf, math.inf
         while 0 < len(program.operations) < SUM_PROGRESS * size:  # a sum may read the digits of another
-            size, program = len(program.operations), merge_sums(program, self.effort)
+            size = len(program.operations)
+            program = merge_sums(program, self.effort, self._steps_to_finish / PATIENCE)
         program = program.only(program.outputs[at] for at in self._open)
         return len(program.operations) < len(self.program.operations) and self._go_on_with(program, "sat")
 

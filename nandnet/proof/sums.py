@@ -9,6 +9,7 @@ are equal.
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
@@ -25,9 +26,9 @@ Form = dict[int, int]  # a multiple of each unknown, by number
 ONE = 0  # the unknown that is the constant 1
 
 
-def merge_sums(program: BitProgram, effort: Effort) -> BitProgram:
+def merge_sums(program: BitProgram, effort: Effort, last_sat_step: float = math.inf) -> BitProgram:
     """An equal program, in which nodes that are the same digit of the same sum are one."""
-    found = Arithmetic(program, effort)
+    found = Arithmetic(program, effort, last_sat_step)
     nodes = found.program.nodes
     algebra = _Algebra(found)
     for node in _in_order({node: map(node_of, algebra.inputs_of(node)) for node in range(len(nodes))}):

@@ -15,7 +15,7 @@ from nandnet.ir.network import Network
 from nandnet.ir.verdict import Method, Verdict, all_rows
 from nandnet.proof.miter import Miter
 from nandnet.proof.ports import pair_as_they_stand
-from nandnet.proof.search import search
+from nandnet.proof.search import Finding, search
 
 # What a compile may spend on its check: about twenty seconds, and more for a large circuit.
 CHECK_STEPS = 20e6
@@ -46,22 +46,27 @@ def check_compiled(source: Circuit | Network, result: Circuit | Network) -> Verd
 
 def decide(miter: Miter, differences: BitProgram, effort: Effort, only_sat: bool = False) -> Verdict:
     finding = search(differences, effort, only_sat)
-    notes = miter.pairing.notes
-    if finding.row is not None:
-        from nandnet.proof.cause import inputs_that_matter
+    if finding.row is None:
+        return no_difference(miter, finding)
+    from nandnet.proof.cause import inputs_that_matter
 
-        verdict = replayed(miter, finding.row, finding.method)
-        causes = inputs_that_matter(differences, finding.row, effort.deadline)
-        return replace(verdict, inputs_that_matter=tuple(miter.pairing.inputs[at] for at in causes))
+    verdict = replayed(miter, finding.row, finding.method)
+    causes = inputs_that_matter(differences, finding.row, effort.deadline)
+    return replace(verdict, inputs_that_matter=tuple(miter.pairing.inputs[at] for at in causes))
+
+
+def no_difference(miter: Miter, finding: Finding) -> Verdict:
+    """The verdict for a search that found no row, once the replay has found none either."""
+    notes = miter.pairing.notes
     if (row := miter.replay_many()) is not None:
         raise missed_difference(miter, row)
     if finding.open:
-        which = f"{finding.open:,} of {count(len(differences.outputs), 'output')}"
+        which = f"{finding.open:,} of {count(finding.open + finding.proved_by.total(), 'output')}"
         sampled = f"{which} could only be sampled: {finding.sampled_rows:,} random rows agree"
         return Verdict("undecided", "sampling", f"the effort ran out, so {sampled}", notes=notes)
     parts = [f"{count(outputs, 'output')} {HOW_PROVED[by]}" for by, outputs in finding.proved_by.items()]
     how = f": {', '.join(parts)}" if len(parts) > 1 else f" {HOW_PROVED[finding.method]}"
-    explanation = f"proved for {all_rows(differences.input_count)}{how}"
+    explanation = f"proved for {all_rows(len(miter.pairing.inputs))}{how}"
     return Verdict("equivalent", finding.method, explanation, notes=notes)
 
 

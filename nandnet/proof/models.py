@@ -12,15 +12,17 @@ from nandnet.base.errors import NandnetError
 from nandnet.base.exact import format_number
 from nandnet.base.limits import MAX_TABLE_INPUTS
 from nandnet.bits.effort import Effort, OutOfEffort
+from nandnet.bits.program import BitBuilder, BitProgram
 from nandnet.ir.circuit import Circuit
 from nandnet.ir.model import Conventions, Model, Undecidable
 from nandnet.ir.model_builder import HALF
 from nandnet.ir.network import Network
 from nandnet.ir.verdict import Verdict
 from nandnet.passes.model_bounds import bounds, can_be_bounded
-from nandnet.proof.decision import proved_on_every_row, replayed
+from nandnet.proof.decision import no_difference, proved_on_every_row, replayed
 from nandnet.proof.miter import Miter
 from nandnet.proof.model_rows import differs_at, differs_on_sample, spot_check, try_rows
+from nandnet.proof.search import search
 
 Compare = Callable[[Miter, Effort], Verdict]
 
@@ -66,7 +68,7 @@ def _decide(miter: Miter, effort: Effort, compare: Compare) -> Verdict:
         if is_trained and not can_try_all:  # first what may spare us long adders
             if (sampled := try_rows(miter, effort, "sampling")).status == "different":
                 return sampled
-            if (bounded := _by_bounds(miter, effort, compare)) is not None:
+            if (bounded := _by_bounds(miter, effort)) is not None:
                 return bounded
         try:
             verdict = compare(in_logic(miter, effort), effort)
@@ -89,7 +91,7 @@ def _decide(miter: Miter, effort: Effort, compare: Compare) -> Verdict:
     return verdict
 
 
-def _by_bounds(miter: Miter, effort: Effort, compare: Compare) -> Verdict | None:
+def _by_bounds(miter: Miter, effort: Effort) -> Verdict | None:
     """Where a model below this one and a model above it are both right, so is this one."""
     role, model = [*_models_of(miter).items()][-1]
     for bits in SHORT_WEIGHT_BITS if can_be_bounded(model) else ():
@@ -98,14 +100,21 @@ def _by_bounds(miter: Miter, effort: Effort, compare: Compare) -> Verdict | None
         if any(map(differs_on_sample, miters)):
             continue
         with suppress(Undecidable):
-            if verdict := compare(in_logic(miters[0], effort), effort):
-                verdict = compare(in_logic(miters[1], effort), effort)
-            if verdict.counterexample is None:
+            low, high = (in_logic(each, effort) for each in miters)
+            finding = search(_either(low.differences(), high.differences()), effort)
+            if finding.row is None:
                 spot_check(miter)
-                return verdict
-            if differs_at(miter, row := [*verdict.counterexample.values()]):
-                return replayed(miter, row, verdict.method)
+                return no_difference(low, finding) and no_difference(high, finding)
+            if differs_at(miter, finding.row):
+                return replayed(miter, finding.row, finding.method)
     return None
+
+
+def _either(first: BitProgram, second: BitProgram) -> BitProgram:
+    """Two bounds share their hidden neurons, so one search of both costs little more than one of either."""
+    builder = BitBuilder(first.input_count)
+    outputs = [builder.embed(each, builder.inputs) for each in (first, second)]
+    return builder.finish(map(builder.or_, *outputs))
 
 
 def _near_misses(miter: Miter, role: str, row: list[int], effort: Effort, compare: Compare) -> Iterator[str]:

@@ -174,6 +174,8 @@ class Arithmetic:
         """The node's literal that is equal to the given one, if SAT soon shows it."""
         own = literal_of(node, self._logic.values[node] != self._logic.value_of(literal))
         conflicts = RARE_CONFLICTS if self._signatures[node].bit_count() < RARE_ROWS else CONFLICTS
-        may_ask = own != literal and self._effort.steps < self._last_step
-        is_equal = self._solver.can_differ(own, literal, conflicts) is False if may_ask else own == literal
+        is_equal = own == literal or (
+            self._effort.steps < self._last_step
+            and all(self._solver.can_all_hold([own ^ x, literal ^ 1 ^ x], conflicts) is False for x in (0, 1))
+        )
         return own if is_equal else None

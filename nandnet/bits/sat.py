@@ -63,10 +63,6 @@ class Solver:
             self._effort.spend(STEPS_PER_CALL + (self._conflicts - before) * per_conflict + for_the_row)
         return answer
 
-    def can_differ(self, x: int, y: int, conflicts: int) -> bool | None:
-        answer = self.can_all_hold((x, y ^ 1), conflicts)
-        return self.can_all_hold((x ^ 1, y), conflicts) if answer is False else answer
-
     def row(self) -> dict[int, int]:
         """After a yes: the value of each input that the solver knows of, by its place among the inputs."""
         model = self._cadical.get_model()

@@ -137,14 +137,18 @@ class Sweeper(BitBuilder):
         return None
 
     def _equal_by_sat(self, x: int, y: int) -> bool:
-        before = self._effort.steps
-        can_differ = self._solver.can_differ(x, y, self._conflicts)
-        if can_differ:
-            self._patterns.add_row(self._solver.row())
-            self._wasted_steps += self._effort.steps - before
-        elif can_differ is None:
-            self.stuck_steps += self._effort.steps - before
-        return can_differ is False
+        """A half that was proved is not waste. Counting it would start afresh far too often."""
+        for difference in ((x, y ^ 1), (x ^ 1, y)):
+            before = self._effort.steps
+            can_differ = self._solver.can_all_hold(difference, self._conflicts)
+            if can_differ:
+                self._patterns.add_row(self._solver.row())
+                self._wasted_steps += self._effort.steps - before
+            elif can_differ is None:
+                self.stuck_steps += self._effort.steps - before
+            if can_differ is not False:
+                return False
+        return True
 
 
 def sweeping_builder(input_count: int, sat_steps: float = 500_000) -> BitBuilder:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import logging
 import os
 import pickle
@@ -38,22 +39,24 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
                 os.remove(self._cache_file._index_path)
 
 
-def cached_jit(
-    function: Callable[..., Any], what: str, prepare: Callable[[], None] = lambda: None, **options: Any
-) -> Any:
-    """On a cache miss, the user hears that `what` is being compiled, and `prepare` runs first."""
+def cached_jit(function: Callable[..., Any], what: str, **options: Any) -> Any:
+    """On a cache miss, the user hears that `what` is being compiled."""
     compiled = numba.njit(**options)(function)
     with suppress(RuntimeError):  # neither the package's folder nor the user's cache folder can be written
         compiled._cache = _Cache(function)
 
     class OnCacheMiss(event.Listener):  # type: ignore[misc]
+        """Compiling makes millions of objects that stay in use, so looking for garbage only slows it."""
+
         def on_start(self, started: Any) -> None:
             if started.data["dispatcher"] is compiled:
                 logging.getLogger("nandnet").warning("compiling %s for this machine; this happens once", what)
-                prepare()
+                self.was_collecting = gc.isenabled()
+                gc.disable()
 
         def on_end(self, ended: Any) -> None:
-            pass
+            if ended.data["dispatcher"] is compiled and self.was_collecting:
+                gc.enable()
 
     event.register("numba:compile", OnCacheMiss())
     return compiled

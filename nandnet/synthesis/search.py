@@ -17,7 +17,7 @@ from nandnet.synthesis.graph import Graph
 from nandnet.synthesis.parts import joined, split
 from nandnet.synthesis.shaping import Shaper
 from nandnet.synthesis.specification import Specification
-from nandnet.synthesis.starts import fresh_starts, two_level_starts
+from nandnet.synthesis.starts import adder_starts, fresh_starts, two_level_starts
 from nandnet.synthesis.walks import Job, Runner
 
 LANES = 2  # walks at a time
@@ -53,16 +53,18 @@ def search(specification: Specification, shaper: Shaper, known: Sequence[NandGra
     lowered, objective, budget = known[0], shaper.objective, BUDGETS[shaper.objective.effort]
     steps = min(5000 + budget.diagram_steps_per_gate * lowered.gate_count, budget.max_diagram_steps)
     built = [*known, *fresh_starts(specification, lowered, steps)]
+    has_diagram = len(built) > len(known)
+    without_adders = min(built, key=lambda graph: graph.gate_count)
+    built += adder_starts(specification, without_adders, steps)
     distinct = {(each.left, each.right, each.output_signals): each for each in built}.values()
     starts = sorted(map(Graph.from_nands, distinct), key=lambda graph: graph.cost)
     smallest, cares = starts[0], specification.cares
     hopeful = [each for each in starts if each.cost <= HOPELESS * smallest.cost]
-    work = min(budget.per_gate * smallest.cost, budget.max_whole)
+    work = min(budget.per_gate * Graph.from_nands(without_adders).cost, budget.max_whole)
     work = min(work * max(1, len(smallest.fanins) / MAX_GATES) ** 0.5, budget.max_in_parts)
 
     shallow: list[Nands] = []
     if shaper.minds_depth or shaper.fanin > 2:
-        has_diagram = len(built) > len(known)
         covers = two_level_starts(specification, lowered, steps) if has_diagram else ()
         shallow = _balanced_starts(shaper, [*distinct, *covers])
     if objective.max_depth and shaper.best.depth > OUT_OF_REACH * objective.max_depth + 2:

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Sized
 from contextlib import suppress
 from functools import cache
+from itertools import chain
+
+import numpy as np
 
 from nandnet.bits.program import (
     FALSE,
@@ -15,14 +18,19 @@ from nandnet.bits.program import (
     is_negated,
     node_of,
 )
+from nandnet.bits.tables import full_table, row_numbers
 from nandnet.ir.circuit import Circuit
-from nandnet.ir.nand import NandGraph
+from nandnet.ir.nand import LOW, NandGraph
 from nandnet.passes.nand_builder import NandBuilder
 from nandnet.synthesis.balancing import WideBuilder
 from nandnet.synthesis.bdd import Diagram, TooLarge
 from nandnet.synthesis.factoring import factored, irredundant_cover, literals_of
+from nandnet.synthesis.naming import signal_tables
 from nandnet.synthesis.specification import Specification
+from nandnet.synthesis.sums import Columns, add_up, group_counts, polynomial, quantised_sum, support
 
+MIN_SUMMED_INPUTS, MAX_SUMMED_INPUTS = 5, 16
+TABLE_SIFTING_STEPS = 150_000  # a table says nothing of a good order, so sifting has far to go
 MAX_VARIABLES = 300  # keeps the diagrams' recursion within Python's limit
 
 # Each way to build a circuit takes, for each output, the rows where it is 1 and the rows that matter.
@@ -34,13 +42,83 @@ def fresh_starts(specification: Specification, lowered: NandGraph, steps: int) -
     if specification.program.input_count > MAX_VARIABLES:
         return
     for diagram, edges in diagrams_of(specification, steps):
-        diagram.sift(edges, steps)
-        goals = list(zip(edges[::2], edges[1::2], strict=True))
-        for construction in (_multiplexers, _sums_of_products, _exclusive_ors):
-            builder = NandBuilder(lowered.inputs)
-            diagram.steps_left = steps
-            with suppress(TooLarge):
-                yield builder.finish(lowered.outputs, construction(diagram, builder, goals))
+        diagram.sift(edges, steps if specification.tables is None else max(steps, TABLE_SIFTING_STEPS))
+        yield from _expansions(diagram, edges, lowered.inputs, lowered.outputs, steps)
+
+
+def adder_starts(specification: Specification, base: NandGraph, steps: int) -> Iterator[NandGraph]:
+    """`base`, with as many outputs as can be made instead from the digits of sums of the inputs."""
+    count = len(base.inputs)
+    if not MIN_SUMMED_INPUTS <= count <= MAX_SUMMED_INPUTS or specification.tables is None:
+        return
+    tables = specification.tables[::2]
+    columns = _columns(tables, count)
+    widths = [len(support(column)) for column in columns]
+    wide = [at for at, width in enumerate(widths) if 2 * width > max(*widths, MIN_SUMMED_INPUTS)]
+    if not wide:
+        return
+    for sums in chain(polynomial(tables, count), group_counts(columns[wide]), quantised_sum(columns[wide])):
+        builder = NandBuilder(base.inputs)
+        digits = [digit for total in sums for digit in add_up(builder, total)]
+        adders = builder.finish(_numbered(digits), digits)
+        digit_tables = [*map(signal_tables(adders).__getitem__, adders.output_signals)]
+        wired = dict(zip(tables, _copy(builder, base, range(count)), strict=True))
+        for table, digit in zip(digit_tables, digits, strict=True):
+            wired |= {table: digit, table ^ full_table(count): builder.not_(digit)}
+        is_wired = all({tables[at], tables[at] ^ full_table(count)} & {*digit_tables} for at in wide)
+        if not is_wired:
+            decoder = _decoder(_columns(digit_tables, count), columns[wide], steps)
+            if decoder is None:
+                continue
+            wired.update(zip([tables[at] for at in wide], _copy(builder, decoder, digits), strict=True))
+        yield builder.finish(base.outputs, [wired[table] for table in tables])
+        if is_wired:
+            return
+
+
+def _numbered(items: Sized) -> list[str]:
+    return [str(at) for at in range(len(items))]
+
+
+def _columns(tables: Sequence[int], input_count: int) -> Columns:
+    data = b"".join(table.to_bytes(1 << input_count - 3, "little") for table in tables)
+    return np.unpackbits(np.frombuffer(data, np.uint8), bitorder="little").reshape(len(tables), -1)
+
+
+def _decoder(digits: Columns, columns: Columns, steps: int) -> NandGraph | None:
+    """A circuit from the digits to the columns, if those do follow from them. Some digits never occur."""
+    if len(digits) > MAX_SUMMED_INPUTS:
+        return None
+    rows = row_numbers(digits[::-1].T)
+    tables = np.zeros((2 * len(columns), 1 << len(digits)), np.uint8)
+    tables[::2, rows], tables[1::2, rows] = columns, 1
+    if np.array_equal(tables[::2, rows], columns):
+        diagram = Diagram(range(len(digits))[::-1], steps)
+        with suppress(TooLarge):
+            packed = np.packbits(tables, axis=1, bitorder="little")
+            edges = diagram.from_tables([int.from_bytes(table.tobytes(), "little") for table in packed])
+            diagram.sift(edges, steps)
+            circuits = _expansions(diagram, edges, _numbered(digits), _numbered(columns), steps)
+            return min(circuits, key=lambda graph: graph.gate_count, default=None)
+    return None
+
+
+def _copy(builder: NandBuilder, graph: NandGraph, inputs: Sequence[int]) -> list[int]:
+    signals = list(inputs)
+    for a, b in zip(graph.left, graph.right, strict=True):
+        signals.append(builder.one if a == LOW else builder.nand(signals[a], signals[b]))
+    return [signals[signal] for signal in graph.output_signals]
+
+
+def _expansions(
+    diagram: Diagram, edges: list[int], inputs: Sequence[str], outputs: Sequence[str], steps: int
+) -> Iterator[NandGraph]:
+    goals = list(zip(edges[::2], edges[1::2], strict=True))
+    for construction in (_multiplexers, _sums_of_products, _exclusive_ors):
+        builder = NandBuilder(inputs)
+        diagram.steps_left = steps
+        with suppress(TooLarge):
+            yield builder.finish(outputs, construction(diagram, builder, goals))
 
 
 def two_level_starts(specification: Specification, lowered: NandGraph, steps: int) -> Iterator[Circuit]:

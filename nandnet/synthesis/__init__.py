@@ -14,9 +14,7 @@ from nandnet.synthesis.shaping import Shaper
 from nandnet.synthesis.specification import Specification
 
 TABLED_INPUTS = 3
-MAX_RETRIED_GATES = (
-    250  # up to this size, a bound is refused only if the search for least depth misses it too
-)
+MAX_RETRIED_GATES = 250  # up to this, a bound is refused only if the search for least depth misses it too
 
 
 def best_nands(circuit: Circuit, objective: Objective) -> Nands:
@@ -44,7 +42,7 @@ def _offer_searched(specification: Specification, lowered: NandGraph, shaper: Sh
     if len(specification.used_inputs) <= TABLED_INPUTS:
         from nandnet.synthesis.small import smallest_circuit
 
-        known.append(smallest_circuit(specification, lowered, Objective()))
+        known.append(smallest_circuit(specification, lowered))
         if not shaper.wants_shallower_than(shaper.offer(known[-1])) and shaper.fanin == 2:
             return
     from nandnet.synthesis.search import search

@@ -15,7 +15,6 @@ from numpy.typing import NDArray
 
 from nandnet.bits.program import TRUE, is_negated, literal_of, node_of
 from nandnet.ir.nand import LOW, NandGraph
-from nandnet.ir.objective import Objective
 from nandnet.passes.nand_builder import NandBuilder
 
 Literals = NDArray[np.int32]
@@ -71,6 +70,3 @@ class Graph:
             level = 1 + max(levels[a], levels[b])
             levels += (level, level + 1)
         return max((levels[literal] for literal in self.outputs.tolist()), default=0)
-
-    def rank(self, objective: Objective) -> tuple[int, ...]:
-        return objective.rank(self.cost, self.depth)

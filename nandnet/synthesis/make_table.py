@@ -13,7 +13,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nandnet.base.files import write_file
-from nandnet.ir.objective import Objective
 from nandnet.passes.nand_builder import NandBuilder
 from nandnet.synthesis.annealer.run import Phase, anneal
 from nandnet.synthesis.graph import Graph
@@ -110,7 +109,7 @@ def _annealed(start: Gates, pair: tuple[int, int]) -> Gates:
     graphs = [Graph.from_nands(builder.finish("fg", [signals[function] for function in pair]))]
     for seed in range(ANNEALING_CYCLES):
         graphs.append(anneal(graphs[-1], CYCLE, seed))
-    best = min(graphs, key=lambda graph: graph.rank(Objective()))
+    best = min(graphs, key=lambda graph: (graph.cost, graph.depth))
     return Gates(signal_tables(best.to_nands("abc", "fg"))).difference(INPUTS)
 
 

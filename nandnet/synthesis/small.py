@@ -7,12 +7,11 @@ gates compute: `wiring` finds the connections again. So the union of two circuit
 from __future__ import annotations
 
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import cache
 from itertools import combinations, permutations, product, zip_longest
 from pathlib import Path
 
 from nandnet.ir.nand import NandGraph
-from nandnet.ir.objective import Objective
 from nandnet.passes.nand_builder import NandBuilder
 from nandnet.synthesis.specification import Specification
 
@@ -27,7 +26,7 @@ Gates = frozenset[int]
 Choices = Sequence[int]  # the functions that one output may take
 
 
-def smallest_circuit(specification: Specification, lowered: NandGraph, objective: Objective) -> NandGraph:
+def smallest_circuit(specification: Specification, lowered: NandGraph) -> NandGraph:
     """For one or two outputs the table has the answer. For more, the answers for pairs are extended."""
     used = specification.used_inputs
     words = dict(zip(used, INPUTS, strict=False))
@@ -36,12 +35,12 @@ def smallest_circuit(specification: Specification, lowered: NandGraph, objective
     choices = [[f for f in range(ONE + 1) if not (f ^ table) & care] for table, care in goals]
     wanted = [each for each in dict.fromkeys(map(tuple, choices)) if set(each).isdisjoint(INPUTS)]
     if len(wanted) <= 2:
-        gates = _best_for_pair(wanted[0], wanted[-1], objective) if wanted else Gates()
+        gates = _best_for_pair(wanted[0], wanted[-1]) if wanted else Gates()
     else:
         pairs = combinations(map(_cheapest, wanted[: ATTEMPT_BUDGET // 8]), 2)
-        starts = sorted((_best_for_pair(a, b, objective) for a, b in pairs), key=len)
+        starts = sorted((_best_for_pair(a, b) for a, b in pairs), key=len)
         tried = starts[-1 - ATTEMPT_BUDGET // len(wanted) :]
-        gates = min((_improved(start, wanted) for start in tried), key=partial(_rank, objective))
+        gates = min((_improved(start, wanted) for start in tried), key=_rank)
     builder = NandBuilder(lowered.inputs)
     signals = add_gates(builder, gates, used)
     outputs = [next(signals[f] for f in signals if f in each) for each in choices]
@@ -98,20 +97,20 @@ def tabled_circuit(f: int, g: int) -> Gates:
     return Gates(renamed(function, back) for function in bytes.fromhex(_table().get(key.hex(), "")))
 
 
-def _rank(objective: Objective, gates: Gates) -> tuple[int, ...]:
-    return objective.rank(len(gates), max((level for _, _, level in wiring(gates).values()), default=0))
+def _rank(gates: Gates) -> tuple[int, int]:
+    """Size, and then depth."""
+    return len(gates), max((level for _, _, level in wiring(gates).values()), default=0)
 
 
 def _cheapest(choices: Choices) -> Choices:
     return sorted(choices, key=lambda f: len(tabled_circuit(f, f)))[:CHEAPEST_TRIED]
 
 
-def _best_for_pair(first: Choices, second: Choices, objective: Objective) -> Gates:
+def _best_for_pair(first: Choices, second: Choices) -> Gates:
     pairs = zip(first, first, strict=True) if first == second else product(first, second)
     circuits = [tabled_circuit(f, g) for f, g in pairs]
-    to_beat = _rank(objective, min(circuits, key=len))  # depth is slow to find, so most are ruled out by size
-    hopeful = [gates for gates in circuits if objective.rank(len(gates), 0) <= to_beat]
-    return min(hopeful, key=partial(_rank, objective))
+    fewest = min(map(len, circuits))  # depth is slow to find, so most are ruled out by size
+    return min((gates for gates in circuits if len(gates) == fewest), key=_rank)
 
 
 def _improved(start: Gates, wanted: Sequence[Choices]) -> Gates:

@@ -57,10 +57,8 @@ def anneal(
         w.work, w.work_limit, w.temperature = 0, phase.work, phase.temperature
         w.inverter_cost, w.keeps_depth = round(GATE_COST * phase.inverter_cost), phase.keeps_depth
         w.is_cautious, w.max_depth = phase.is_cautious, phase.max_depth
-        w.reward, w.inner_cost = (
-            round(GATE_COST * phase.reward),
-            max(MIN_INNER_COST, GATE_COST // (phase.fanin - 1)),
-        )
+        w.reward = round(GATE_COST * phase.reward)
+        w.inner_cost = max(MIN_INNER_COST, GATE_COST // (phase.fanin - 1))
         _walk(arrays, w)
         after_phase(phase)
     return _graph(w, arrays)

@@ -30,6 +30,7 @@ class Diagram:
         self._unique: list[dict[tuple[int, int], int]] = [{} for _ in order]
         self._choices: dict[tuple[int, int, int], int] = {}
         self._restrictions: dict[tuple[int, int], int] = {}
+        self._tables: dict[tuple[int, int], int] = {}
 
     def spend(self, steps: int) -> None:
         self.steps_left -= steps
@@ -102,19 +103,18 @@ class Diagram:
             self._restrictions[edge, care] = result
         return self._restrictions[edge, care]
 
-    def from_tables(self, tables: Sequence[int]) -> list[int]:
-        """The edges of truth tables. The order must be from the last variable to the first."""
-        made = [{0: FALSE, full_table(count): TRUE} for count in range(len(self.order) + 1)]
-
-        def edge(table: int, count: int) -> int:
-            if table not in made[count]:
-                self.spend(1)
-                high = table >> (1 << count - 1)  # the table's upper half, and then the rest
-                low = table ^ high << (1 << count - 1)
-                made[count][table] = self.branch(count - 1, edge(low, count - 1), edge(high, count - 1))
-            return made[count][table]
-
-        return [edge(table, len(self.order)) for table in tables]
+    def from_table(self, table: int, level: int = 0) -> int:
+        """The edge of a truth table over the variables from this level down, whose first is the high bit."""
+        count = len(self.order) - level
+        if table in (0, full_table(count)):
+            return TRUE if table else FALSE
+        if (table, level) not in self._tables:
+            self.spend(1)
+            high = table >> (1 << count - 1)  # the table's upper half, and then the rest
+            low = table ^ high << (1 << count - 1)
+            halves = self.from_table(low, level + 1), self.from_table(high, level + 1)
+            self._tables[table, level] = self.branch(self.order[level], *halves)
+        return self._tables[table, level]
 
     def sift(self, roots: Sequence[int], steps: int) -> None:
         """Move each variable to where the diagram is smallest (Rudell). Only the roots stay valid."""
@@ -135,6 +135,7 @@ class Diagram:
             fanouts.update(edge >> 1 for edges in needed for edge in edges)
         self._choices.clear()
         self._restrictions.clear()
+        self._tables.clear()
         return fanouts
 
     def _sift_variable(self, variable: int, fanouts: Counter[int]) -> int:

@@ -46,19 +46,20 @@ def factored(builder: NandBuilder, cubes: Sequence[int]) -> int:
     while cubes:
         if 0 in cubes:
             return builder.one
-        commonest = Counter(bit for cube in cubes for bit in literals_of(cube)).most_common(1)[0][0]
+        commonest = Counter(bit for cube in cubes for bit in set_bits(cube)).most_common(1)[0][0]
         sharing = [cube for cube in cubes if cube >> commonest & 1]
         common = reduce(and_, sharing)
-        operands = [builder.not_(node_of(x)) if is_negated(x) else node_of(x) for x in literals_of(common)]
+        operands = [builder.not_(node_of(x)) if is_negated(x) else node_of(x) for x in set_bits(common)]
         quotient = factored(builder, [cube ^ common for cube in sharing])
         terms.append(builder.and_(balanced(builder.and_, operands), quotient))
         cubes = [cube for cube in cubes if not cube >> commonest & 1]
     return balanced(builder.or_, terms) if terms else builder.zero
 
 
-def literals_of(cube: int) -> list[int]:
+def set_bits(number: int) -> list[int]:
+    """From the highest. Those of a cube are its literals."""
     bits = []
-    while cube:
-        bits.append(cube.bit_length() - 1)
-        cube ^= 1 << bits[-1]
+    while number:
+        bits.append(number.bit_length() - 1)
+        number ^= 1 << bits[-1]
     return bits

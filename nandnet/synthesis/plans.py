@@ -9,9 +9,8 @@ from functools import cache
 from typing import NamedTuple
 
 from nandnet.bits.program import FALSE, TRUE, is_negated, literal_of
-from nandnet.bits.tables import full_table
 from nandnet.synthesis.bdd import Diagram
-from nandnet.synthesis.factoring import irredundant_cover, literals_of
+from nandnet.synthesis.factoring import irredundant_cover, set_bits
 
 MAX_LEAVES = 6
 
@@ -56,20 +55,13 @@ class Planner:
     def __init__(self, fanin: int) -> None:
         self.fanin = fanin
         self.diagram = Diagram(range(MAX_LEAVES), steps=sys.maxsize)
-        self._edge = cache(self._from_table)
         self._cover = cache(lambda edge: irredundant_cover(self.diagram, edge, edge ^ 1))
         self._plans: dict[tuple[int, tuple[int, ...]], Plan] = {}
 
     def for_table(self, table: int, levels: tuple[int, ...]) -> Plan | None:
         """None for a constant."""
-        edge = self._edge(table, 0)
+        edge = self.diagram.from_table(table)
         return None if edge in (FALSE, TRUE) else self._best(edge, levels)
-
-    def _from_table(self, table: int, variable: int) -> int:
-        if variable == MAX_LEAVES:
-            return table
-        high, low = divmod(table, 1 + full_table(MAX_LEAVES - variable - 1))
-        return self.diagram.branch(variable, self._edge(low, variable + 1), self._edge(high, variable + 1))
 
     def _best(self, edge: int, levels: tuple[int, ...]) -> Plan:
         if (edge, levels) not in self._plans:
@@ -82,7 +74,7 @@ class Planner:
     def _sum_of_products(self, edge: int, levels: Sequence[int]) -> Plan:
         terms = []
         for cube in self._cover(edge):
-            literals = literals_of(cube)
+            literals = set_bits(cube)
             if len(literals) == 1:
                 terms.append(_leaf(literals[0] ^ 1, levels))
             else:

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence, Sized
 from contextlib import suppress
 from functools import cache
-from itertools import chain
 
 import numpy as np
 
@@ -24,12 +23,13 @@ from nandnet.ir.nand import LOW, NandGraph
 from nandnet.passes.nand_builder import NandBuilder
 from nandnet.synthesis.balancing import WideBuilder
 from nandnet.synthesis.bdd import Diagram, TooLarge
-from nandnet.synthesis.factoring import factored, irredundant_cover, literals_of
+from nandnet.synthesis.factoring import factored, irredundant_cover, set_bits
 from nandnet.synthesis.naming import signal_tables
 from nandnet.synthesis.specification import Specification
-from nandnet.synthesis.sums import Columns, add_up, group_counts, polynomial, quantised_sum, support
+from nandnet.synthesis.sums import Columns, add_up, columns_of, likely_sums
 
-MIN_SUMMED_INPUTS, MAX_SUMMED_INPUTS = 5, 16
+SUMMED_INPUTS = range(5, 17)
+ADDER_GATES_PER_INPUT = 5  # no sum of the inputs takes much less
 TABLE_SIFTING_STEPS = 150_000  # a table says nothing of a good order, so sifting has far to go
 MAX_VARIABLES = 300  # keeps the diagrams' recursion within Python's limit
 
@@ -39,68 +39,59 @@ Goals = Sequence[tuple[int, int]]
 
 def fresh_starts(specification: Specification, lowered: NandGraph, steps: int) -> Iterator[NandGraph]:
     """Those circuits that can each be made in so many steps."""
-    if specification.program.input_count > MAX_VARIABLES:
-        return
     for diagram, edges in diagrams_of(specification, steps):
         diagram.sift(edges, steps if specification.tables is None else max(steps, TABLE_SIFTING_STEPS))
         yield from _expansions(diagram, edges, lowered.inputs, lowered.outputs, steps)
 
 
 def adder_starts(specification: Specification, base: NandGraph, steps: int) -> Iterator[NandGraph]:
-    """`base`, with as many outputs as can be made instead from the digits of sums of the inputs."""
+    """`base`, with outputs made instead from the digits of sums of the inputs, where that is smaller."""
     count = len(base.inputs)
-    if not MIN_SUMMED_INPUTS <= count <= MAX_SUMMED_INPUTS or specification.tables is None:
+    is_worth_looking = count in SUMMED_INPUTS and base.gate_count > ADDER_GATES_PER_INPUT * count
+    if not is_worth_looking or specification.tables is None:
         return
     tables = specification.tables[::2]
-    columns = _columns(tables, count)
-    widths = [len(support(column)) for column in columns]
-    wide = [at for at, width in enumerate(widths) if 2 * width > max(*widths, MIN_SUMMED_INPUTS)]
-    if not wide:
-        return
-    for sums in chain(polynomial(tables, count), group_counts(columns[wide]), quantised_sum(columns[wide])):
+    for sums in likely_sums(tables, count):
         builder = NandBuilder(base.inputs)
         digits = [digit for total in sums for digit in add_up(builder, total)]
         adders = builder.finish(_numbered(digits), digits)
-        digit_tables = [*map(signal_tables(adders).__getitem__, adders.output_signals)]
-        wired = dict(zip(tables, _copy(builder, base, range(count)), strict=True))
-        for table, digit in zip(digit_tables, digits, strict=True):
-            wired |= {table: digit, table ^ full_table(count): builder.not_(digit)}
-        is_wired = all({tables[at], tables[at] ^ full_table(count)} & {*digit_tables} for at in wide)
-        if not is_wired:
-            decoder = _decoder(_columns(digit_tables, count), columns[wide], steps)
-            if decoder is None:
-                continue
-            wired.update(zip([tables[at] for at in wide], _copy(builder, decoder, digits), strict=True))
-        yield builder.finish(base.outputs, [wired[table] for table in tables])
-        if is_wired:
-            return
+        values = [*map(signal_tables(adders).__getitem__, adders.output_signals)]
+        signals = {}  # by truth table
+        for table, digit in zip(values, digits, strict=True):
+            signals |= {table: digit, table ^ full_table(count): builder.not_(digit)}
+        with suppress(TooLarge):
+            rest = [table for table in tables if table not in signals]
+            signals |= _decoded(builder, digits, columns_of(values, count), rest, steps)
+        start = builder.finish(base.outputs, [*map(signals.get, tables, _copy(builder, base, range(count)))])
+        if start.gate_count < base.gate_count:
+            yield start
+
+
+def _decoded(
+    builder: NandBuilder, digits: list[int], values: Columns, tables: list[int], steps: int
+) -> dict[int, int]:
+    """A signal for each table that follows from the digits. Patterns that they never have are don't-cares."""
+    if len(digits) > len(builder.inputs):
+        return {}
+    patterns, goals = row_numbers(values[::-1].T), {}
+    for table, column in zip(tables, columns_of(tables, len(builder.inputs)), strict=True):
+        goal = np.zeros((2, 1 << len(digits)), np.uint8)
+        goal[0, patterns], goal[1, patterns] = column, 1
+        if np.array_equal(goal[0, patterns], column):
+            packed = np.packbits(goal, axis=1, bitorder="little")
+            goals[table] = [int.from_bytes(row.tobytes(), "little") for row in packed]
+    if not goals:
+        return {}
+    diagram = Diagram(range(len(digits))[::-1], steps)
+    edges = [diagram.from_table(table) for goal in goals.values() for table in goal]
+    diagram.sift(edges, steps)
+    decoders = _expansions(diagram, edges, _numbered(digits), _numbered(goals), steps)
+    best = min(decoders, key=lambda graph: graph.gate_count, default=None)
+    return dict(zip(goals, _copy(builder, best, digits), strict=True)) if best else {}
 
 
 def _numbered(items: Sized) -> list[str]:
     return [str(at) for at in range(len(items))]
-
-
-def _columns(tables: Sequence[int], input_count: int) -> Columns:
-    data = b"".join(table.to_bytes(1 << input_count - 3, "little") for table in tables)
-    return np.unpackbits(np.frombuffer(data, np.uint8), bitorder="little").reshape(len(tables), -1)
-
-
-def _decoder(digits: Columns, columns: Columns, steps: int) -> NandGraph | None:
-    """A circuit from the digits to the columns, if those do follow from them. Some digits never occur."""
-    if len(digits) > MAX_SUMMED_INPUTS:
-        return None
-    rows = row_numbers(digits[::-1].T)
-    tables = np.zeros((2 * len(columns), 1 << len(digits)), np.uint8)
-    tables[::2, rows], tables[1::2, rows] = columns, 1
-    if np.array_equal(tables[::2, rows], columns):
-        diagram = Diagram(range(len(digits))[::-1], steps)
-        with suppress(TooLarge):
-            packed = np.packbits(tables, axis=1, bitorder="little")
-            edges = diagram.from_tables([int.from_bytes(table.tobytes(), "little") for table in packed])
-            diagram.sift(edges, steps)
-            circuits = _expansions(diagram, edges, _numbered(digits), _numbered(columns), steps)
-            return min(circuits, key=lambda graph: graph.gate_count, default=None)
-    return None
 
 
 def _copy(builder: NandBuilder, graph: NandGraph, inputs: Sequence[int]) -> list[int]:
@@ -123,8 +114,6 @@ def _expansions(
 
 def two_level_starts(specification: Specification, lowered: NandGraph, steps: int) -> Iterator[Circuit]:
     """Sums of products as NANDs of NANDs, of any width."""
-    if specification.program.input_count > MAX_VARIABLES:
-        return
     for diagram, edges in diagrams_of(specification, steps):
         builder = WideBuilder(len(lowered.inputs))
         diagram.steps_left = steps
@@ -132,17 +121,19 @@ def two_level_starts(specification: Specification, lowered: NandGraph, steps: in
             outputs = []
             for value, care in zip(edges[::2], edges[1::2], strict=True):
                 cubes = irredundant_cover(diagram, diagram.and_(value, care), diagram.and_(value ^ 1, care))
-                outputs.append(builder.sum_of_products([literals_of(cube) for cube in cubes]))
+                outputs.append(builder.sum_of_products([set_bits(cube) for cube in cubes]))
             yield builder.finish(lowered, outputs)
             return
 
 
 def diagrams_of(specification: Specification, steps: int) -> Iterator[tuple[Diagram, list[int]]]:
     program = specification.program
+    if program.input_count > MAX_VARIABLES:
+        return
     if specification.tables is not None:
         with suppress(TooLarge):
             diagram = Diagram(range(program.input_count)[::-1], steps)
-            yield diagram, diagram.from_tables(specification.tables)
+            yield diagram, [*map(diagram.from_table, specification.tables)]
             return
     for order in _likely_orders(program):
         with suppress(TooLarge):

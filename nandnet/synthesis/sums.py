@@ -22,6 +22,7 @@ from nandnet.base.linear_program import Constraints, minimise
 from nandnet.bits.program import is_negated, literal_of, negated_if, node_of
 from nandnet.bits.tables import full_table, input_tables
 from nandnet.passes.nand_builder import NandBuilder
+from nandnet.synthesis.factoring import set_bits
 
 Columns = NDArray[np.uint8]
 Integers = NDArray[np.int64]
@@ -29,8 +30,8 @@ Product = tuple[int, ...]  # of literals
 Weights = Mapping[Product, int]
 
 MIN_GROUP = 3  # fewer inputs do not fill a full adder
-MIN_DIGITS = 3
-MAX_QUADRATICS = 300
+MIN_DIGITS, MAX_DIGITS = 3, 48
+DEGREES, MAX_FITS = (2, 3), 150
 MAX_LEVELS, MAX_STEP = 64, 1 << 12
 ROWS_PER_ROUND = 40
 TOLERANCE = 1e-6  # for the solver's rounding
@@ -41,7 +42,23 @@ class Sum(NamedTuple):
     places: range  # of the binary digits that matter
 
 
-def support(columns: Columns) -> list[int]:
+def likely_sums(tables: Sequence[int], input_count: int) -> Iterator[list[Sum]]:
+    """Guesses, each of some sums from whose digits the outputs may follow."""
+    yield from _polynomial(tables, input_count)
+    columns = columns_of(tables, input_count)
+    widths = np.array([len(_support(column)) for column in columns])
+    wide = columns[2 * widths > max(*widths, MIN_GROUP)]  # a narrow output is cheap, and would hide a sum
+    if len(wide):
+        yield from _group_counts(wide)
+        yield from _quantised_sum(wide)
+
+
+def columns_of(tables: Sequence[int], input_count: int) -> Columns:
+    data = b"".join(table.to_bytes(1 << input_count - 3, "little") for table in tables)
+    return np.unpackbits(np.frombuffer(data, np.uint8), bitorder="little").reshape(-1, 1 << input_count)
+
+
+def _support(columns: Columns) -> list[int]:
     """The inputs on which any column depends."""
     return [at for at in range(_input_count(columns)) if not np.array_equal(*_halves(columns, at))]
 
@@ -55,10 +72,10 @@ def _halves(columns: NDArray[np.integer], at: int) -> NDArray[np.integer]:
     return columns.reshape(-1, 2, 1 << at).swapaxes(0, 1)
 
 
-def group_counts(columns: Columns) -> Iterator[list[Sum]]:
+def _group_counts(columns: Columns) -> Iterator[list[Sum]]:
     """For each group of symmetric literals, how many are 1. An input in no group is a sum by itself."""
     groups: dict[int, list[int]] = {}  # by their first input
-    for at in support(columns):
+    for at in _support(columns):
         for first, group in groups.items():
             low, high = (_halves(half, first) for half in _halves(columns, at))
             if np.array_equal(low[1], high[0]) or np.array_equal(low[0], high[1]):
@@ -72,9 +89,10 @@ def group_counts(columns: Columns) -> Iterator[list[Sum]]:
         yield [Sum({(x,): 1 for x in group}, range(len(group).bit_length())) for group in counted + alone]
 
 
-def polynomial(tables: Sequence[int], input_count: int) -> Iterator[list[Sum]]:
-    """A quadratic, as a product or a square is, whose low digits are as many outputs as can be."""
-    weights, width = _longest_quadratic(tables, input_count)
+def _polynomial(tables: Sequence[int], input_count: int) -> Iterator[list[Sum]]:
+    """One of low degree, such as a product or a square, whose low digits are as many outputs as can be."""
+    found = (each for degree in DEGREES for each in islice(_fits(tables, input_count, degree), MAX_FITS))
+    weights, width = max(found, key=lambda each: each[1])
     if width < MIN_DIGITS:
         return
 
@@ -102,14 +120,14 @@ def polynomial(tables: Sequence[int], input_count: int) -> Iterator[list[Sum]]:
     yield [Sum(weights, range(width))]
 
 
-def _longest_quadratic(tables: Sequence[int], input_count: int) -> tuple[Weights, int]:
-    """Its weights, and how many of its low digits are outputs or their inverses.
+def _fits(tables: Sequence[int], input_count: int, degree: int) -> Iterator[tuple[Weights, int]]:
+    """Polynomials, each with how many of its low digits are outputs or their inverses.
 
     An output can be the next digit if it is the XOR of the carry into that place and some short products.
     """
     ones, inputs = full_table(input_count), input_tables(input_count)[::-1]
-    pairs = [each for size in (1, 2) for each in combinations(range(input_count), size)]
-    short = {1 << pair[0] | 1 << pair[-1]: pair for pair in pairs}  # by their rows
+    products = [each for size in range(degree) for each in combinations(range(input_count), size + 1)]
+    short = {sum(1 << at for at in product): product for product in products}  # by their rows
     too_long = ones ^ 1 ^ sum(1 << row for row in short)
 
     def products_of(table: int) -> int:
@@ -122,9 +140,9 @@ def _longest_quadratic(tables: Sequence[int], input_count: int) -> tuple[Weights
         place = len(tables) - len(left)
         yield weights, place
         carry = products_of(carries[place])
-        fitting = [form for form in left if not (form ^ carry) & too_long]
+        fitting = [form for form in left if place < MAX_DIGITS and not (form ^ carry) & too_long]
         for form in sorted(fitting, key=lambda form: ((form ^ carry) >> 1).bit_count()):
-            added = [pair for row, pair in short.items() if (form ^ carry) & 1 << row]
+            added = [short[row] for row in set_bits(form ^ carry) if row]
             for terms in (added, [*added, ()]):  # the constant inverts the digit
                 more, digits, rest = Counter(weights), list(carries), list(left)
                 rest.remove(form)
@@ -135,11 +153,10 @@ def _longest_quadratic(tables: Sequence[int], input_count: int) -> tuple[Weights
                         digits[at], ripple, at = digits[at] ^ ripple, digits[at] & ripple, at + 1
                 yield from extended(more, digits, rest)
 
-    found = extended({}, [0] * (len(tables) + 1), [*map(products_of, tables)])
-    return max(islice(found, MAX_QUADRATICS), key=lambda each: each[1])
+    return extended({}, [0] * (MAX_DIGITS + 1), [*map(products_of, tables)])
 
 
-def quantised_sum(columns: Columns) -> Iterator[list[Sum]]:
+def _quantised_sum(columns: Columns) -> Iterator[list[Sum]]:
     """The high digits of a weighted sum, if the outputs only tell on which of some equal steps it lies."""
     staircase = _Staircase.of(columns)
     if staircase is None or (least := staircase.least(staircase.step)) is None:
@@ -178,7 +195,7 @@ class _Staircase:
             patterns = np.unique(2 * patterns + column, return_inverse=True)[1]
             if patterns.max() >= MAX_LEVELS:
                 return None
-        inputs, count = support(columns), patterns.max() + 1
+        inputs, count = _support(columns), patterns.max() + 1
         moves = np.zeros((len(inputs), count, count), int)  # from a pattern to another, as an input rises
         for move, at in zip(moves, inputs, strict=True):
             low, high = _halves(patterns, at)

@@ -109,7 +109,7 @@ def _terms(table: int, inputs: Sequence[str]) -> list[Values]:
     """A short sum of products for a truth table whose first input is the high bit of the row's number."""
     variables = range(len(inputs))[::-1]
     diagram = Diagram(variables, MAX_STEPS)
-    [edge] = diagram.from_tables([table])
+    edge = diagram.from_table(table)
     literals = [
         (name, value, literal_of(variable, not value))
         for name, variable in zip(inputs, variables, strict=True)

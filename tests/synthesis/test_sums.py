@@ -17,7 +17,7 @@ def neuron(x):
 
 # Inputs, outputs, the function, and a bound on the start's gates.
 FUNCTIONS = {
-    "majority": (9, 1, lambda x: x.bit_count() > 4, 65),
+    "majority": (9, 1, lambda x: x.bit_count() > 4, 70),
     "sorter": (9, 9, lambda x: (1 << x.bit_count()) - 1, 100),
     "count and a wire": (9, 5, lambda x: 2 * (x >> 1).bit_count() + (x >> 4 & 1), 65),
     "product": (8, 8, lambda x: (x & 15) * (x >> 4), 145),

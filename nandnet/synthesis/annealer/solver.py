@@ -20,6 +20,7 @@ SATISFIABLE, UNSATISFIABLE, UNDECIDED = range(3)
 # A clause is a run of cells: its length, the next clause that watches each of its first two literals,
 # and then the literals. It is known by the place of its first cell, and place 0 means no clause.
 _NEXT, _LITERALS = 1, 3
+_ByVariable = Annotated[list[int], (np.uint32, MAX_VARIABLES)]
 
 
 class Solver:
@@ -33,16 +34,12 @@ class Solver:
     cells: Annotated[list[int], (np.uint32, MAX_CELLS)]
     first_watcher: Annotated[list[int], (np.uint32, 2 * MAX_VARIABLES)]
     is_true: Annotated[list[int], (np.uint8, 2 * MAX_VARIABLES)]
-    preferred: Annotated[
-        list[int], (np.uint32, MAX_VARIABLES)
-    ]  # the literal to try first; in the end, the solution
-    reason: Annotated[list[int], (np.uint32, MAX_VARIABLES)]
+    preferred: _ByVariable  # the literal to try first; in the end, the solution
+    reason: _ByVariable
     depth_of: Annotated[list[int], (np.int32, MAX_VARIABLES)]
     is_seen: Annotated[list[int], (np.uint8, MAX_VARIABLES)]
-    trail: Annotated[list[int], (np.uint32, MAX_VARIABLES)]
-    recent: Annotated[
-        list[int], (np.uint32, 2 * MAX_VARIABLES)
-    ]  # the variables of conflicts, which are decided first
+    trail: _ByVariable
+    recent: Annotated[list[int], (np.uint32, 2 * MAX_VARIABLES)]  # conflicts' variables, decided first
 
 
 @kernel

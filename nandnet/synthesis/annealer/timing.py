@@ -64,8 +64,6 @@ def set_target_deadlines(w: Window) -> None:
 def lateness(w: Window, literal: int) -> int:
     """By how many levels this literal, or its inverse, would miss the deadlines in the target's place."""
     target = literal_of(w.target)
-    plain, inverted = (
-        level_of(w, literal) - w.deadline[target],
-        level_of(w, literal ^ 1) - w.deadline[target + 1],
-    )
+    plain = level_of(w, literal) - w.deadline[target]
+    inverted = level_of(w, literal ^ 1) - w.deadline[target + 1]
     return max(0, plain, inverted)

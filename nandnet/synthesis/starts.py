@@ -51,12 +51,12 @@ def adder_starts(specification: Specification, base: NandGraph, steps: int) -> I
     if not is_worth_looking or specification.tables is None:
         return
     tables = specification.tables[::2]
-    for sums in likely_sums(tables, count):
+    for sums in likely_sums(tables, count, base.gate_count):
         builder = NandBuilder(base.inputs)
         digits = [digit for total in sums for digit in add_up(builder, total)]
         adders = builder.finish(_numbered(digits), digits)
         values = [*map(signal_tables(adders).__getitem__, adders.output_signals)]
-        signals = {}  # by truth table
+        signals: dict[int, int] = {}  # by truth table
         for table, digit in zip(values, digits, strict=True):
             signals |= {table: digit, table ^ full_table(count): builder.not_(digit)}
         with suppress(TooLarge):

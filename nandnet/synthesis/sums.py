@@ -32,6 +32,7 @@ Weights = Mapping[Product, int]
 MIN_GROUP = 3  # fewer inputs do not fill a full adder
 MIN_DIGITS, MAX_DIGITS = 3, 48
 DEGREES, MAX_FITS = (2, 3), 150
+WEIGHTED_GATES_PER_INPUT = 12  # unequal weights take more than this, and are slow to find
 MAX_LEVELS, MAX_STEP = 64, 1 << 12
 ROWS_PER_ROUND = 40
 TOLERANCE = 1e-6  # for the solver's rounding
@@ -42,7 +43,7 @@ class Sum(NamedTuple):
     places: range  # of the binary digits that matter
 
 
-def likely_sums(tables: Sequence[int], input_count: int) -> Iterator[list[Sum]]:
+def likely_sums(tables: Sequence[int], input_count: int, gates_to_beat: int) -> Iterator[list[Sum]]:
     """Guesses, each of some sums from whose digits the outputs may follow."""
     yield from _polynomial(tables, input_count)
     columns = columns_of(tables, input_count)
@@ -50,6 +51,7 @@ def likely_sums(tables: Sequence[int], input_count: int) -> Iterator[list[Sum]]:
     wide = columns[2 * widths > max(*widths, MIN_GROUP)]  # a narrow output is cheap, and would hide a sum
     if len(wide):
         yield from _group_counts(wide)
+    if len(wide) and gates_to_beat > WEIGHTED_GATES_PER_INPUT * input_count:
         yield from _quantised_sum(wide)
 
 
@@ -101,7 +103,7 @@ def _polynomial(tables: Sequence[int], input_count: int) -> Iterator[list[Sum]]:
         changed = Counter[Product]()
         for product, weight in weights.items():
             changed[tuple(x for x in product if node_of(x) != at)] += weight
-            if at in map(node_of, product):
+            if any(node_of(x) == at for x in product):
                 changed[tuple(negated_if(x, node_of(x) == at) for x in product)] -= weight
         half = 1 << width - 1
         return {product: (weight + half) % (2 * half) - half for product, weight in changed.items()}
@@ -211,8 +213,9 @@ class _Staircase:
         rises = np.any(
             [move.T if falls[at] else move for move, at in zip(moves, inputs, strict=True)], axis=0
         )
+        lower = {pattern: np.flatnonzero(rises[:, pattern]).tolist() for pattern in range(count)}
         try:
-            order = [*TopologicalSorter(dict(enumerate(map(np.flatnonzero, rises.T)))).static_order()]
+            order = [*TopologicalSorter(lower).static_order()]
         except CycleError:
             return None
         return cls(falls, np.argsort(order)[patterns])

@@ -110,7 +110,7 @@ def kernel(function: Function) -> Function:
         library.get_function(done.fndesc.mangled_name).linkage = "linkonce_odr"
         return done.fndesc
 
-    @lower_builtin(function, *signature.args)
+    @lower_builtin(function, *signature.args)  # type: ignore[untyped-decorator]
     def call(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
         description = translated(cpu_target.target_context, context.active_code_library)
         return context.call_internal_no_propagate(builder, description, signature, arguments)[1]

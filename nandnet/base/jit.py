@@ -29,6 +29,10 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
     """A cache only saves time, so one that cannot be read or written is dropped, and the work goes on."""
 
     _impl_class = _Zipped
+    other_source = ""
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        return super()._index_key(signature, codegen), zlib.crc32(self.other_source.encode())
 
     @contextmanager
     def _guard_against_spurious_io_errors(self) -> Iterator[None]:  # numba puts it round each load and save
@@ -39,11 +43,15 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
                 os.remove(self._cache_file._index_path)
 
 
-def cached_jit(function: Callable[..., Any], what: str, **options: Any) -> Any:
-    """On a cache miss, the user hears that `what` is being compiled."""
+def cached_jit(function: Callable[..., Any], what: str, other_source: str = "", **options: Any) -> Any:
+    """On a cache miss, the user hears that `what` is being compiled.
+
+    numba watches the function's own file. `other_source` is code from elsewhere that it calls.
+    """
     compiled = numba.njit(**options)(function)
     with suppress(RuntimeError):  # neither the package's folder nor the user's cache folder can be written
         compiled._cache = _Cache(function)
+        compiled._cache.other_source = other_source
 
     class OnCacheMiss(event.Listener):  # type: ignore[misc]
         """Compiling makes millions of objects that stay in use, so looking for garbage only slows it."""

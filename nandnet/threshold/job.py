@@ -25,7 +25,7 @@ from nandnet.threshold.merging import merge_neurons
 from nandnet.threshold.search import Fit, Search
 from nandnet.threshold.separation import FREE
 from nandnet.threshold.translation import translate
-from nandnet.threshold.window import shuffled_rows
+from nandnet.threshold.window import Bits, shuffled_rows
 
 MAX_TABLE_INPUTS = 16
 MAX_TABLE_CELLS = 1 << 21
@@ -56,7 +56,7 @@ class Job:
         self.may_restructure = _gate_count(circuit) <= MAX_RESTRUCTURED
         self.columns: NDArray[np.uint8] | None = None
         self.free: list[int] = []  # the outputs with don't-cares, which their ports OR in as one more input
-        self.rows: fitting.Bits | None = None
+        self.rows: Bits | None = None
         is_small = self.inputs <= MAX_TABLE_INPUTS and len(circuit.outputs) << self.inputs <= MAX_TABLE_CELLS
         if objective.effort > 0 and is_small:
             self.columns = circuit.truth_table().values.T

@@ -6,9 +6,8 @@ from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable
 
 from nandnet.threshold.draft import Draft, Unit
-from nandnet.threshold.fitting import Bits
 from nandnet.threshold.search import Fit, Search
-from nandnet.threshold.window import Window
+from nandnet.threshold.window import Bits, Window
 
 LOWERING_SWEEPS = 3
 

@@ -14,8 +14,9 @@ from typing import NamedTuple
 import numpy as np
 
 from nandnet.threshold.draft import Bounds, Draft, Unit, unit
-from nandnet.threshold.fitting import Bits, Integers, Problem, Waiver
-from nandnet.threshold.window import Window, local_window, whole_window
+from nandnet.threshold.fitting import Problem, Waiver
+from nandnet.threshold.simplex import Integers
+from nandnet.threshold.window import Bits, Window, local_window, whole_window
 
 
 class Stage(NamedTuple):
@@ -52,7 +53,6 @@ CHUNKS_PER_STEP = 16
 SIGNALS_PER_STEP = 100
 NEURONS_PER_STEP = 10
 MAX_LIGHTENED = 20_000
-NO_WAIVER = Waiver(signal=0, value=0, sign=0)
 
 Fit = Callable[[Problem], tuple[Integers, int]]
 
@@ -127,7 +127,7 @@ class Search:
         """The helper need only be right on one side of a chosen signal; the target mends the other side."""
         draft, rng, target = self.draft, self._rng, window.target
         sides = [signal for signal in draft.fanins(target, *banned) if signal not in banned]
-        waiver = Waiver(rng.choice(sides), rng.randrange(2), rng.choice((-1, 1)))
+        waiver = Waiver(rng.choice(sides), rng.randrange(2), rng.choice((0, 1)))
         costs = self._costs(window, banned)
         helper = self._refit(window, self._for_helper(target, costs), waiver)
         if helper is None or len(helper.weights) < 2:
@@ -184,6 +184,7 @@ class Search:
         slot = dict(zip(signals, range(len(signals)), strict=True))
         problem = Problem(
             signals=np.array(signals),
+            signal_count=len(self.draft.ranks),
             packed=np.frombuffer(b"".join([units[signal].packed for signal in neurons]), np.int64),
             patterns=window.patterns,
             target=slot[window.target],
@@ -191,7 +192,7 @@ class Search:
             divisors=np.array([slot[signal] for signal in costs], np.int64),
             costs=np.array([*costs.values(), BIAS_COST]),
             bounds=self._bounds,
-            waiver=waiver._replace(signal=slot[waiver.signal]) if waiver else NO_WAIVER,
+            waiver=waiver._replace(signal=slot[waiver.signal]) if waiver else Waiver(),
         )
         numbers, chunks = self._fit(problem)
         self._spent += (1 + chunks / CHUNKS_PER_STEP) * (0.5 + len(signals) / SIGNALS_PER_STEP)

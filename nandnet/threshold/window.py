@@ -9,11 +9,14 @@ from random import Random
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from nandnet.bits.tables import numbered_rows
 from nandnet.threshold.draft import Draft
-from nandnet.threshold.fitting import CHUNK, Bits
 
+Bits = NDArray[np.int8]
+
+CHUNK = 512  # rows that are simulated at a time
 MAX_KEPT_BACK = 3  # leaves that the target's readers may not use up, so that its sources can be opened
 HOPELESS_GROWTH = 3  # a full window stops looking once every neuron would add this many leaves
 MAX_INNER = 120

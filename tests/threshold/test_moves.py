@@ -9,7 +9,6 @@ import pytest
 from nandnet.threshold import fitting, native
 from nandnet.threshold.draft import Bounds, Draft, unit
 from nandnet.threshold.merging import merged
-from nandnet.threshold.search import NO_WAIVER
 from nandnet.threshold.separation import Plane, separate
 from nandnet.threshold.window import shuffled_rows
 
@@ -45,6 +44,7 @@ def test_the_fit_finds_weights_exactly_when_highs_does(fit):
         column = [fires(outer, [*row, fires(inner, row)]) for row in rows]
         problem = fitting.Problem(
             signals=np.arange(7),
+            signal_count=7,
             packed=np.frombuffer(inner.packed + outer.packed, np.int64),
             patterns=shuffled_rows(5),
             target=6,
@@ -52,7 +52,7 @@ def test_the_fit_finds_weights_exactly_when_highs_does(fit):
             divisors=np.arange(5),
             costs=np.array([1 + rng.random() for _ in range(6)]),
             bounds=WIDE,
-            waiver=NO_WAIVER,
+            waiver=fitting.Waiver(),
         )
         numbers, _ = fit(problem)
         answers.append(len(numbers) > 0)

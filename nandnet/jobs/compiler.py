@@ -99,9 +99,11 @@ def run_stages(source: Circuit | Network, options: CompileOptions) -> Stages:
     )
     if isinstance(nands, Circuit):
         nands = perceptrons.to_circuit()  # in which every gate has its neuron's name
-    if options["layered"]:
+    is_threshold = objective is not None and objective.basis == "threshold"
+    if options["layered"] and not is_threshold:  # that search layers its own, and may have proved it too
         perceptrons = _in_layers(perceptrons, options["max_gates"])
-    network = _checked(merge_parallel_edges(perceptrons), source, options["max_depth"])
+    known = perceptrons.check if is_threshold and source is circuit else None
+    network = _checked(merge_parallel_edges(perceptrons), source, options["max_depth"], known)
     return Stages(circuit, nands, perceptrons, network, objective.effort if objective else None)
 
 
@@ -175,11 +177,13 @@ def _in_layers(network: Network, limit: int) -> Network:
     return layered(network)
 
 
-def _checked(network: Network, source: Circuit | Network, max_depth: int | None) -> Network:
+def _checked(
+    network: Network, source: Circuit | Network, max_depth: int | None, known: Verdict | None
+) -> Network:
     if max_depth is not None and network.depth > max_depth:
         message = f"no network of depth {max_depth} was found: the least depth reached is {network.depth}"
         raise NandnetError(message, hint="allow that depth, or wider neurons: --max-fanin, --basis threshold")
-    check = check_compiled(source, network)
+    check = check_compiled(source, network) if known is None else known
     if check.status == "different":
         raise CheckError(
             "the compiled network differs from its source, so nothing was written",

@@ -44,8 +44,10 @@ def check_compiled(source: Circuit | Network, result: Circuit | Network) -> Verd
         return decide(miter, differences, Effort(max_steps, report=report))
 
 
-def decide(miter: Miter, differences: BitProgram, effort: Effort, only_sat: bool = False) -> Verdict:
-    finding = search(differences, effort, only_sat)
+def decide(
+    miter: Miter, differences: BitProgram, effort: Effort, only_sat: bool = False, merges_sums: bool = True
+) -> Verdict:
+    finding = search(differences, effort, only_sat, merges_sums)
     if finding.row is None:
         return no_difference(miter, finding)
     from nandnet.proof.cause import inputs_that_matter

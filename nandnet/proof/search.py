@@ -47,9 +47,9 @@ class Finding:
     sampled_rows: int = 0
 
 
-def search(program: BitProgram, effort: Effort, only_sat: bool = False) -> Finding:
+def search(program: BitProgram, effort: Effort, only_sat: bool = False, merges_sums: bool = True) -> Finding:
     """`only_sat` leaves out sampling and trying every row, so that each method can check the other."""
-    state = _Search(program, effort)
+    state = _Search(program, effort, merges_sums)
     with suppress(OutOfEffort):
         state.run(only_sat)
     return state.finding
@@ -58,12 +58,12 @@ def search(program: BitProgram, effort: Effort, only_sat: bool = False) -> Findi
 class _Search:
     """`program` shrinks as outputs are proved. Each step says whether the search is over."""
 
-    def __init__(self, program: BitProgram, effort: Effort) -> None:
+    def __init__(self, program: BitProgram, effort: Effort, merges_sums: bool) -> None:
         self.effort = effort
         self._steps_to_finish = math.inf  # by trying every row
         self.finding = Finding(open=len(program.outputs))
         self._whole = program  # merging sums needs their proved digits too
-        may_add = sum(kind == XOR for kind, _, _ in program.operations) >= MIN_XORS
+        may_add = merges_sums and sum(kind == XOR for kind, _, _ in program.operations) >= MIN_XORS
         self._stuck_steps = 0.0  # spent on SAT questions that got no answer
         self._steps_before_sums = STUCK_STEPS_PER_OPERATION * len(program.operations) if may_add else math.inf
         self._open = list(range(len(program.outputs)))

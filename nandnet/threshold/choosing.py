@@ -1,79 +1,157 @@
-"""Choosing between the search's network and the shallow constructions, where depth matters."""
+"""Where depth matters: choosing among the constructions, the mappings, and what the searches make of them.
+
+Sums of neurons leave the prover few signals in common with the source, which can defeat it. So a shallow
+draft counts only once it is proved.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from math import inf
 
 from nandnet.base.errors import NandnetError
-from nandnet.ir.circuit import Circuit
+from nandnet.base.progress import progress_bar
+from nandnet.bits.effort import Effort
 from nandnet.ir.network import Network
-from nandnet.ir.objective import Objective
-from nandnet.passes.layering import layered
-from nandnet.proof.decision import check_compiled
-from nandnet.threshold import compiling
-from nandnet.threshold.draft import Bounds
+from nandnet.ir.verdict import Verdict
+from nandnet.proof.decision import check_compiled, decide
+from nandnet.proof.miter import Miter
+from nandnet.proof.ports import pair_as_they_stand
+from nandnet.threshold.draft import Draft
+from nandnet.threshold.job import MIN_RESTRUCTURED, Job, engine
+from nandnet.threshold.levels import ShallowSearch
+from nandnet.threshold.mapping import mappings
+from nandnet.threshold.shallow import constructions, wider_two_layers
 
 RAISED_FANIN = 256  # the default rises to this where one weighted sum then gives two layers
 ANY_FANIN = 1 << 12  # enough for a hidden neuron on every row of a table
-HOPELESS = 4  # a network this many times shallower than the gate-by-gate one is taken without a search
+HOPELESS = 4  # a construction this many times shallower than the gates is taken without a search
+MAX_PROOF_STEPS, PROOF_STEPS_PER_OPERATION = 5e6, 30  # well within those of the compile's own check
 
 
-def threshold_network(circuit: Circuit, objective: Objective) -> Network:
-    """The best network found, with even weights and odd biases, so that no sum is ever 0."""
-    if not objective.minds_depth or (objective.effort == 0 and objective.max_depth is None):
-        return compiling.threshold_network(circuit, objective)
-    from nandnet.threshold.shallow import shallow_networks, wider_two_layers
+class DepthChooser:
+    """All drafts here are finished ones."""
 
-    weight = min(int(objective.max_weight or compiling.DEFAULT_WEIGHT), compiling.MAX_WEIGHT) // 2
-    bounds = Bounds(int(objective.max_fanin or compiling.DEFAULT_FANIN), weight)
-    built = shallow_networks(circuit, bounds)
-    wants_two = objective.minimize == "depth" or objective.max_depth == 2
-    if wants_two and objective.max_fanin is None and all(network.depth > 2 for network in built):
-        built += wider_two_layers(circuit, Bounds(RAISED_FANIN, weight), may_cover=False)
-    plain = compiling.threshold_network(
-        circuit, Objective("threshold", 0, objective.max_fanin, objective.max_weight)
-    )
-    best = _best(circuit, objective, built, [plain])
-    if best is plain or _search_may_win(objective, best, plain):
-        searched = compiling.threshold_network(circuit, objective)
-        best = _best(circuit, objective, [], [searched, best])
-    if objective.max_depth == 2 and best.depth > 2:
-        wider = wider_two_layers(circuit, Bounds(ANY_FANIN, weight), may_cover=True)
-        _ask_for_fanin(circuit, wider, bounds.fanin, best.depth)
-    return best
+    def __init__(self, job: Job) -> None:
+        self._job, self._objective = job, job.objective
+        self._limit = job.objective.max_depth or inf
+        self._is_small = job.plain.size < MIN_RESTRUCTURED
+        self._plain = job.finished(job.plain)
+        self._found = [self._plain]  # the searches go on from the best of these
+        self._proved: dict[Draft, Network] = {}
+
+    def network(self) -> Network:
+        job, objective = self._job, self._objective
+        # A bound that the search for fewest neurons happens to meet must cost no neurons.
+        if objective.minimize == "neurons" and objective.max_depth:
+            self._found += job.fewest()
+        best = self._best_construction()
+        if best in self._found or self._search_may_win(best):
+            self._search()
+            best = job.best([best, *self._found])
+        if objective.max_depth == 2 and best.depth() > 2:
+            self._ask_for_fanin(best.depth())
+        return self._proved.get(best) or job.network(best)
+
+    def _best_construction(self) -> Draft:
+        """Or the best found so far, if none that beats it is proved."""
+        job, objective, built = self._job, self._objective, []
+        if objective.max_depth or (objective.minimize == "depth" and objective.effort > 0):
+            built = constructions(job.circuit, job.bounds)
+            wants_two = objective.minimize == "depth" or objective.max_depth == 2
+            if wants_two and objective.max_fanin is None and all(draft.depth() > 2 for draft in built):
+                built += wider_two_layers(job.circuit, job.bounds._replace(fanin=RAISED_FANIN), False)
+        while (best := job.best(built[::-1] + self._found)) in built and not self._is_right(best):
+            built.remove(best)
+        return best
+
+    def _search_may_win(self, built: Draft) -> bool:
+        """Not against a construction that is far shallower than the gates, or far smaller in two layers."""
+        if built.depth() > self._limit or (self._objective.minimize == "neurons" and self._limit > 2):
+            return True
+        depth = built.depth() if self._objective.minimize == "depth" else self._limit
+        is_far_smaller = depth <= 2 and HOPELESS * built.size < self._plain.size
+        return HOPELESS * depth > self._plain.depth() and not is_far_smaller
+
+    def _search(self) -> None:
+        """Map the circuit, and search on from the best mapping. It soon gives up on a depth out of reach."""
+        job, objective, found = self._job, self._objective, self._found
+        if len(found) == 1 and (self._is_small or objective.minimize == "neurons"):
+            found += job.fewest()
+        circuits = [job.circuit]
+        if objective.effort > 0 and not self._is_small and job.may_restructure:
+            circuits.append(job.restructured)
+        for circuit in circuits:  # in turn, so that -O1 has whatever -O0 can prove
+            builds = mappings(circuit, job.bounds, objective)
+            self._offer([job.finished(job.drafted(build)) for build in builds])
+        for effort in range(1, objective.effort + 1):
+            start = self._lowered(job.best(found))
+            if start.depth() > self._limit:
+                break
+            self._offer([self._within_depth(start, effort)])
+
+    def _lowered(self, start: Draft) -> Draft:
+        """The draft to search on from, after a brief try for one level less, if that would do."""
+        job, depth = self._job, start.depth() - 1
+        if depth != self._limit and (self._objective.minimize != "depth" or depth > self._limit):
+            return start
+        search = ShallowSearch(start, job.rows, *engine(start.size, job.inputs, 1), 0, depth)
+        search.lower()
+        lowered = job.finished(search.draft)
+        if lowered.depth() > depth:  # it differs so little that the next proof can stand for it
+            return job.best([start, lowered])
+        self._offer([lowered])
+        return job.best(self._found)
+
+    def _within_depth(self, start: Draft, effort: int) -> Draft:
+        """Search on from a draft, at the depth that it has or may have."""
+        job, objective, depth = self._job, self._objective, start.depth()
+        if objective.minimize == "neurons" and not objective.layered:
+            depth = objective.max_depth or depth
+        search = ShallowSearch(start, job.rows, *engine(start.size, job.inputs, effort), effort, depth)
+        with progress_bar(f"Searching within depth {depth} (-O{effort})", 1) as report:
+            for done in search.run(until=1):
+                report(done)
+            search.lighten()
+        return job.finished(search.draft)
+
+    def _offer(self, drafts: list[Draft]) -> None:
+        """Take the best that beats all found so far and is soon proved, if any."""
+        steps = MAX_PROOF_STEPS
+        while (best := self._best_with(drafts)) in drafts:
+            network = self._job.network(best)
+            verdict = self._brief_check(network, steps)
+            if verdict.status != "undecided":  # a difference is a fault, which the compile reports
+                self._proved[best] = network.annotated(check=verdict)
+                self._found.append(best)
+                return
+            drafts, steps = [draft for draft in drafts if draft is not best], steps / 4
+
+    def _best_with(self, drafts: list[Draft]) -> Draft:
+        """A later draft may have lighter weights, so it wins a tie where its proof costs little."""
+        return self._job.best(self._found + drafts if self._is_small else drafts + self._found)
+
+    def _brief_check(self, network: Network, steps: float) -> Verdict:
+        """The drafts follow the source's own gates, so looking for regrouped sums would only cost time."""
+        miter = Miter(self._job.circuit, network, pair_as_they_stand(self._job.circuit, network))
+        differences = miter.differences()
+        effort = Effort(steps + PROOF_STEPS_PER_OPERATION * len(differences.operations))
+        return decide(miter, differences, effort, merges_sums=False)
+
+    def _is_right(self, guess: Draft) -> bool:
+        network = self._job.network(guess)
+        verdict = check_compiled(self._job.circuit, network)
+        self._proved[guess] = network.annotated(check=verdict)
+        return verdict.status == "equivalent"
+
+    def _ask_for_fanin(self, depth: int) -> None:
+        bounds = self._job.bounds
+        wider = wider_two_layers(self._job.circuit, bounds._replace(fanin=ANY_FANIN), may_cover=True)
+        for draft in sorted(wider, key=_fanin):
+            if _fanin(draft) > bounds.fanin and self._is_right(draft):
+                found = f"at fan-in {bounds.fanin}: the least depth reached is {depth}"
+                hint = f"two layers need wider neurons: --max-fanin {_fanin(draft)}"
+                raise NandnetError(f"no network of depth 2 was found {found}", hint=hint)
 
 
-def _best(circuit: Circuit, objective: Objective, guessed: list[Network], sure: Sequence[Network]) -> Network:
-    """A guess counts only once it is proved."""
-    networks = [*sure, *guessed]
-    sizes = [len((layered(network) if objective.layered else network).neurons) for network in networks]
-    ranks = [objective.rank(size, each.depth, min(sizes)) for size, each in zip(sizes, networks, strict=True)]
-    order = sorted(range(len(networks)), key=ranks.__getitem__)
-    return next(networks[at] for at in order if at < len(sure) or _is_proved(circuit, networks[at]))
-
-
-def _is_proved(circuit: Circuit, network: Network) -> bool:
-    return check_compiled(circuit, network).status == "equivalent"
-
-
-def _search_may_win(objective: Objective, best: Network, plain: Network) -> bool:
-    """Not against a construction that is far shallower than the gates, or far smaller in two layers."""
-    limit = objective.max_depth or best.depth
-    depth = best.depth if objective.minimize == "depth" else limit
-    if best.depth > limit or (objective.minimize == "neurons" and limit > 2):
-        return True
-    is_far_smaller = depth <= 2 and HOPELESS * len(best.neurons) < len(plain.neurons)
-    return HOPELESS * depth > plain.depth and not is_far_smaller
-
-
-def _ask_for_fanin(circuit: Circuit, wider: list[Network], fanin: int, depth: int) -> None:
-    for network in sorted(wider, key=_fanin):
-        if _fanin(network) > fanin and _is_proved(circuit, network):
-            raise NandnetError(
-                f"no network of depth 2 was found at fan-in {fanin}: the least depth reached is {depth}",
-                hint=f"two layers need wider neurons: --max-fanin {_fanin(network)}",
-            )
-
-
-def _fanin(network: Network) -> int:
-    return max([len(neuron.edges) for neuron in network.neurons], default=0)
+def _fanin(draft: Draft) -> int:
+    return max(len(unit.weights) for unit in draft.units.values())

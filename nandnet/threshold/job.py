@@ -14,18 +14,23 @@ from nandnet.bits.program import BitBuilder, literal_of
 from nandnet.bits.sweep import sweeping_builder
 from nandnet.bits.weighted_sum import perceptron_program
 from nandnet.ir.circuit import Circuit
+from nandnet.ir.network import Network
 from nandnet.ir.objective import Objective
-from nandnet.passes.layering import layered
+from nandnet.passes.layering import layer_widths, layered
 from nandnet.threshold import fitting
 from nandnet.threshold.decomposition import Decomposer, TooLarge
 from nandnet.threshold.draft import Bounds, Draft, at_least
-from nandnet.threshold.finishing import unnamed_network, with_plain_ports
+from nandnet.threshold.finishing import to_network, unnamed_network, with_plain_ports
 from nandnet.threshold.gates import GateBuilder
 from nandnet.threshold.merging import merge_neurons
 from nandnet.threshold.search import Fit, Search
 from nandnet.threshold.separation import FREE
 from nandnet.threshold.translation import translate
 from nandnet.threshold.window import Bits, shuffled_rows
+
+# With these, no partial sum passes 2^20, and float32 holds every integer up to 2^24.
+DEFAULT_FANIN, DEFAULT_WEIGHT = 64, 4096
+MAX_WEIGHT = 1 << 24  # no bound above this is ever reached, so sums fit the search's int32
 
 MAX_TABLE_INPUTS = 16
 MAX_TABLE_CELLS = 1 << 21
@@ -35,7 +40,6 @@ MAX_RESTRUCTURED = 20_000  # gates
 MIN_RESTRUCTURED = 120  # neurons; the search restructures fewer well enough alone
 HOPELESS = 3  # a start this many times larger than the smallest is not tried
 RACE_SHARE = 0.3  # of the steps, for choosing among several starts
-
 
 MAX_INTERPRETED = 24  # neurons; larger drafts are worth loading numba for
 MAX_INTERPRETED_INPUTS = 10
@@ -50,9 +54,11 @@ SWEEP_STEPS_PER_NEURON, MAX_SWEEP_STEPS = 8, 300_000
 class Job:
     """One circuit and its bounds, which are those before the weights are doubled."""
 
-    def __init__(self, circuit: Circuit, bounds: Bounds, objective: Objective) -> None:
+    def __init__(self, circuit: Circuit, objective: Objective) -> None:
         self.objective, self.minds_depth = objective, objective.minds_depth or objective.layered
-        self.circuit, self.bounds, self.inputs = circuit, bounds, len(circuit.inputs)
+        self.circuit, self.inputs = circuit, len(circuit.inputs)
+        weight = min(int(objective.max_weight or DEFAULT_WEIGHT), MAX_WEIGHT)
+        self.bounds = Bounds(int(objective.max_fanin or DEFAULT_FANIN), weight // 2)
         self.may_restructure = _gate_count(circuit) <= MAX_RESTRUCTURED
         self.columns: NDArray[np.uint8] | None = None
         self.free: list[int] = []  # the outputs with don't-cares, which their ports OR in as one more input
@@ -63,6 +69,7 @@ class Job:
             self.free = np.flatnonzero((self.columns == FREE).any(axis=1)).tolist()
             if self.free or self.inputs <= MAX_WHOLE_INPUTS:
                 self.rows = shuffled_rows(self.inputs, self.columns[self.free] == FREE)
+        self.plain = self.translated(circuit, BitBuilder)
 
     def translated(self, circuit: Circuit, new_logic: Callable[[int], BitBuilder]) -> Draft:
         return self.drafted(lambda builder: translate(circuit, builder, new_logic))
@@ -75,12 +82,16 @@ class Job:
 
     def _size(self, draft: Draft) -> int:
         if self.objective.layered:
-            return len(layered(unnamed_network(draft, self.circuit)).neurons)
+            return sum(layer_widths(unnamed_network(draft, self.circuit))[1:])
         return draft.size
 
-    def fewest(self, plain: Draft) -> list[Draft]:
+    def network(self, draft: Draft) -> Network:
+        network = to_network(draft.copy(), self.circuit)  # naming negates neurons
+        return layered(network) if self.objective.layered else network
+
+    def fewest(self) -> list[Draft]:
         """The finished result of each effort, whatever its depth."""
-        results, starts = [], self.starts(plain) if self.objective.effort > 0 else []
+        results, starts = [], self.starts() if self.objective.effort > 0 else []
         for effort in range(1, self.objective.effort + 1):
             best = self.searched(starts, effort)
             results.append(self.finished(best))
@@ -93,9 +104,9 @@ class Job:
 
         return best_nands(self.circuit, Objective()).to_circuit()
 
-    def starts(self, plain: Draft) -> list[Draft]:
+    def starts(self) -> list[Draft]:
         """The drafts that are worth searching from."""
-        starts = [plain]
+        plain, starts = self.plain, [self.plain]
         if self.columns is not None:
             with suppress(TooLarge):
                 starts.append(self._decomposed(self.columns, min(HOPELESS * plain.size, MAX_DECOMPOSED)))

@@ -15,7 +15,8 @@ from nandnet.passes.encoding import to_program
 from nandnet.proof.replay import signal_values
 from nandnet.proof.sums import merge_sums
 from nandnet.threshold.draft import Bounds
-from nandnet.threshold.shallow import shallow_networks
+from nandnet.threshold.finishing import to_network
+from nandnet.threshold.shallow import constructions
 
 
 def test_orders_of_adding_are_merged():
@@ -71,7 +72,7 @@ def test_staircases_are_encoded_exactly(seed):
 
 def test_a_spoiled_weight_in_a_wide_sum_is_found():
     source = nandnet.from_function(lambda a, b, c, d: a + b + c + d, **dict.fromkeys("abcd", 10))
-    network = shallow_networks(source, Bounds(64, 2048))[0]
+    network = to_network(constructions(source, Bounds(64, 2048))[0], source)
     assert nandnet.verify(source, network).status == "equivalent"
     for at in random.Random(0).sample(range(len(network.neurons)), 3):
         neurons = list(network.neurons)

@@ -11,7 +11,8 @@ import nandnet
 from nandnet import from_function
 from nandnet.passes.layering import layered
 from nandnet.threshold.draft import Bounds
-from nandnet.threshold.shallow import shallow_networks
+from nandnet.threshold.finishing import to_network
+from nandnet.threshold.shallow import constructions
 from tests.support.arithmetic import disguised, sha256_round
 
 shallowest = partial(nandnet.compile, basis="threshold", layered=True, minimize="depth")
@@ -22,6 +23,10 @@ def table(values):
     width = len(values).bit_length() - 1
     rows = "".join(f"{row:0{width}b} {value}\n" for row, value in enumerate(values))
     return nandnet.load(f".i {width}\n.o 1\n.type fd\n{rows}.e\n", format="pla")
+
+
+def shallow_networks(source, bounds):
+    return [to_network(draft, source) for draft in constructions(source, bounds)]
 
 
 def fanin(network):

@@ -9,9 +9,8 @@ from nandnet.bits.adders import Arithmetic
 from nandnet.bits.effort import Effort
 from nandnet.bits.program import BitProgram
 from nandnet.ir.circuit import Circuit
-from nandnet.ir.network import Network
 from nandnet.passes.encoding import to_program
-from nandnet.threshold.draft import Bounds
+from nandnet.threshold.draft import Bounds, Draft
 from nandnet.threshold.shallow import one_sum
 from nandnet.threshold.shallow.cover import two_layers
 from nandnet.threshold.shallow.forms import Form, FormBuilder, OutOfBounds
@@ -25,8 +24,8 @@ MAX_MAPPED = 12_000  # operations
 Outputs = Sequence[Form | None]  # None where a construction has nothing for an output
 
 
-def shallow_networks(circuit: Circuit, bounds: Bounds) -> list[Network]:
-    """What each construction gives, and the best of them for each output."""
+def constructions(circuit: Circuit, bounds: Bounds) -> list[Draft]:
+    """The finished draft of each construction, and one with the best of them for each output."""
     program, builder = to_program(circuit), FormBuilder(len(circuit.inputs), bounds)
     summed = _from_one_sum(program, builder)
     found = [summed, _from_table(circuit, builder)]
@@ -36,17 +35,17 @@ def shallow_networks(circuit: Circuit, bounds: Bounds) -> list[Network]:
         if mapping.words or any(summed):
             with suppress(OutOfBounds):
                 found.append(mapping.output_forms(builder))
-    return _networks(circuit, builder, found)
+    return _drafts(builder, found)
 
 
-def wider_two_layers(circuit: Circuit, bounds: Bounds, may_cover: bool) -> list[Network]:
+def wider_two_layers(circuit: Circuit, bounds: Bounds, may_cover: bool) -> list[Draft]:
     """The same, for the constructions that can reach two layers where a neuron may be wide."""
     builder = FormBuilder(len(circuit.inputs), bounds)
     found = [
         _from_one_sum(to_program(circuit), builder),
         *([_from_table(circuit, builder)] if may_cover else []),
     ]
-    return [network for network in _networks(circuit, builder, found) if network.depth <= 2]
+    return [draft for draft in _drafts(builder, found) if draft.depth() <= 2]
 
 
 def _from_one_sum(program: BitProgram, builder: FormBuilder) -> Outputs:
@@ -64,9 +63,9 @@ def _from_table(circuit: Circuit, builder: FormBuilder) -> Outputs:
     return [None] * len(circuit.outputs)
 
 
-def _networks(circuit: Circuit, builder: FormBuilder, found: list[Outputs]) -> list[Network]:
+def _drafts(builder: FormBuilder, found: list[Outputs]) -> list[Draft]:
     def cheapest(forms: Outputs) -> Form | None:
         return min(filter(None, forms), key=lambda form: builder.cost([form]), default=None)
 
     choices = dict.fromkeys(map(tuple, [*found, map(cheapest, zip(*found, strict=True))]))
-    return [builder.network(list(filter(None, each)), circuit) for each in choices if None not in each]
+    return [builder.draft(list(filter(None, each))) for each in choices if None not in each]

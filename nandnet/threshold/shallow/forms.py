@@ -6,10 +6,8 @@ from collections.abc import Iterable, Sequence
 from math import gcd
 from typing import NamedTuple
 
-from nandnet.ir.circuit import Circuit
-from nandnet.ir.network import Network
 from nandnet.threshold.draft import Bounds, Draft, Unit, unit
-from nandnet.threshold.finishing import to_network, with_plain_ports
+from nandnet.threshold.finishing import with_plain_ports
 
 
 class OutOfBounds(Exception):
@@ -105,7 +103,7 @@ class FormBuilder:
             waiting = {source for signal in waiting for source in self._units[signal].weights}
         return sorted(found)
 
-    def network(self, outputs: Sequence[Form], circuit: Circuit) -> Network:
+    def draft(self, outputs: Sequence[Form]) -> Draft:
         outputs = [self.single(form) for form in outputs]
         draft = Draft(len(self.inputs), len(outputs), self.bounds)
         moved = {signal: signal for signal in range(len(self.inputs))}
@@ -114,4 +112,4 @@ class FormBuilder:
             moved[signal] = draft.add(unit([(moved[source], w) for source, w in weights.items()], bias))
         for port, (edges, constant) in zip(draft.ports, outputs, strict=True):
             draft.put(port, unit([(moved[source], w) for source, w in edges], constant))
-        return to_network(with_plain_ports(draft, len(self.inputs)), circuit)
+        return with_plain_ports(draft, len(self.inputs))

@@ -44,25 +44,29 @@ class DepthChooser:
         # A bound that the search for fewest neurons happens to meet must cost no neurons.
         if objective.minimize == "neurons" and objective.max_depth:
             self._found += job.fewest()
-        best = self._best_construction()
-        if best in self._found or self._search_may_win(best):
-            self._search()
-            best = job.best([best, *self._found])
+        built, has_searched = self._constructions(), False
+        while True:  # a construction is proved last, in case the search beats it
+            best = job.best(built + self._found)
+            if not has_searched and (best not in built or self._search_may_win(best)):
+                self._search()
+                has_searched = True
+            elif best in built and not self._is_right(best):
+                built.remove(best)
+            else:
+                break
         if objective.max_depth == 2 and best.depth() > 2:
             self._ask_for_fanin(best.depth())
         return self._proved.get(best) or job.network(best)
 
-    def _best_construction(self) -> Draft:
-        """Or the best found so far, if none that beats it is proved."""
-        job, objective, built = self._job, self._objective, []
-        if objective.max_depth or (objective.minimize == "depth" and objective.effort > 0):
-            built = constructions(job.circuit, job.bounds)
-            wants_two = objective.minimize == "depth" or objective.max_depth == 2
-            if wants_two and objective.max_fanin is None and all(draft.depth() > 2 for draft in built):
-                built += wider_two_layers(job.circuit, job.bounds._replace(fanin=RAISED_FANIN), False)
-        while (best := job.best(built[::-1] + self._found)) in built and not self._is_right(best):
-            built.remove(best)
-        return best
+    def _constructions(self) -> list[Draft]:
+        job, objective = self._job, self._objective
+        if not objective.minds_depth or (objective.effort == 0 and objective.max_depth is None):
+            return []
+        built = constructions(job.circuit, job.bounds)
+        wants_two = objective.minimize == "depth" or objective.max_depth == 2
+        if wants_two and objective.max_fanin is None and all(draft.depth() > 2 for draft in built):
+            built += wider_two_layers(job.circuit, job.bounds._replace(fanin=RAISED_FANIN), may_cover=False)
+        return built[::-1]  # so that the first of equals wins
 
     def _search_may_win(self, built: Draft) -> bool:
         """Not against a construction that is far shallower than the gates, or far smaller in two layers."""

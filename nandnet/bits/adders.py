@@ -23,7 +23,7 @@ CONFLICTS = 4000
 RARE_ROWS, RARE_CONFLICTS = 8, 100  # a node that is seldom 1 is often like another by chance
 MAX_CANDIDATES = 4
 STEPS_PER_NODE = 150
-SAT_STEPS_PER_NODE = 600
+SAT_STEPS_PER_NODE = 800
 
 Inputs = tuple[int, ...]  # two or three literals
 
@@ -52,6 +52,7 @@ class Arithmetic:
         self._last_step = min(last_sat_step, effort.steps + SAT_STEPS_PER_NODE * self._size)
         self._solver = Solver(logic.nodes, effort, for_easy_questions=True)
         self._signatures = [signature(value, logic.ones) for value in logic.values]
+        self._stubborn: set[int] = set()  # nodes on which SAT gave up, which must not use up the steps
         self._alike: defaultdict[int, list[int]] = defaultdict(list)  # nodes, by their signatures
         for node, each in enumerate(self._signatures):
             self._alike[each].append(node)
@@ -173,9 +174,16 @@ class Arithmetic:
     def _proved(self, node: int, literal: int) -> int | None:
         """The node's literal that is equal to the given one, if SAT soon shows it."""
         own = literal_of(node, self._logic.values[node] != self._logic.value_of(literal))
-        conflicts = RARE_CONFLICTS if self._signatures[node].bit_count() < RARE_ROWS else CONFLICTS
-        is_equal = own == literal or (
-            self._effort.steps < self._last_step
-            and all(self._solver.can_all_hold([own ^ x, literal ^ 1 ^ x], conflicts) is False for x in (0, 1))
-        )
-        return own if is_equal else None
+        is_rare = self._signatures[node].bit_count() < RARE_ROWS
+        conflicts = RARE_CONFLICTS if is_rare or node in self._stubborn else CONFLICTS
+        if own == literal:
+            return own
+        if self._effort.steps >= self._last_step:
+            return None
+        for x in (0, 1):
+            can_differ = self._solver.can_all_hold([own ^ x, literal ^ 1 ^ x], conflicts)
+            if can_differ is None:
+                self._stubborn.add(node)
+            if can_differ is not False:
+                return None
+        return own

@@ -17,7 +17,7 @@ def threshold_network(circuit: Circuit, objective: Objective) -> Network:
     """
     job = Job(circuit, objective)
     if job.minds_depth:
-        from nandnet.threshold.choosing import DepthChooser
+        from nandnet.threshold.shallow.choosing import DepthChooser
 
         return DepthChooser(job).network()
     return job.network(job.best([job.finished(job.plain), *job.fewest()]))

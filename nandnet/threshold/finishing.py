@@ -54,9 +54,9 @@ def to_network(draft: Draft, circuit: Circuit) -> Network:
     return _network(draft, order, circuit, [name or fresh.numbered("n") for name in claimed])
 
 
-def unnamed_network(draft: Draft, circuit: Circuit) -> Network:
+def unnamed_network(draft: Draft, order: list[int], circuit: Circuit) -> Network:
     """The network of a draft with plain ports, without the work of finding names."""
-    order, fresh = draft.in_order(), UniqueNames([*circuit.inputs, *circuit.outputs])
+    fresh = UniqueNames([*circuit.inputs, *circuit.outputs])
     return _network(draft, order, circuit, [fresh.numbered("n") for _ in order])
 
 
@@ -68,8 +68,7 @@ def _equal_gates(draft: Draft, order: list[int], circuit: Circuit) -> dict[int, 
     logic = sweeping_builder(first)
     functions = encode(circuit, logic, logic.inputs)[first:]
     gate_of = gate_of_each_function(zip(functions, circuit.gates, strict=True))
-    fresh = UniqueNames(circuit.inputs)
-    unnamed = _network(draft, order, circuit, [fresh.numbered("n") for _ in order])
+    unnamed = unnamed_network(draft, order, circuit)
     found = {}
     for signal, literal in zip(order, encode(unnamed, logic, logic.inputs)[first:], strict=True):
         same, opposite = gate_of.get(literal), gate_of.get(literal ^ 1)

@@ -82,7 +82,7 @@ class Job:
 
     def _size(self, draft: Draft) -> int:
         if self.objective.layered:
-            return sum(layer_widths(unnamed_network(draft, self.circuit))[1:])
+            return sum(layer_widths(unnamed_network(draft, draft.in_order(), self.circuit))[1:])
         return draft.size
 
     def network(self, draft: Draft) -> Network:

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import cache
 
-from nandnet.bits.program import XOR, Operation, is_negated, literal_of, node_of
+from nandnet.bits.program import XOR, Operation, literal_of, node_of
+from nandnet.threshold.tables import VARIABLES, is_parity, widened
 
 MAX_LEAVES = 4
 MAX_CUTS = 8
-ITSELF = 0b10  # the truth table of a node over the cut that holds only it
+ITSELF = VARIABLES[0]  # the truth table of a node over the cut that holds only it
 
 Cut = tuple[int, ...]  # nodes that together determine another; the first is the low bit of a row's number
 
@@ -24,23 +24,9 @@ def hidden_parities(operations: Iterable[tuple[int, Operation]]) -> Iterator[tup
         is_known = kind == XOR
         for leaves in sorted((leaves for leaves in pairs if len(leaves) <= MAX_LEAVES), key=len)[:MAX_CUTS]:
             cut, (p, q) = tuple(sorted(leaves)), pairs[leaves]
-            x = _widened(left[p], tuple(map(cut.index, p)), len(cut), is_negated(a))
-            y = _widened(right[q], tuple(map(cut.index, q)), len(cut), is_negated(b))
+            x, y = widened(left[p], p, cut, a), widened(right[q], q, cut, b)
             table = tables[node][cut] = x ^ y if kind == XOR else x & y
-            negated = table & 1  # an XOR is 0 on row 0
-            if not is_known and table == _parity(len(cut), negated):
+            if not is_known and is_parity(table, range(len(cut))):
                 is_known = True
+                negated = table & 1  # an XOR is 0 on row 0
                 yield node, [literal_of(cut[0], negated), *map(literal_of, cut[1:])]
-
-
-@cache
-def _parity(width: int, negated: int) -> int:
-    return sum((row.bit_count() + negated) % 2 << row for row in range(1 << width))
-
-
-@cache
-def _widened(table: int, places: tuple[int, ...], width: int, negated: bool) -> int:
-    """The same function over a wider cut, in which its own leaves have these places."""
-    old_rows = (sum((row >> new & 1) << old for old, new in enumerate(places)) for row in range(1 << width))
-    table = ~table if negated else table
-    return sum((table >> old & 1) << row for row, old in enumerate(old_rows))

@@ -53,13 +53,16 @@ def find_plane(column: Column) -> Plane | None:
     return answer if isinstance(answer, Plane) and _holds(answer, column) else None
 
 
-def _width(column: Column) -> int:
+def width_of(column: NDArray[Any]) -> int:
     return len(column).bit_length() - 1
 
 
-def _sums(weights: NDArray[Any]) -> NDArray[Any]:
-    """The weighted sum on every row."""
-    sums = np.zeros(1, weights.dtype)
+def row_sums(weights: NDArray[Any]) -> NDArray[Any]:
+    """The weighted sum on every row, of one column of weights or of several.
+
+    A matrix product would start threads that cost more than they save.
+    """
+    sums = np.zeros((1, *weights.shape[1:]), weights.dtype)
     for weight in reversed(weights):
         sums = np.concatenate([sums, sums + weight])
     return sums
@@ -67,9 +70,9 @@ def _sums(weights: NDArray[Any]) -> NDArray[Any]:
 
 def _holds(answer: Plane | Clash, column: Column) -> bool:
     if isinstance(answer, Plane):
-        fires = _sums(np.array(answer.weights, np.int64)) + answer.bias > 0
+        fires = row_sums(np.array(answer.weights, np.int64)) + answer.bias > 0
         return not np.any(column == np.where(fires, 0, 1))
-    ones, zeros = (numbered_rows(rows, _width(column)).sum(axis=0).tolist() for rows in answer)
+    ones, zeros = (numbered_rows(rows, width_of(column)).sum(axis=0).tolist() for rows in answer)
     values = [column[list(rows)].tolist() for rows in answer]
     return ones == zeros and values == [[1] * len(answer.zeros), [0] * len(answer.ones)] and all(answer)
 
@@ -85,7 +88,7 @@ def _steps(width: int) -> Iterator[tuple[int, int]]:
 def _opposite_steps(column: Column) -> Clash | None:
     """The usual reason: one change of the inputs raises the output here and lowers it there."""
     ones = np.flatnonzero(column == 1)
-    for changed, before in _steps(_width(column)):
+    for changed, before in _steps(width_of(column)):
         edge = ones[column[ones ^ changed] == 0]
         lowered, raised = edge[edge & changed == before], edge[edge & changed == before ^ changed]
         if len(lowered) and len(raised):
@@ -99,7 +102,7 @@ def _solve(column: Column) -> Plane | Integers:
 
     It solves for a few rows, adds those that come out most wrong, and repeats: first in fractions.
     """
-    width = _width(column)
+    width = width_of(column)
     if not (column == 0).any() or not (column == 1).any():
         return Plane((0,) * width, int((column == 1).any()))
     rows = np.flatnonzero(column != FREE)[:ROWS_PER_ROUND]
@@ -115,7 +118,7 @@ def _solve(column: Column) -> Plane | Integers:
             return rows
         positive, negative, (bias_up, bias_down) = np.split(parts, [width, 2 * width])
         weights = positive - negative
-        sums = _sums(weights) + bias_up - bias_down
+        sums = row_sums(weights) + bias_up - bias_down
         shortfall = np.select([column == 1, column == 0], [1 - sums, sums])
         shortfall[rows] = 0
         wrong = np.flatnonzero(shortfall > 1e-6)
@@ -128,7 +131,7 @@ def _solve(column: Column) -> Plane | Integers:
 
 
 def _with_least_bias(weights: Integers, column: Column) -> Plane:
-    sums = _sums(weights)
+    sums = row_sums(weights)
     lowest, highest = 1 - int(sums[column == 1].min()), -int(sums[column == 0].max())
     return Plane(tuple(weights.tolist()), min(max(0, lowest), highest))
 
@@ -136,7 +139,7 @@ def _with_least_bias(weights: Integers, column: Column) -> Plane:
 def _fewest_rows(column: Column, rows: Integers) -> Clash:
     """The smallest clash among rows that no plane separates."""
     fires = column[rows] == 1
-    signed = np.vstack([numbered_rows(rows, _width(column)).T, np.ones(len(rows))]) * np.where(fires, 1, -1)
+    signed = np.vstack([numbered_rows(rows, width_of(column)).T, np.ones(len(rows))]) * np.where(fires, 1, -1)
     unknowns = np.arange(len(rows))  # how often each row is used
     balanced = Constraints(unknowns, signed, low=0, high=0)
     some_fire = Constraints(unknowns, [np.where(fires, 1, 0)], low=1)

@@ -16,7 +16,7 @@ from nandnet.proof.replay import signal_values
 from nandnet.proof.sums import merge_sums
 from nandnet.threshold.draft import Bounds
 from nandnet.threshold.finishing import to_network
-from nandnet.threshold.shallow import constructions
+from nandnet.threshold.shallow.constructions import constructions
 
 
 def test_orders_of_adding_are_merged():

@@ -6,10 +6,10 @@ import pytest
 import nandnet
 from nandnet.ir.objective import Objective
 from nandnet.passes.layering import layered
-from nandnet.threshold import forms, threshold_network
+from nandnet.threshold import tables, threshold_network
 from nandnet.threshold.draft import Bounds, Draft, unit
-from nandnet.threshold.levels import LevelledDraft
 from nandnet.threshold.merging import split
+from nandnet.threshold.shallow.levels import LevelledDraft
 from tests.support import naive
 from tests.support.generate import random_circuit
 from tests.threshold.test_compiling import assert_sound, threshold
@@ -68,10 +68,10 @@ def test_a_table_is_the_sum_of_its_terms():
     rng = random.Random(0)
     for _ in range(40):
         cells = [rng.randrange(2) for _ in range(16)]
-        terms = forms.terms_of(sum(cells[row % 16] << row for row in forms.ROWS))
+        terms = tables.terms_of(sum(cells[row % 16] << row for row in tables.ROWS))
         for row, cell in enumerate(cells):
             values = [row >> place & 1 for place in range(4)]
-            assert sum(sign * fires(forms.one_neuron(term), values) for sign, term in terms) == cell
+            assert sum(sign * fires(tables.one_neuron(term), values) for sign, term in terms) == cell
 
 
 def test_a_split_neuron_computes_what_the_whole_did():

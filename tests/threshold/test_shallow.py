@@ -12,7 +12,7 @@ from nandnet import from_function
 from nandnet.passes.layering import layered
 from nandnet.threshold.draft import Bounds
 from nandnet.threshold.finishing import to_network
-from nandnet.threshold.shallow import constructions
+from nandnet.threshold.shallow.constructions import constructions
 from tests.support.arithmetic import disguised, sha256_round
 
 shallowest = partial(nandnet.compile, basis="threshold", layered=True, minimize="depth")

@@ -1,5 +1,6 @@
-"""Networks of few layers that follow from what a circuit computes. docs/depth.md has the constructions."""
+"""Networks of few layers. `choosing` is the way in, and weighs three sources of them.
 
-from nandnet.threshold.shallow.candidates import constructions, wider_two_layers
-
-__all__ = ["constructions", "wider_two_layers"]
+- `constructions` follow from what a circuit computes. docs/depth.md lists them.
+- `mapping` follows how it is built, with the forms that `cuts` finds for each gate.
+- `levels` searches on from a mapping, within its depth.
+"""

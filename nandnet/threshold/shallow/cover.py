@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import combinations, pairwise, product
@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from nandnet.bits.tables import numbered_rows
-from nandnet.threshold.separation import FREE, Column, Plane, find_plane
+from nandnet.threshold.separation import FREE, Column, Plane, find_plane, row_sums, width_of
 from nandnet.threshold.shallow.forms import Form, FormBuilder, OutOfBounds
 
 MAX_FEW_INPUTS = 3  # for so few, every choice of small weights is tried
@@ -61,7 +61,7 @@ def few_stairs(builder: FormBuilder, column: tuple[int, ...], leaves: Sequence[F
 def _fewest_stairs(column: tuple[int, ...], max_weight: int) -> tuple[tuple[int, ...], int, list[int]]:
     found = []
     for weights, sums in _small_sums(len(column), max_weight):
-        points = sorted({point for point in zip(sums.tolist(), column, strict=True) if point[1] != FREE})
+        points = sorted({point for point in zip(sums, column, strict=True) if point[1] != FREE})
         if points and len(points) == len(dict(points)):
             changes = [total for (_, before), (total, value) in pairwise(points) if value != before]
             found.append((weights, points[0][1], changes))
@@ -70,12 +70,12 @@ def _fewest_stairs(column: tuple[int, ...], max_weight: int) -> tuple[tuple[int,
     return min(found, key=lambda stairs: len(stairs[2]))
 
 
-def _small_sums(row_count: int, max_weight: int) -> Iterator[tuple[tuple[int, ...], NDArray[np.int64]]]:
+@cache
+def _small_sums(row_count: int, max_weight: int) -> list[tuple[tuple[int, ...], list[int]]]:
     """Each choice of small weights, lightest first, with its sum on every row."""
     width, most = row_count.bit_length() - 1, min(FEW_WEIGHT, max_weight)
-    rows = numbered_rows(range(row_count), width)
-    for weights in sorted(product(range(most, -most - 1, -1), repeat=width), key=lambda w: sum(map(abs, w))):
-        yield weights, rows @ np.array(weights, np.int64)
+    choices = sorted(product(range(most, -most - 1, -1), repeat=width), key=lambda w: sum(map(abs, w)))
+    return list(zip(choices, row_sums(np.array(choices, np.int64).T).T.tolist(), strict=True))
 
 
 def _pair(column: Column, max_weight: int) -> list[Plane] | None:
@@ -83,15 +83,17 @@ def _pair(column: Column, max_weight: int) -> list[Plane] | None:
     if len(column) > 1 << MAX_FEW_INPUTS or not (column == 0).any():
         return None
     planes: dict[frozenset[int], Plane] = {}  # by the 1-rows that each misses
+    cells = column.tolist()
     for weights, sums in _small_sums(len(column), max_weight):
-        bias = -int(sums[column == 0].max())
-        planes.setdefault(frozenset(np.flatnonzero((column == 1) & (sums + bias <= 0))), Plane(weights, bias))
+        bias = -max([total for total, cell in zip(sums, cells, strict=True) if cell == 0])
+        missed = frozenset([row for row, cell in enumerate(cells) if cell == 1 and sums[row] + bias <= 0])
+        planes.setdefault(missed, Plane(weights, bias))
     return next(([planes[x], planes[y]] for x, y in combinations(planes, 2) if not x & y), None)
 
 
 def _cover(column: Column, max_weight: int, max_planes: int) -> list[Plane]:
     """Grow a neuron around a 1-row that is left, again and again. Then drop those that the rest make idle."""
-    width = len(column).bit_length() - 1
+    width = width_of(column)
     generator = np.random.default_rng(0)
     fired: dict[Plane, Mask] = {}
     counts = np.where(column == 1, 0, len(column))  # of the neurons that cover each row
@@ -99,7 +101,7 @@ def _cover(column: Column, max_weight: int, max_planes: int) -> list[Plane]:
         if len(fired) > SPARE * max_planes:
             raise OutOfBounds
         weights = _grown(left, column == 0, min(max_weight, MAX_GROWN_WEIGHT), generator)
-        sums = _sums(weights[None])[:, 0]
+        sums = row_sums(weights)
         plane = Plane(tuple(weights.tolist()), -int(sums[column == 0].max()))
         fires = (sums + plane.bias > 0) & (column == 1)
         if width <= MAX_LIGHTENED_INPUTS:
@@ -115,7 +117,7 @@ def _cover(column: Column, max_weight: int, max_planes: int) -> list[Plane]:
 
 def _grown(ones: Mask, zeros: Mask, max_weight: int, generator: np.random.Generator) -> Weights:
     """Weights that put many of the ones above every zero, climbing from those that single out one."""
-    width = len(ones).bit_length() - 1
+    width = width_of(ones)
     weights: Weights = (2 * numbered_rows([ones.argmax()], width)[0] - 1) * min(FIRST_WEIGHT, max_weight)
     one_rows, zero_rows = np.flatnonzero(ones), np.flatnonzero(zeros)
     best, failures = 0, 0
@@ -123,16 +125,8 @@ def _grown(ones: Mask, zeros: Mask, max_weight: int, generator: np.random.Genera
         noise = generator.integers(-NOISE, NOISE + 1, (RANDOM_MOVES, width))
         one_input = [np.diag(change) for change in (-weights, -weights // 2, weights // 2)]
         tried = (weights + np.vstack([*one_input, noise, 0 * weights])).clip(-max_weight, max_weight)
-        sums = _sums(tried)
+        sums = row_sums(tried.T.astype(np.int16))
         covered = (sums[one_rows] > sums[zero_rows].max(axis=0)).sum(axis=0, dtype=np.int16)
         failures = 0 if covered.max() > best else failures + 1
         weights, best = tried[covered.argmax()], covered.max()  # on a tie, a move that drops an input
     return weights
-
-
-def _sums(weights: Weights) -> NDArray[np.int16]:
-    """By row and set of weights. A matrix product would start threads that cost more than they save."""
-    sums = np.zeros((1, len(weights)), np.int16)
-    for weight in weights.T[::-1].astype(np.int16):
-        sums = np.vstack([sums, sums + weight])
-    return sums

@@ -37,6 +37,11 @@ def combined(terms: Terms, constant: int = 0) -> Form:
     return Form(tuple(sorted([edge for edge in totals.items() if edge[1]])), constant)
 
 
+def flipping(first: int, steps: Sequence[Form]) -> Form:
+    """The bit that starts as `first`, and flips at each step. No step is 1 before the one ahead of it."""
+    return combined([(-1 if at % 2 else 1, step) for at, step in enumerate(steps)]).negated_if(first)
+
+
 class FormBuilder:
     """Makes neurons, sharing equal ones. Those that no output needs are left out in the end."""
 
@@ -72,8 +77,7 @@ class FormBuilder:
         """The bit that starts as `first`, and flips as the sum reaches each of `changes`."""
         if len(changes) > self.bounds.fanin:
             raise OutOfBounds
-        steps = [(-1 if at % 2 else 1, self.at_least(value, terms)) for at, value in enumerate(changes)]
-        return combined(steps).negated_if(first)
+        return flipping(first, [self.at_least(value, terms) for value in changes])
 
     def _neuron(self, total: Form, threshold: int) -> Form:
         if not total.edges:

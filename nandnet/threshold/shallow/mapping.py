@@ -1,110 +1,99 @@
-"""Circuits with sums inside: each sum is built whole, and the logic around it takes a layer for each step."""
+"""A shallow first network: a form for each node that is needed, as cheap as the depth allows."""
 
 from __future__ import annotations
 
-from graphlib import CycleError, TopologicalSorter
-from heapq import heapify, heappop, heappush
+from collections.abc import Callable, Iterator
+from functools import partial
+from math import inf
 
-from nandnet.bits.adders import Arithmetic
-from nandnet.bits.cuts import Cut, cone_of, table_over
-from nandnet.bits.program import AND, LEAF, is_negated, literal_of, node_of
-from nandnet.threshold.shallow.addition import digits
-from nandnet.threshold.shallow.cover import MAX_FEW_INPUTS, few_stairs
-from nandnet.threshold.shallow.forms import ZERO, Form, FormBuilder, OutOfBounds
-from nandnet.threshold.shallow.words import Word, word_ending_in
+from nandnet.bits.program import AND, BitBuilder, is_negated, literal_of, node_of
+from nandnet.bits.sweep import sweeping_builder
+from nandnet.ir.circuit import Circuit
+from nandnet.ir.objective import Objective
+from nandnet.passes.encoding import to_program
+from nandnet.threshold.draft import Bounds
+from nandnet.threshold.gates import GateBuilder
+from nandnet.threshold.shallow.cuts import Choices, CutForm
 
-MAX_CONJUNCTS = 32
+MAX_MAPPED = 30_000  # operations
+TERMS_TRIED = (8, 2)  # the most neurons in a sum: long sums save levels, and short ones are easier to prove
+RELAXED = 1.5  # times the least depth, in case that takes too many neurons or cannot be proved
+PASSES = 4
 
 
-class Mapping:
-    """Which word, wide AND or small function makes each node that the outputs need."""
+class AndsOnly(BitBuilder):
+    """A builder that spells XOR in ANDs, each of which is one neuron under any bounds."""
 
-    def __init__(self, found: Arithmetic, fanin: int) -> None:
-        self._nodes, self._outputs = found.program.nodes, found.program.outputs
-        self._conjuncts: dict[
-            int, set[int]
-        ] = {}  # for each literal that is best made as an AND, its operands
-        self._leaves: dict[int, list[int]] = {}
-        self._choose_logic(found.cuts, fanin)
-        self.words: dict[int, Word] = {}  # by the nodes that are their digits
-        self._reads: dict[int, list[int]] = {}
-        latest_first = [-node_of(literal) for literal in self._outputs]
-        heapify(latest_first)
-        while latest_first:
-            node = -heappop(latest_first)
-            if node not in self._reads and self._nodes[node][0] != LEAF:
-                if node not in self.words and (node in found.parities or found.is_full_carry(node)):
-                    self._claim(word_ending_in(node, found))
-                self._reads[node] = self._sources(node)
-                for source in self._reads[node]:
-                    heappush(latest_first, -source)
+    def xor(self, a: int, b: int) -> int:
+        return self._plain_and(self._plain_and(a, b) ^ 1, self._plain_and(a ^ 1, b ^ 1) ^ 1)
 
-    def _sources(self, node: int) -> list[int]:
-        return list(self.words[node].weights) if node in self.words else self._leaves[node]
+    def _plain_and(self, a: int, b: int) -> int:
+        return self._share((AND, min(a, b), max(a, b)))  # `and_` would see the XOR again
 
-    def _choose_logic(self, all_cuts: list[list[Cut]], fanin: int) -> None:
-        """For each node, the leaves that are ready soonest."""
-        levels: list[int] = []
-        for node, cuts in enumerate(all_cuts):
-            kind, a, b = self._nodes[node]
-            options = [sorted(cut) for cut in cuts[1:] if len(cut) <= min(fanin, MAX_FEW_INPUTS)]
-            if kind == AND:
-                both = self._conjuncts.get(a, {a}) | self._conjuncts.get(b, {b})
-                both = both if len(both) <= min(fanin, MAX_CONJUNCTS) else {a, b}
-                options.insert(0, sorted(map(node_of, both)))
-            leaves = min(options, key=lambda option: max(levels[leaf] for leaf in option), default=[])
-            if kind == AND and leaves is options[0]:
-                self._conjuncts[literal_of(node)] = both
-            self._leaves[node] = leaves
-            levels.append(1 + max([levels[leaf] for leaf in leaves], default=-1))
 
-    def _claim(self, word: Word) -> None:
-        """Let the word make its digits, except those that its own terms need."""
-        if len(word.weights) > MAX_FEW_INPUTS:
-            nodes = {node_of(digit) for digit in word.digits}
-            if (lowest := node_of(word.digits[0])) != node_of(word.digits[-1]) and self._is_quick(
-                lowest, word
-            ):
-                nodes.discard(lowest)  # as a staircase of its few leaves, it is ready a layer sooner
-            for node in nodes - cone_of(self._nodes, word.weights, earliest=min(nodes)):
-                if node not in self.words or len(self.words[node].digits) < len(word.digits):
-                    self.words[node] = word
+def mappings(
+    circuit: Circuit, bounds: Bounds, objective: Objective
+) -> Iterator[Callable[[GateBuilder], list[int]]]:
+    """Ways to build the circuit at the depths that are worth trying. Each returns the outputs' literals."""
+    program = to_program(circuit)
+    if len(program.operations) > MAX_MAPPED:
+        return
+    for logic in (sweeping_builder(program.input_count), AndsOnly(program.input_count)):
+        program = logic.finish(logic.embed(program, logic.inputs))
+    for max_terms in TERMS_TRIED:
+        choices = Choices(program, bounds, max_terms)
+        least = max([choices.levels[node_of(literal)] for literal in choices.outputs], default=0)
+        limit = max(least, objective.max_depth or RELAXED * least)
+        depths = {min(limit, round(RELAXED * least)), least}
+        if objective.minimize == "neurons" and not objective.layered:
+            depths = {limit}
+        yield from (partial(_mapped, choices, depth) for depth in sorted(depths))
 
-    def _is_quick(self, node: int, word: Word) -> bool:
-        is_output = node in map(node_of, self._outputs)
-        return not is_output and set(self._leaves.get(node, ())) <= word.weights.keys()
 
-    def output_forms(self, builder: FormBuilder) -> list[Form]:
-        forms = dict(enumerate([ZERO, *builder.inputs]))
-        reads = {node: self._sources(node) for node in self._reads}
-        outputs = set(map(node_of, self._outputs))
-        inner = {source for sources in reads.values() for source in sources}
-        try:
-            order = list(TopologicalSorter(reads).static_order())
-        except CycleError:  # two words that each read a digit of the other
-            raise OutOfBounds from None
+def _mapped(choices: Choices, depth: float, builder: GateBuilder) -> list[int]:
+    """A node's value is a sum of signals and a constant, which each of its readers takes in."""
+    sums = {node: ([(node, 1)], 0) for node in range(choices.input_count)}
+    for node, form in sorted(_cover(choices, depth).items()):
+        edges = []
+        for sign, term in form.terms:
+            read = [(sums[form.leaves[at]], weight) for at, weight in term.weights.items()]
+            sources = [(literal_of(s), w * weight) for (parts, _), weight in read for s, w in parts]
+            bias = term.bias + sum(constant * weight for (_, constant), weight in read)
+            edges.append((node_of(builder.at_least(1 - bias, sources)), sign))
+        sums[node] = edges, form.constant
+    return [literal_of(sums[node_of(x)][0][0][0], is_negated(x)) for x in choices.outputs]
 
-        def form_of(literal: int) -> Form:
-            return forms[node_of(literal)].negated_if(is_negated(literal))
 
-        for node in order:
-            if node in forms:
-                continue
-            if word := self.words.get(node):
-                wanted = {
-                    place: digit
-                    for place, digit in enumerate(word.digits)
-                    if node_of(digit) in reads and self.words.get(node_of(digit)) is word
-                }
-                terms = [(weight, forms[source]) for source, weight in word.weights.items()]
-                is_final = node in outputs and node not in inner
-                made = digits(builder, terms, word.constant, list(wanted), is_final)
-                for digit, form in zip(wanted.values(), made, strict=True):
-                    forms[node_of(digit)] = form.negated_if(is_negated(digit))
-            elif literals := self._conjuncts.get(literal_of(node)):
-                forms[node] = builder.at_least(len(literals), [(1, form_of(x)) for x in sorted(literals)])
-            else:
-                table = table_over(self._nodes, node, reads[node])
-                column = tuple([table >> row & 1 for row in range(1 << len(reads[node]))])
-                forms[node] = few_stairs(builder, column, [forms[leaf] for leaf in reads[node]])
-        return list(map(form_of, self._outputs))
+def _cover(choices: Choices, depth: float) -> dict[int, CutForm]:
+    """Start from the earliest forms. Each pass takes cheaper ones where the last left time to spare."""
+    first, count = choices.input_count, len(choices.forms)
+    chosen = {node: choices.forms[node][0] for node in range(first, count)}
+    fanouts = [float(fanout) for fanout in choices.fanouts]
+    for _ in range(PASSES):
+        required, readers = _demands(choices, chosen, depth)
+        fanouts = [(old + 2 * max(new, 1)) / 3 for old, new in zip(fanouts, readers, strict=True)]
+        levels, shares = [0] * count, [0.0] * count
+        for node in chosen:
+            best = inf
+            for form in choices.forms[node]:
+                cost = form.cost + sum([shares[leaf] for leaf in form.leaves])
+                if cost < best:
+                    level = 1 + max([levels[leaf] for leaf in form.leaves], default=0)
+                    if level <= required[node]:
+                        best, levels[node], chosen[node] = cost, level, form
+            shares[node] = best / fanouts[node]
+    _, readers = _demands(choices, chosen, depth)
+    return {node: form for node, form in chosen.items() if readers[node]}
+
+
+def _demands(choices: Choices, chosen: dict[int, CutForm], depth: float) -> tuple[list[float], list[int]]:
+    """The latest level that each node may have, and how many chosen forms and outputs read it."""
+    required, readers = [inf] * len(choices.forms), [0] * len(choices.forms)
+    for node in map(node_of, choices.outputs):
+        required[node] = depth
+        readers[node] += 1
+    for node, form in reversed(chosen.items()):
+        for leaf in form.leaves if readers[node] else ():
+            required[leaf] = min(required[leaf], required[node] - 1)
+            readers[leaf] += 1
+    return required, readers

@@ -17,7 +17,7 @@ from nandnet.bits.patterns import Patterns
 from nandnet.bits.program import BitProgram, is_negated, literal_of, node_of
 from nandnet.bits.weighted_sum import Term
 from nandnet.threshold.shallow.addition import digits
-from nandnet.threshold.shallow.forms import Form, FormBuilder, OutOfBounds, combined
+from nandnet.threshold.shallow.forms import Form, FormBuilder, OutOfBounds, flipping
 
 ROWS = 16_384
 ONES = (1 << ROWS) - 1
@@ -186,8 +186,7 @@ def output_forms(builder: FormBuilder, terms: list[Term], stairs: list[Stairs]) 
     for output, (first, steps) in enumerate(stairs):
         if output not in places and not steps[builder.bounds.fanin :]:
             with suppress(OutOfBounds):
-                signed = [(-1 if at % 2 else 1, reaches(value)) for at, value in enumerate(steps)]
-                forms[output] = builder.single(combined(signed).negated_if(first))
+                forms[output] = builder.single(flipping(first, list(map(reaches, steps))))
     return forms
 
 

@@ -1,4 +1,4 @@
-"""A small truth table as one layer of neurons: a single one, or several whose values add up to it.
+"""Small truth tables, and each as one layer of neurons: a single one, or several whose values add up to it.
 
 Such a sum needs no neuron of its own, since its readers can read its terms. Tables are ints over
 MAX_LEAVES variables, of which the first is the low bit of a row's number.
@@ -6,12 +6,14 @@ MAX_LEAVES variables, of which the first is the low bit of a row's number.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import lru_cache, reduce
 from itertools import pairwise
 from operator import xor
 
 import numpy as np
 
+from nandnet.bits.program import is_negated
 from nandnet.bits.tables import numbered_rows
 from nandnet.threshold.draft import Unit, unit
 from nandnet.threshold.separation import Plane, find_plane
@@ -34,6 +36,30 @@ def halves(table: int, place: int) -> tuple[int, int]:
     return low | low << shift, high | high >> shift
 
 
+def with_variable_at(table: int, old: int, new: int) -> int:
+    low, high = halves(table, old)
+    return low & ~VARIABLES[new] | high & VARIABLES[new]
+
+
+def widened(table: int, leaves: tuple[int, ...], wider: tuple[int, ...], literal: int) -> int:
+    """A literal's table over more leaves, from its node's table over some of them. Both are in order."""
+    table = _spread(table, tuple(map(wider.index, leaves)))
+    return table ^ ONES if is_negated(literal) else table
+
+
+@lru_cache(MAX_CACHED)
+def _spread(table: int, places: tuple[int, ...]) -> int:
+    for old, new in reversed(list(enumerate(places))):
+        table = with_variable_at(table, old, new)
+    return table
+
+
+@lru_cache(MAX_CACHED)
+def is_parity(table: int, places: Sequence[int]) -> bool:
+    """Whether it is the XOR of these variables, or its negation."""
+    return table ^ reduce(xor, [VARIABLES[place] for place in places]) in (0, ONES)
+
+
 @lru_cache(MAX_CACHED)
 def support(table: int) -> tuple[int, ...]:
     """The variables that matter."""
@@ -46,7 +72,7 @@ def terms_of(table: int) -> Terms | None:
     if one_neuron(table):
         return ((1, table),) if table else ()
     places = support(table)
-    if table ^ reduce(xor, [VARIABLES[place] for place in places]) in (0, ONES):
+    if is_parity(table, places):
         return _parity_terms(places, is_even=table & 1 == 1)
     # Either half of a split, ANDed with the variable, has as many terms as the half itself.
     place = min(places, key=lambda place: sum(1 << len(support(half)) for half in halves(table, place)))

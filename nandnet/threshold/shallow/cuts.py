@@ -8,10 +8,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from nandnet.bits.program import BitProgram, is_negated, literal_of, node_of
-from nandnet.threshold import forms
+from nandnet.threshold import tables
 from nandnet.threshold.draft import Bounds, Unit, unit
-from nandnet.threshold.forms import MAX_CACHED, ONES, VARIABLES
 from nandnet.threshold.merging import merged, split
+from nandnet.threshold.tables import MAX_CACHED, ONES, VARIABLES, widened
 
 MAX_EARLIEST, MAX_CHEAPEST = 4, 3  # the cuts that a node hands on to its readers
 MAX_TRIED = 16
@@ -26,7 +26,7 @@ class Cut(NamedTuple):
     table: int
 
 
-class Form(NamedTuple):
+class CutForm(NamedTuple):
     """A node's value as a constant plus or minus some neurons, which read the leaves by their places."""
 
     leaves: tuple[int, ...]
@@ -45,11 +45,11 @@ class Form(NamedTuple):
         ]
 
 
-def form_of(units: Terms, constant: int = 0) -> Form:
+def form_of(units: Terms, constant: int = 0) -> CutForm:
     leaves = sorted({source for _, each in units for source in each.weights})
     place = {leaf: at for at, leaf in enumerate(leaves)}
     terms = [(sign, unit([(place[s], w) for s, w in u.weights.items()], u.bias)) for sign, u in units]
-    return Form(tuple(leaves), tuple(terms), constant)
+    return CutForm(tuple(leaves), tuple(terms), constant)
 
 
 class Choices:
@@ -61,7 +61,7 @@ class Choices:
     def __init__(self, program: BitProgram, bounds: Bounds, max_terms: int) -> None:
         self._bounds, self._max_terms = bounds, max(1, min(max_terms, bounds.fanin // 2))
         self.input_count = count = program.input_count
-        self.forms: list[list[Form]] = [[] for _ in range(count)]
+        self.forms: list[list[CutForm]] = [[] for _ in range(count)]
         self.levels = [0] * count  # the earliest layer that holds a node's terms
         self.fanouts = [1] * count
         self._widths = [1] * count  # no form of a node has more terms
@@ -77,22 +77,20 @@ class Choices:
 
     def _add_and(self, left: int, a: int, right: int, b: int, fanout: int) -> int:
         """The node for the AND of two nodes, each with the sign of its old literal."""
-        flips = [ONES if is_negated(literal) else 0 for literal in (a, b)]
         pairs = {
             leaves: (p, q)
             for p in self._cuts[left]
             for q in self._cuts[right]
-            if len(leaves := frozenset(p.leaves + q.leaves)) <= forms.MAX_LEAVES
+            if len(leaves := frozenset(p.leaves + q.leaves)) <= tables.MAX_LEAVES
         }
         tried = sorted(pairs, key=lambda leaves: (max([self.levels[leaf] for leaf in leaves]), len(leaves)))
         found, formless = {}, []
         for leaves in [*tried[:MAX_TRIED], *sorted(tried[MAX_TRIED:], key=len)[: MAX_TRIED // 2]]:
             ordered, (p, q) = tuple(sorted(leaves)), pairs[leaves]
-            x = _moved(p.table, tuple(map(ordered.index, p.leaves))) ^ flips[0]
-            y = _moved(q.table, tuple(map(ordered.index, q.leaves))) ^ flips[1]
+            x, y = widened(p.table, p.leaves, ordered, a), widened(q.table, q.leaves, ordered, b)
             if shape := _shape(x & y, self._bounds.weight, self._max_terms):
                 places, table, terms, constant = shape
-                form = Form(tuple([ordered[place] for place in places]), terms, constant)
+                form = CutForm(tuple([ordered[place] for place in places]), terms, constant)
                 if self._fits(form):
                     found[Cut(form.leaves, table)] = form
             else:
@@ -102,7 +100,7 @@ class Choices:
             self._cuts[node] += formless[:1]
         return node
 
-    def _add_best(self, found: dict[Cut, Form], fanout: int) -> int:
+    def _add_best(self, found: dict[Cut, CutForm], fanout: int) -> int:
         """A node with these forms and wider ones, which hands on its earliest and its cheapest cuts."""
         scores = {cut: self._score(form) for cut, form in found.items()}
         earliest = sorted(found, key=lambda cut: (scores[cut][0], len(cut.leaves), scores[cut][1]))
@@ -112,7 +110,7 @@ class Choices:
         simplest = sorted(narrow, key=lambda form: (len(form.terms), self._score(form)))[:MAX_WIDENED]
         narrowest = sorted(narrow, key=lambda form: len(form.leaves))[:MAX_NARROW_WIDENED]
         simplest += [form for form in narrowest if form not in simplest]
-        wide = [new for form in simplest for new in self._widened(form)]
+        wide = [new for form in simplest for new in self._grown(form)]
         node = self._add(narrow + wide, fanout)
         self._cuts[node] = [*kept, Cut((node,), VARIABLES[0])]
         return node
@@ -125,7 +123,7 @@ class Choices:
         singles = [form for form in self.forms[node] if len(form.terms) == 1]
         return self._add([*singles, form_of([(1, unit([(node, 1)], 0))])], 1)
 
-    def _add(self, options: list[Form], fanout: int) -> int:
+    def _add(self, options: list[CutForm], fanout: int) -> int:
         options.sort(key=self._score)
         level, cost = self._score(options[0])
         width = max(len(options[0].terms), 1)
@@ -136,14 +134,14 @@ class Choices:
         self._shares.append(cost / fanout)
         return len(self.forms) - 1
 
-    def _score(self, form: Form) -> tuple[int, float]:
+    def _score(self, form: CutForm) -> tuple[int, float]:
         level = 1 + max([self.levels[leaf] for leaf in form.leaves], default=0)
         return level, form.cost + sum([self._shares[leaf] for leaf in form.leaves])
 
-    def _fits(self, form: Form) -> bool:
+    def _fits(self, form: CutForm) -> bool:
         return sum([self._widths[leaf] for leaf in form.leaves]) <= self._bounds.fanin
 
-    def _widened(self, form: Form) -> Iterator[Form]:
+    def _grown(self, form: CutForm) -> Iterator[CutForm]:
         """The form with its latest leaves merged into it, for as long as that makes it earlier."""
         while form.leaves:
             level = max([self.levels[leaf] for leaf in form.leaves])
@@ -178,7 +176,7 @@ class Choices:
 
     def _in_blocks(self, units: Terms, leaf: int, inner: Unit) -> Terms | None:
         """Where a chain has outgrown the bounds, its early sources become a block beside it."""
-        if len(inner.weights) < min(forms.MAX_LEAVES, self._bounds.fanin, self._bounds.weight):
+        if len(inner.weights) < min(tables.MAX_LEAVES, self._bounds.fanin, self._bounds.weight):
             return None
         early = {source for source in inner.weights if self.levels[source] < self.levels[leaf] - 1}
         shorter = split(inner, early, self._block) if len(early) > 2 else None
@@ -191,33 +189,20 @@ class Choices:
 
 
 @lru_cache(MAX_CACHED)
-def _moved(table: int, places: tuple[int, ...]) -> int:
-    """The same function with its variables at these places, which are in order."""
-    for old, new in reversed(list(enumerate(places))):
-        table = _with_variable_at(table, old, new)
-    return table
-
-
-def _with_variable_at(table: int, old: int, new: int) -> int:
-    low, high = forms.halves(table, old)
-    return low & ~VARIABLES[new] | high & VARIABLES[new]
-
-
-@lru_cache(MAX_CACHED)
 def _shape(table: int, max_weight: int, max_terms: int) -> tuple[tuple[int, ...], int, Terms, int] | None:
     """The places that matter, and over those alone: the table, and its form's terms and constant."""
-    places = forms.support(table)
+    places = tables.support(table)
     for new, old in enumerate(places):
-        table = _with_variable_at(table, old, new)
-    terms, constant = forms.terms_of(table), 0
-    if not forms.one_neuron(table):
-        opposite = forms.terms_of(table ^ ONES)
+        table = tables.with_variable_at(table, old, new)
+    terms, constant = tables.terms_of(table), 0
+    if not tables.one_neuron(table):
+        opposite = tables.terms_of(table ^ ONES)
         if opposite and (not terms or len(opposite) < len(terms)):
             terms, constant = tuple([(-sign, term) for sign, term in opposite]), 1
     elif not terms:
         terms = ((1, table),)  # even the constant 0 is a neuron here
     if not terms or len(terms) > max_terms:
         return None
-    bounds = Bounds(forms.MAX_LEAVES, max_weight)
-    units = [(sign, one) for sign, term in terms if (one := forms.one_neuron(term)) and bounds.allow(one)]
+    bounds = Bounds(tables.MAX_LEAVES, max_weight)
+    units = [(sign, one) for sign, term in terms if (one := tables.one_neuron(term)) and bounds.allow(one)]
     return (places, table, units, constant) if len(units) == len(terms) else None

@@ -18,9 +18,9 @@ from nandnet.proof.miter import Miter
 from nandnet.proof.ports import pair_as_they_stand
 from nandnet.threshold.draft import Draft
 from nandnet.threshold.job import MIN_RESTRUCTURED, Job, engine
-from nandnet.threshold.levels import ShallowSearch
-from nandnet.threshold.mapping import mappings
-from nandnet.threshold.shallow import constructions, wider_two_layers
+from nandnet.threshold.shallow.constructions import constructions, wider_two_layers
+from nandnet.threshold.shallow.levels import ShallowSearch
+from nandnet.threshold.shallow.mapping import mappings
 
 RAISED_FANIN = 256  # the default rises to this where one weighted sum then gives two layers
 ANY_FANIN = 1 << 12  # enough for a hidden neuron on every row of a table

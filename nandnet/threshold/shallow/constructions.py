@@ -12,9 +12,9 @@ from nandnet.ir.circuit import Circuit
 from nandnet.passes.encoding import to_program
 from nandnet.threshold.draft import Bounds, Draft
 from nandnet.threshold.shallow import one_sum
+from nandnet.threshold.shallow.arithmetic import WordMapping
 from nandnet.threshold.shallow.cover import two_layers
 from nandnet.threshold.shallow.forms import Form, FormBuilder, OutOfBounds
-from nandnet.threshold.shallow.mapping import Mapping
 
 MAX_COVERED_INPUTS = 12
 MAX_SIMULATED = 20_000_000  # inputs times operations
@@ -31,7 +31,7 @@ def constructions(circuit: Circuit, bounds: Bounds) -> list[Draft]:
     found = [summed, _from_table(circuit, builder)]
     is_flat = None not in summed and builder.cost(filter(None, summed))[0] <= 2
     if not is_flat and len(program.operations) <= MAX_MAPPED:
-        mapping = Mapping(Arithmetic(program, Effort()), bounds.fanin)
+        mapping = WordMapping(Arithmetic(program, Effort()), bounds.fanin)
         if mapping.words or any(summed):
             with suppress(OutOfBounds):
                 found.append(mapping.output_forms(builder))

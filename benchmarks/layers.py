@@ -54,6 +54,7 @@ CASES = {
     **built_in("adder:64"),
     **built_in("comparator:32"),
     **built_in("multiplier:12"),
+    **built_in("multiplier:16", 6),
     "subtractor:32": Case(words(lambda a, b: (a - b) % 2**32, a=32, b=32)),
     "majority:51": Case(words(lambda x: x.bit_count() > 25, x=51)),
     "sum:4x8": Case(words(lambda a, b, c, d: a + b + c + d, **dict.fromkeys("abcd", 8))),

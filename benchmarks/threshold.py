@@ -15,6 +15,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 from statistics import geometric_mean
 from typing import NamedTuple
@@ -194,18 +195,27 @@ def epfl(folder: Path) -> None:
     compare("EPFL", list(map(circuit_file, EPFL)), folder)
 
 
+@cache
+def default_seconds(name: str, folder: Path) -> float:
+    command = [*NANDNET, "compile", circuit_file(name), "--basis", "threshold", "-o", folder / "wide.json"]
+    return run_process(command)[0]
+
+
 def against_depths(title: str, options: Callable[[int], tuple[object, ...]], folder: Path) -> list[float]:
     """Print a table, and return the geometric means of the ratios to ABC in neurons and in depth."""
-    print_header(title, "ABC", "neurons", "ratio", "ABC's depth", "depth", "ratio", "seconds")
-    ratios = []
+    print_header(title, "ABC", "neurons", "ratio", "ABC's depth", "depth", "ratio", "seconds", "default's")
+    ratios, slowest = [], 0.0
     for name, (neurons, depth) in DEPTHS.items():
         result = compiled(circuit_file(name), folder / "shallow.json", *options(depth))
         larger, deeper = result.neurons / neurons, result.depth / depth
         ratios.append((larger, deeper))
-        print_row(name, neurons, result.neurons, larger, depth, result.depth, deeper, result.seconds)
+        times = result.seconds, default_seconds(name, folder)
+        slowest = max(slowest, times[0] / times[1])
+        print_row(name, neurons, result.neurons, larger, depth, result.depth, deeper, *times)
     means = [geometric_mean(column) for column in zip(*ratios, strict=True)]
-    print_row("geometric mean", "", "", means[0], "", "", means[1], "")
+    print_row("geometric mean", "", "", means[0], "", "", means[1], "", "")
     print()
+    print_target("each at most twice the default search's time", slowest, slowest <= 2)
     return means
 
 

@@ -43,7 +43,7 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
                 os.remove(self._cache_file._index_path)
 
 
-def cached_jit(function: Callable[..., Any], what: str, other_source: str = "", **options: Any) -> Any:
+def cached_jit(function: Callable[..., Any], what: str, other_source: str = "", /, **options: Any) -> Any:
     """On a cache miss, the user hears that `what` is being compiled.
 
     numba watches the function's own file. `other_source` is code from elsewhere that it calls.

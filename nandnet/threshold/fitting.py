@@ -62,7 +62,7 @@ def fit(problem: Problem) -> tuple[Integers, int]:
     signs, wrong = np.empty(len(logic.total), np.int8), np.empty(len(logic.total), np.int8)
     everything, needed = np.empty(len(logic.values), np.int8), np.empty(len(logic.values), np.int8)
     everything.fill(1)
-    chunk, simulated, held = 0, 1, np.int64(0)  # for a plain 0, numba would compile `add_rows` twice
+    chunk, simulated, held = 0, 1, int(np.int64(0))  # for a literal 0, numba would compile `add_rows` twice
     simulate(logic, patterns[chunk], everything)
     mark_signs(logic, problem.roots, problem.waiver, signs)
     held = add_rows(program, held, logic.values, divisors, signs, signs)

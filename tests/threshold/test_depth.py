@@ -47,8 +47,20 @@ def test_a_long_carry_chain_is_cut_into_blocks():
     assert nandnet.verify("adder:48", network)
 
 
-def test_a_loose_depth_costs_no_neurons():
-    assert len(searched("adder:3", max_depth=50).neurons) <= len(searched("adder:3").neurons)
+@pytest.mark.parametrize("source", ["adder:3", "mux:4", "parity:7", "comparator:3"])
+def test_a_depth_that_the_default_meets_costs_no_neurons(source, monkeypatch):
+    monkeypatch.setattr("nandnet.threshold.shallow.choosing.MIN_RESTRUCTURED", 0)  # as for a large circuit
+    monkeypatch.setattr("nandnet.threshold.job.MAX_RESTRUCTURED", 0)
+    default = searched(source)
+    assert len(searched(source, max_depth=default.depth).neurons) <= len(default.neurons)
+
+
+@pytest.mark.parametrize("is_layered", [False, True])
+def test_a_shallow_network_is_not_proved_again(is_layered, monkeypatch):
+    monkeypatch.delattr("nandnet.jobs.compiler.check_compiled")
+    network = threshold("adder:6", optimize=0, minimize="depth", layered=is_layered)
+    assert network.check.status == "equivalent"
+    assert naive.columns(network) == naive.columns(nandnet.load("adder:6"))
 
 
 def test_a_depth_out_of_reach_gives_the_shallowest_found():

@@ -199,8 +199,11 @@ def test_repetition_is_not_scanned_again_from_each_place(format, text):
     assert refusal(text, format).position is not None
 
 
-def test_pass_through_neurons_count_against_the_limit():
-    size = len(nandnet.compile("adder:8", optimize=0, layered=True).neurons)
-    nandnet.compile("adder:8", optimize=0, layered=True, max_gates=size)
+@pytest.mark.parametrize("basis", ["nand", "threshold"])
+def test_pass_through_neurons_count_against_the_limit(basis):
+    options = {"optimize": 0, "layered": True, "basis": basis}
+    source = nandnet.load("adder:8")
+    size = len(nandnet.compile(source, **options).neurons)
+    nandnet.compile(source, **options, max_gates=size)
     with pytest.raises(LimitError, match=f"this has {size} neurons"):
-        nandnet.compile("adder:8", optimize=0, layered=True, max_gates=size - 1)
+        nandnet.compile(source, **options, max_gates=size - 1)

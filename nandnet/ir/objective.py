@@ -7,6 +7,7 @@ from numbers import Integral
 from typing import Literal
 
 from nandnet.base.errors import NandnetError
+from nandnet.base.limits import MAX_GATES
 
 Basis = Literal["nand", "nor", "threshold"]
 Measure = Literal["neurons", "depth"]
@@ -26,6 +27,7 @@ class Objective:
     max_depth: int | None = None
     minimize: Measure = "neurons"
     layered: bool = False  # so that the size includes the neurons that pass a value on
+    max_layered: int = MAX_GATES  # the limit on that size
 
     def __post_init__(self) -> None:
         for what, bound, least in (

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Literal, Unpack
 
-from nandnet.base.errors import CheckError, LimitError, NandnetError
+from nandnet.base.errors import CheckError, NandnetError
 from nandnet.base.notebook import ShownAsPrinted
 from nandnet.base.options import Option, declared, settled
 from nandnet.base.text import columns
@@ -18,7 +18,7 @@ from nandnet.ir.objective import Basis, Measure, Objective
 from nandnet.ir.verdict import Verdict
 from nandnet.jobs.unproved import warn_if_unproved
 from nandnet.passes.duality import dual, nors_from_dual
-from nandnet.passes.layering import layered, layered_size
+from nandnet.passes.layering import layered
 from nandnet.passes.lowering import keep_nands, lower
 from nandnet.passes.perceptrons import merge_parallel_edges, nands_to_perceptrons, steps_to_perceptrons
 from nandnet.passes.rewrite import without_wires
@@ -101,9 +101,10 @@ def run_stages(source: Circuit | Network, options: CompileOptions) -> Stages:
         nands = perceptrons.to_circuit()  # in which every gate has its neuron's name
     is_threshold = objective is not None and objective.basis == "threshold"
     if options["layered"] and not is_threshold:  # that search layers its own, and may have proved it too
-        perceptrons = _in_layers(perceptrons, options["max_gates"])
-    known = perceptrons.check if is_threshold and source is circuit else None
-    network = _checked(merge_parallel_edges(perceptrons), source, options["max_depth"], known)
+        perceptrons = layered(perceptrons, options["max_gates"])
+    merged = merge_parallel_edges(perceptrons)
+    is_as_searched = is_threshold and source is circuit and merged.neurons == perceptrons.neurons
+    network = _checked(merged, source, options["max_depth"], perceptrons.check if is_as_searched else None)
     return Stages(circuit, nands, perceptrons, network, objective.effort if objective else None)
 
 
@@ -121,7 +122,9 @@ def objective_for(source: Circuit | Network, options: CompileOptions) -> Objecti
             "a bound on weight applies to the threshold basis only", hint="add --basis threshold"
         )
     shape = options["max_fanin"], options["max_weight"], options["max_depth"], options["minimize"]
-    objective = Objective(basis or "nand", 1 if effort is None else effort, *shape, options["layered"])
+    objective = Objective(
+        basis or "nand", 1 if effort is None else effort, *shape, options["layered"], options["max_gates"]
+    )
     if effort is not None or objective.minds_depth or (isinstance(source, Circuit) and source.dont_cares):
         return objective
     return None if _is_kept_as_neurons(source, options) or _is_kept_as_gates(source, options) else objective
@@ -168,13 +171,6 @@ def _nands(circuit: Circuit, objective: Objective) -> NandGraph | Circuit:
     from nandnet.synthesis import best_nands
 
     return best_nands(circuit, objective)
-
-
-def _in_layers(network: Network, limit: int) -> Network:
-    if (size := layered_size(network)) > limit:
-        message = f"with its pass-through neurons, this has {size:,} neurons; the limit is {limit:,}"
-        raise LimitError(message, hint="--minimize depth needs fewer, and --max-gates raises the limit")
-    return layered(network)
 
 
 def _checked(

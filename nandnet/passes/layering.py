@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import accumulate
 
+from nandnet.base.errors import LimitError
+from nandnet.base.limits import MAX_GATES
 from nandnet.base.text import UniqueNames
 from nandnet.ir.network import Network, Neuron
 from nandnet.passes.rewrite import rewrite
@@ -62,15 +64,13 @@ def _spans(network: Network) -> list[range]:
     return [*map(range, network.levels, last_read)]
 
 
-def layered_size(network: Network) -> int:
-    """The neurons of `layered(network)`, counted without building any."""
-    *hidden, _ = layer_widths(rewrite(network, keep=range(len(network.inputs))))[1:]
-    return sum(hidden) + len(set(network.outputs))
-
-
-def layered(network: Network) -> Network:
+def layered(network: Network, max_neurons: int = MAX_GATES) -> Network:
     """The same function at the same depth, with the pass-through neurons as neurons of its own."""
-    *hidden, last = strict_layers(rewrite(network, keep=range(len(network.inputs))))
+    network = rewrite(network, keep=range(len(network.inputs)))
+    if (size := sum(layer_widths(network)[1:])) > max_neurons:
+        message = f"with its pass-through neurons, this has {size:,} neurons; the limit is {max_neurons:,}"
+        raise LimitError(message, hint="--minimize depth needs fewer, and --max-gates raises the limit")
+    *hidden, last = strict_layers(network)
     last = [*{neuron.name: neuron for neuron in last}.values()]  # an output may be listed twice
     first, fresh = len(network.inputs), UniqueNames([*network.names, *network.outputs])
     taken = {*network.inputs, *network.outputs}

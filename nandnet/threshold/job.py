@@ -87,7 +87,7 @@ class Job:
 
     def network(self, draft: Draft) -> Network:
         network = to_network(draft.copy(), self.circuit)  # naming negates neurons
-        return layered(network) if self.objective.layered else network
+        return layered(network, self.objective.max_layered) if self.objective.layered else network
 
     def fewest(self) -> list[Draft]:
         """The finished result of each effort, whatever its depth."""

@@ -119,3 +119,8 @@ def test_a_neuron_with_heavy_weights_is_added_up_by_digits(max_weight):
     assert_sound(network, source, max_weight=max_weight)
     assert len(network.neurons) <= 40
     assert len(set(naive.columns(network)["y"])) == 2
+
+
+def test_strict_layers_alone_give_xor_its_textbook_shape():
+    network = nandnet.compile("a ^ b", basis="threshold", layered=True)
+    assert (len(network.neurons), network.depth) == (3, 2)

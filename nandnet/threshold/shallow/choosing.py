@@ -60,7 +60,8 @@ class DepthChooser:
 
     def _constructions(self) -> list[Draft]:
         job, objective = self._job, self._objective
-        if not objective.minds_depth or (objective.effort == 0 and objective.max_depth is None):
+        may_help = objective.minds_depth or self._is_small  # strict layers favour a shallow network
+        if not may_help or (objective.effort == 0 and objective.max_depth is None):
             return []
         built = constructions(job.circuit, job.bounds)
         wants_two = objective.minimize == "depth" or objective.max_depth == 2

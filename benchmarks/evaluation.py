@@ -22,7 +22,7 @@ from nandnet.passes.encoding import to_program
 
 CIRCUITS = ["c880", "c6288", "c7552", "sin", "multiplier", "mem_ctrl"]
 PACKED_BYTES = 256 << 20  # of inputs and outputs: many times the cache
-WARM_UP_SECONDS = 4
+WARM_UP_SECONDS = 10  # by then, the largest circuit has repaid fusing
 RANDOM = np.random.default_rng(0)
 
 

@@ -38,6 +38,8 @@ DECLARATIONS = f"""
 declare <8 x i64> {TERNARY}(<8 x i64>, <8 x i64>, <8 x i64>, i32)
 declare void @llvm.prefetch.p0i8(i8*, i32, i32, i32)
 """
+# Otherwise LLVM spills registers to whatever stack it finds, where half of them may straddle cache lines.
+ALIGNED_STACK = f'nounwind alignstack({CACHE_LINE_BYTES}) "frame-pointer"="all"'
 
 _compiling = threading.Lock()
 _lines = "\n".join  # an f-string's braces cannot hold a backslash
@@ -173,7 +175,7 @@ def piece_ir(
         if node in writes:
             body += _store(f"%n{node}", "%base", writes[node])
     return f"""
-define void @piece{step}(i8* %slots) nounwind {{
+define void @piece{step}(i8* %slots) {ALIGNED_STACK} {{
 entry:
   br label %vector
 vector:

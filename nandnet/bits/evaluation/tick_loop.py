@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from nandnet.bits.evaluation.llvm import ONES, VECTOR, machine_code
+from nandnet.bits.evaluation.llvm import ALIGNED_STACK, ONES, VECTOR, machine_code
 from nandnet.bits.program import BitProgram
 
 # Takes the inputs, the state, which it updates, the room for the outputs, and the number of turns.
@@ -67,7 +67,8 @@ def tick_loop(
     )
     body = "\n".join(code.lines)
     engine = machine_code(f"""
-define void @loop(i8* noalias %inputs, i8* noalias %state, i8* noalias %outputs, i64 %turns) nounwind {{
+define void @loop(i8* noalias %inputs, i8* noalias %state, i8* noalias %outputs, i64 %turns)
+  {ALIGNED_STACK} {{
 entry:
   br label %step
 step:

@@ -36,6 +36,8 @@ def parse_number(text: str, position: Position | None = None) -> Number:
 
 def exact_number(value: object) -> Number:
     """Any kind of number as an int or a Fraction. A float stands for the decimal that it prints as."""
+    if type(value) is int:  # as nearly all are
+        return value
     if isinstance(value, Rational):
         return simplest(Fraction(int(value.numerator), int(value.denominator)))
     if isinstance(value, Real | Decimal):

@@ -6,7 +6,6 @@ callers. Kernels are only translated to LLVM's language, and all the rest is don
 
 from __future__ import annotations
 
-import hashlib
 import inspect
 from collections.abc import Callable
 from copy import copy
@@ -122,17 +121,16 @@ def entry_point(main: Callable[[Any, Any], None]) -> Callable[[Any, Any], None]:
     """The main kernel, made callable from Python threads. There can be only one."""
     if numba.config.DISABLE_JIT:
         raise NandnetError("the optimiser needs numba's compiler", hint="unset NUMBA_DISABLE_JIT, or use -O0")
-    # numba watches only the file of the cached function, but it also keys its cache on the closure.
-    sources = [Path(program.__file__), *sorted(Path(__file__).parent.glob("*.py"))]
-    version = int(hashlib.sha256(b"".join(map(Path.read_bytes, sources))).hexdigest()[:15], 16)
+    files = [Path(program.__file__), *sorted(Path(__file__).parent.glob("*.py"))]
     global _main
     _main = main  # not in the closure, where it would give each process a key of its own
 
-    def enter(first: Any, second: Any) -> int:
+    def enter(first: Any, second: Any) -> None:
         _main(first, second)
-        return version
 
-    compiled = cached_jit(enter, "the optimiser", nogil=True, **_OPTIONS)
+    compiled = cached_jit(
+        enter, "the optimiser", "".join(file.read_text("utf-8") for file in files), nogil=True, **_OPTIONS
+    )
     compiled.compile(_signature(main).args)
     compiled.disable_compile()
     return compiled  # type: ignore[no-any-return]

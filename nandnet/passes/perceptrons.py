@@ -16,8 +16,6 @@ With the bias 1, any one of them can, and that is a NOR.
 
 from __future__ import annotations
 
-from itertools import count, filterfalse
-
 from nandnet.base.text import UniqueNames
 from nandnet.ir.circuit import Circuit, Kind
 from nandnet.ir.function import BooleanFunction
@@ -62,6 +60,5 @@ def signal_names(function: BooleanFunction) -> list[str]:
     """A different name for every signal: the author's where there is one, else n1, n2, ..."""
     authors = UniqueNames()
     names = [name and authors.claim(name) for name in function.names]
-    taken = {*names, *function.outputs}
-    fresh = filterfalse(taken.__contains__, map("n{}".format, count(1)))
-    return [name or next(fresh) for name in names]
+    fresh = UniqueNames([*filter(None, names), *function.outputs])
+    return [name or fresh.numbered("n") for name in names]

@@ -17,7 +17,7 @@ from nandnet.bits.program import (
     is_negated,
     node_of,
 )
-from nandnet.bits.tables import full_table, row_numbers
+from nandnet.bits.tables import as_words, full_table, row_numbers
 from nandnet.ir.circuit import Circuit
 from nandnet.ir.nand import LOW, NandGraph
 from nandnet.passes.nand_builder import NandBuilder
@@ -78,8 +78,7 @@ def _decoded(
         goal = np.zeros((2, 1 << len(digits)), np.uint8)
         goal[0, patterns], goal[1, patterns] = column, 1
         if np.array_equal(goal[0, patterns], column):
-            packed = np.packbits(goal, axis=1, bitorder="little")
-            goals[table] = [int.from_bytes(row.tobytes(), "little") for row in packed]
+            goals[table] = as_words(goal.T)
     if not goals:
         return {}
     diagram = Diagram(range(len(digits))[::-1], steps)

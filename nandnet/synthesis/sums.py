@@ -20,7 +20,7 @@ from numpy.typing import NDArray
 
 from nandnet.base.linear_program import Constraints, minimise
 from nandnet.bits.program import is_negated, literal_of, negated_if, node_of
-from nandnet.bits.tables import full_table, input_tables
+from nandnet.bits.tables import as_columns, full_table, input_tables
 from nandnet.passes.nand_builder import NandBuilder
 from nandnet.synthesis.factoring import set_bits
 
@@ -56,8 +56,7 @@ def likely_sums(tables: Sequence[int], input_count: int, gates_to_beat: int) -> 
 
 
 def columns_of(tables: Sequence[int], input_count: int) -> Columns:
-    data = b"".join(table.to_bytes(1 << input_count - 3, "little") for table in tables)
-    return np.unpackbits(np.frombuffer(data, np.uint8), bitorder="little").reshape(-1, 1 << input_count)
+    return as_columns(tables, 1 << input_count).T
 
 
 def _support(columns: Columns) -> list[int]:

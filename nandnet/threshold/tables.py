@@ -14,7 +14,7 @@ from operator import xor
 import numpy as np
 
 from nandnet.bits.program import is_negated
-from nandnet.bits.tables import numbered_rows
+from nandnet.bits.tables import as_columns, numbered_rows
 from nandnet.threshold.draft import Unit, unit
 from nandnet.threshold.separation import Plane, find_plane
 
@@ -113,9 +113,7 @@ def one_neuron(table: int) -> Unit | None:
     places = sorted(pulls, key=lambda place: abs(pulls[place]))
     flipped = [place for place in places if pulls[place] < 0]
     rows = numbered_rows(range(1 << len(places)), len(places)) @ (1 << np.array(places))
-    cells = np.unpackbits(
-        np.frombuffer(table.to_bytes(len(ROWS) // 8, "little"), np.uint8), bitorder="little"
-    )
+    cells = as_columns([table], len(ROWS))[:, 0]
     plane = _plane(cells[rows ^ sum(1 << place for place in flipped)].tobytes())
     if plane is None:
         return None

@@ -11,6 +11,7 @@ from nandnet.base.errors import LimitError, NandnetError
 from nandnet.base.limits import MAX_DRAWN_NEURONS
 from nandnet.base.options import settled
 from nandnet.base.text import count, shell_word
+from nandnet.bits.program import BitBuilder
 from nandnet.drawing.scene import Scene
 from nandnet.drawing.views.composition import circuit_page, network_page
 from nandnet.drawing.views.page import Page
@@ -21,12 +22,12 @@ from nandnet.ir.nand import NandGraph
 from nandnet.ir.network import PIN_WEIGHT, Network
 from nandnet.ir.ports import as_bits
 from nandnet.jobs.compiler import CompileOptions, asks_to_compile, objective_for, run_stages
+from nandnet.passes.encoding import encode
 from nandnet.passes.lowering import lower
 from nandnet.passes.perceptrons import nands_to_perceptrons
 from nandnet.passes.rewrite import cone, rewrite, without_repeats, without_wires
 from nandnet.passes.unrolling import unrolled
 from nandnet.readers.loading import Loadable, load_with
-from nandnet.reports.gate_trace import trace_gates
 from nandnet.reports.trace import trace
 
 MAX_DRAWN_WIRES = 5 * MAX_DRAWN_NEURONS  # edges and ports
@@ -212,7 +213,7 @@ def _with_tied_pins_apart(network: Network) -> Network:
 
 
 def _circuit_row(circuit: Circuit, bits: Sequence[int]) -> Row:
-    return Row([*bits, *(step.value for step in trace_gates(circuit, bits))])
+    return Row(encode(circuit, BitBuilder(0), bits))  # constants fold, and FALSE and TRUE are 0 and 1
 
 
 def _network_row(network: Network, bits: Sequence[int]) -> Row:

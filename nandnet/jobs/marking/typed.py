@@ -44,9 +44,10 @@ def read_answer(path: Path, options: ReadOptions, inputs: Sequence[str]) -> Circ
         return as_read(text)
     except NandnetError:
         in_signs = _XOR_WORD.sub(" ⊕ ", text)  # the word would rule out products such as AB
-        for declaration in ("", f"\ninputs {', '.join(map(quote_name, inputs))}"):
+        declared = f"{in_signs}\ninputs {', '.join(map(quote_name, inputs))}"
+        for retyped in (declared,) if in_signs == text else (in_signs, declared):
             with suppress(NandnetError):
-                return as_read(in_signs + declaration)
+                return as_read(retyped)
         raise
 
 
